@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+const textMap = z.record(z.string(), z.string());
+
+export const objectMetaSchema = z.looseObject({
+  name: z.string().min(1),
+  namespace: z.string().optional(),
+  uid: z.string().optional(),
+  resourceVersion: z.string().optional(),
+  generation: z.number().optional(),
+  creationTimestamp: z.string().nullish(),
+  deletionTimestamp: z.string().nullish(),
+  labels: textMap.nullish(),
+  annotations: textMap.nullish(),
+  finalizers: z.array(z.string()).nullish(),
+});
+
+/** Any Kubernetes object. Fields beyond the metadata are kept as they came, for a schema of that kind to parse. */
+export const kubeObjectSchema = z.looseObject({
+  apiVersion: z.string(),
+  kind: z.string(),
+  metadata: objectMetaSchema,
+});
+
+export type KubeObject = z.infer<typeof kubeObjectSchema>;
+
+export interface ObjectRef {
+  readonly name: string;
+  /** Left out for a cluster-scoped object. */
+  readonly namespace?: string | undefined;
+}
+
+/** `namespace/name`, or the name alone for a cluster-scoped object. */
+export function objectPath({ namespace, name }: ObjectRef): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
