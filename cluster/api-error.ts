@@ -1,0 +1,55 @@
+import { z } from "zod";
+
+const statusSchema = z.object({
+  kind: z.literal("Status"),
+  reason: z.string().optional(),
+  message: z.string().optional(),
+  details: z.object({ name: z.string().optional() }).optional(),
+});
+
+/** A cluster could not be read or written. The message is for the user and holds no credential. */
+export class ClusterError extends Error {
+  override readonly name: string = "ClusterError";
+}
+
+/** The API server answered, with a status other than success. */
+export class ApiError extends ClusterError {
+  override readonly name = "ApiError";
+  readonly reason: string | undefined;
+  /** The server named the object that it does not have. A 404 from a proxy, or for an unknown kind, does not. */
+  readonly objectAbsent: boolean;
+  /** The server does not know the kind. It says so in a Status without a name, or in its router's plain text. */
+  readonly kindAbsent: boolean;
+
+  constructor(
+    request: string,
+    readonly status: number,
+    body: string,
+  ) {
+    const answer = parseStatus(body);
+    super(`${request} failed with status ${status}: ${answer?.message ?? "no reason given"}${advice(status)}`);
+    this.reason = answer?.reason;
+    this.objectAbsent = status === 404 && answer?.details?.name !== undefined;
+    this.kindAbsent =
+      status === 404 && !this.objectAbsent && (answer !== undefined || body.trim() === "404 page not found");
+  }
+}
+
+export function hasStatus(error: unknown, status: number): error is ApiError {
+  return error instanceof ApiError && error.status === status;
+}
+
+function parseStatus(body: string): z.infer<typeof statusSchema> | undefined {
+  try {
+    return statusSchema.safeParse(JSON.parse(body)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+function advice(status: number): string {
+  if (status === 401) return ". The kubeconfig's credentials were refused: renew them.";
+  if (status === 403) return ". Grant the kubeconfig's user this right.";
+  if (status === 404) return ". Check that the kubeconfig names the right cluster.";
+  return "";
+}

@@ -1,0 +1,206 @@
+import { createInterface } from "node:readline";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
+import { z } from "zod";
+import { type KubeObject, kubeObjectSchema, type ObjectRef, objectMetaSchema, objectPath } from "../config/kube-object";
+import { ApiError, ClusterError, hasStatus } from "./api-error";
+import { Connection, type KubeconfigSource } from "./connection";
+import type { Kind } from "./kinds";
+import type { ListQuery, ObjectSource } from "./object-source";
+
+export interface ClientOptions {
+  /** @default 5 */
+  readonly attempts?: number;
+  /** The pause before the first retry; each later one doubles it. @default 200 */
+  readonly retryDelayMs?: number;
+  /** @default 60000 */
+  readonly idleTimeoutMs?: number;
+  /** @default 250 */
+  readonly pageSize?: number;
+}
+
+export interface WatchEvent {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED";
+  readonly object: KubeObject;
+}
+
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+// Items of built-in kinds come without `apiVersion` and `kind`.
+const pageSchema = z.object({
+  metadata: z.object({ continue: z.string().optional() }),
+  items: z.array(z.looseObject({ metadata: objectMetaSchema })).nullable(),
+});
+const watchEventSchema = z.object({ type: z.enum(["ADDED", "MODIFIED", "DELETED"]), object: kubeObjectSchema });
+const fieldManager = "shootwright";
+const maxListRestarts = 3;
+
+/** Raw JSON against one API server, with retries for what is safe to repeat. */
+export class KubeClient implements ObjectSource {
+  private constructor(
+    readonly label: string,
+    private readonly connection: Connection,
+    private readonly options: Required<ClientOptions>,
+  ) {}
+
+  /** Makes no request yet. `label` names the cluster in messages. */
+  static async open(label: string, kubeconfig: KubeconfigSource, options: ClientOptions = {}): Promise<KubeClient> {
+    const defaults = { attempts: 5, retryDelayMs: 200, idleTimeoutMs: 60_000, pageSize: 250 };
+    return new KubeClient(label, await Connection.open(label, kubeconfig), { ...defaults, ...options });
+  }
+
+  async *list(kind: Kind, query: ListQuery = {}): AsyncGenerator<KubeObject> {
+    const seen = new Set<string>();
+    let restarts = 0;
+    let token: string | undefined;
+    for (;;) {
+      let page: z.infer<typeof pageSchema>;
+      try {
+        const paging = { limit: String(this.options.pageSize), ...(token && { continue: token }) };
+        page = pageSchema.parse(await this.request("GET", collectionUrl(kind, query, paging)));
+      } catch (error) {
+        if (query.ifServed && !token && error instanceof ApiError && error.kindAbsent) return;
+        // The continue token has expired: start again, and skip what was already handed out.
+        if (!hasStatus(error, 410) || ++restarts > maxListRestarts) throw error;
+        token = undefined;
+        continue;
+      }
+      for (const item of page.items ?? []) {
+        const path = objectPath(item.metadata);
+        if (seen.has(path)) continue;
+        seen.add(path);
+        yield { ...item, apiVersion: kind.apiVersion, kind: kind.kind };
+      }
+      token = page.metadata.continue;
+      if (!token) return;
+    }
+  }
+
+  async get(kind: Kind, ref: ObjectRef, options: Pick<ListQuery, "ifServed"> = {}): Promise<KubeObject | undefined> {
+    try {
+      return kubeObjectSchema.parse(await this.request("GET", objectUrl(kind, ref)));
+    } catch (error) {
+      if (error instanceof ApiError && (error.objectAbsent || (options.ifServed && error.kindAbsent))) return undefined;
+      throw error;
+    }
+  }
+
+  async create(kind: Kind, object: { readonly metadata: ObjectRef } & Record<string, unknown>): Promise<KubeObject> {
+    const url = collectionUrl(kind, { namespace: object.metadata.namespace }, { fieldManager });
+    const body = { apiVersion: kind.apiVersion, kind: kind.kind, ...object };
+    return kubeObjectSchema.parse(await this.request("POST", url, body));
+  }
+
+  /**
+   * A JSON merge patch: unlisted fields stay, `null` removes one, and a vanished object gives `undefined` instead of
+   * coming back. A `metadata.resourceVersion` in the patch is a precondition, which fails with status 409.
+   */
+  async mergePatch(kind: Kind, ref: ObjectRef, patch: object, subresource?: string): Promise<KubeObject | undefined> {
+    const url = `${objectUrl(kind, ref)}${subresource ? `/${subresource}` : ""}?fieldManager=${fieldManager}`;
+    try {
+      return kubeObjectSchema.parse(await this.request("PATCH", url, patch));
+    } catch (error) {
+      if (error instanceof ApiError && error.objectAbsent) return undefined;
+      throw error;
+    }
+  }
+
+  /** Starts the deletion and does not wait for it. An absent object is no error. */
+  async delete(kind: Kind, ref: ObjectRef, preconditions?: { uid?: string; resourceVersion?: string }): Promise<void> {
+    try {
+      await this.request("DELETE", objectUrl(kind, ref), { propagationPolicy: "Background", preconditions });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.objectAbsent)) throw error;
+    }
+  }
+
+  /** Every existing object as `ADDED`, then each change, until the signal fires or the server ends the stream. */
+  async *watch(kind: Kind, query: ListQuery, signal: AbortSignal): AsyncGenerator<WatchEvent> {
+    const path = collectionUrl(kind, query, { watch: "true" });
+    try {
+      const response = await this.connection.send({ method: "GET", path, headers: {}, idleTimeoutMs: 0, signal });
+      if (response.statusCode !== 200) {
+        throw new ApiError(this.describe("GET", path), response.statusCode ?? 0, String(await buffer(response)));
+      }
+      for await (const line of createInterface({ input: response, signal })) {
+        const event = watchEventSchema.safeParse(JSON.parse(line));
+        if (event.success) yield event.data;
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  /** Any request, answered as parsed JSON. A write is repeated only after 429, when the server has not acted on it. */
+  async request(method: Method, path: string, body?: object, contentType = defaultType(method)): Promise<unknown> {
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await this.attempt(method, path, body, contentType);
+      if ("value" in outcome) return outcome.value;
+      const { error, retryAfterMs } = outcome;
+      const passing = !(error instanceof ApiError) || error.status >= 500;
+      if (!(hasStatus(error, 429) || (passing && method === "GET")) || attempt >= this.options.attempts) throw error;
+      await sleep(retryAfterMs || this.options.retryDelayMs * 2 ** (attempt - 1));
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private async attempt(
+    method: Method,
+    path: string,
+    body: object | undefined,
+    contentType: string,
+  ): Promise<{ value: unknown } | { error: ClusterError; retryAfterMs?: number }> {
+    const text = body && JSON.stringify(body);
+    const headers = {
+      accept: "application/json",
+      "accept-encoding": "gzip",
+      "user-agent": fieldManager,
+      ...(text && { "content-type": contentType, "content-length": String(Buffer.byteLength(text)) }),
+    };
+    try {
+      const { idleTimeoutMs } = this.options;
+      const response = await this.connection.send({ method, path, headers, body: text, idleTimeoutMs });
+      const bytes = await buffer(response);
+      const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
+      const status = response.statusCode ?? 0;
+      if (status >= 200 && status < 300) return { value: JSON.parse(answer) };
+      const retryAfterMs = Math.min(Number(response.headers["retry-after"]) * 1000, 30_000);
+      return { error: new ApiError(this.describe(method, path), status, answer), retryAfterMs };
+    } catch (error) {
+      // A syntax error quotes the text around the fault, which may be a secret's.
+      const cause =
+        error instanceof Error && !(error instanceof SyntaxError) ? error.message : "the answer is not JSON";
+      const advice = `Check that ${this.connection.server} is an API server that can be reached from here.`;
+      return { error: new ClusterError(`${this.describe(method, path)} failed: ${cause}. ${advice}`) };
+    }
+  }
+
+  private describe(method: Method, path: string): string {
+    return `${this.label}: ${method} ${path.split("?")[0]}`;
+  }
+}
+
+function defaultType(method: Method): string {
+  return method === "PATCH" ? "application/merge-patch+json" : "application/json";
+}
+
+function collectionPath({ apiVersion, plural }: Kind, namespace: string | undefined): string {
+  const root = apiVersion.includes("/") ? "/apis" : "/api";
+  return `${root}/${apiVersion}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
+}
+
+export function objectUrl(kind: Kind, { namespace, name }: ObjectRef): string {
+  return `${collectionPath(kind, namespace)}/${encodeURIComponent(name)}`;
+}
+
+function collectionUrl(kind: Kind, { namespace, labels, name }: ListQuery, extra: Record<string, string>): string {
+  const parameters = new URLSearchParams(extra);
+  const selectors = Object.entries(labels ?? {}).map(([key, value]) => (value === true ? key : `${key}=${value}`));
+  if (selectors.length > 0) parameters.set("labelSelector", selectors.join(","));
+  if (name) parameters.set("fieldSelector", `metadata.name=${name}`);
+  return `${collectionPath(kind, namespace)}?${parameters}`;
+}

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { kinds } from "../../cluster/kinds";
+import { KubeClient } from "../../cluster/kube-client";
+import { listAll } from "../../cluster/object-source";
+
+const status = (code, extra = {}) => [code, { kind: "Status", message: `said ${code}`, ...extra }];
+const page = (names, token?) => [
+  200,
+  { metadata: { continue: token }, items: names.map((name) => ({ metadata: { name } })) },
+];
+const secret = { namespace: "a", name: "b" };
+
+describe("the API client, against a scripted server", () => {
+  let server;
+  let client;
+  let script;
+  let requests;
+
+  before(async () => {
+    server = createServer((request, response) => {
+      requests.push(`${request.method} ${request.url}`);
+      const step = script.length > 1 ? script.shift() : script[0];
+      if (step === "drop") request.socket.destroy();
+      else if (step !== "stall") {
+        response.writeHead(step[0]).end(typeof step[1] === "string" ? step[1] : JSON.stringify(step[1]));
+      }
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const cluster = { server: `http://127.0.0.1:${server.address().port}`, "insecure-skip-tls-verify": true };
+    const text = JSON.stringify({
+      clusters: [{ name: "c", cluster }],
+      users: [{ name: "u", user: { token: "t" } }],
+      contexts: [{ name: "x", context: { cluster: "c", user: "u" } }],
+      "current-context": "x",
+    });
+    client = await KubeClient.open("seed", { text }, { attempts: 3, retryDelayMs: 1, idleTimeoutMs: 500 });
+  });
+  beforeEach(() => {
+    requests = [];
+  });
+  after(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+
+  const names = async (query?) => (await listAll(client, kinds.secret, query)).map((object) => object.metadata.name);
+
+  it("follows pages, and gives each object once when the token expires midway", async () => {
+    script = [page(["a", "b"], "t1"), status(410), page(["a", "b"], "t2"), page(["c"])];
+    assert.deepEqual(await names(), ["a", "b", "c"]);
+    assert.match(requests[3], /continue=t2/);
+  });
+
+  for (const fault of [status(429), status(503), "drop", "stall"]) {
+    it(`repeats a read after ${typeof fault === "string" ? fault : fault[0]}`, async () => {
+      script = [page(["a"], "t"), fault, page(["b"])];
+      assert.deepEqual(await names(), ["a", "b"]);
+    });
+  }
+
+  for (const fault of [status(401), status(403), status(410), status(500), [404, "<html>no route</html>"], "drop"]) {
+    it(`never takes ${typeof fault === "string" ? fault : fault[0]} for absence`, async () => {
+      script = [fault];
+      await assert.rejects(client.get(kinds.secret, secret, { ifServed: true }), /seed: GET .* failed/);
+      await assert.rejects(names({ ifServed: true }), /seed: GET .* failed/);
+    });
+  }
+
+  it("takes only the server's word about the object, or if asked about the kind, for absence", async () => {
+    script = [status(404, { details: { name: "b" } })];
+    assert.equal(await client.get(kinds.secret, secret), undefined);
+    script = [[404, "404 page not found\n"]];
+    await assert.rejects(client.get(kinds.secret, secret), /status 404/);
+    assert.deepEqual(await names({ ifServed: true }), []);
+  });
+
+  it("does not repeat a write that may have been applied", async () => {
+    script = ["drop"];
+    await assert.rejects(client.mergePatch(kinds.secret, secret, {}), /PATCH/);
+    assert.equal(requests.length, 1);
+  });
+
+  it("does not quote a broken kubeconfig", async () => {
+    await assert.rejects(KubeClient.open("seed", { text: "users: [\n token: hunter2: x" }), (error) => {
+      assert.match(error.message, /is not a kubeconfig/);
+      assert.doesNotMatch(error.message, /hunter2/);
+      return true;
+    });
+  });
+});
