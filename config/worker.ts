@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { optional, text, textMap } from "./fields";
+
+/** The node label whose value is the pool's key. */
+export const KEY_LABEL = "worker.gardener.cloud/gardener-node-agent-secret-name";
+export const POOL_LABEL = "worker.gardener.cloud/pool";
+
+const workerPoolSchema = z.object({
+  name: text,
+  labels: optional(textMap),
+  /** Set only for hash version 2 and in-place pools. */
+  nodeAgentSecretName: optional(text),
+  kubernetesVersion: optional(text),
+  machineType: optional(text),
+  machineImage: optional(z.object({ name: optional(text), version: optional(text) })),
+  volume: optional(z.object({ type: optional(text), size: optional(text) })),
+});
+
+/** The extension resource from which a provider makes a shoot's machines. */
+export const workerSchema = z.object({
+  metadata: z.object({ name: text, namespace: text }),
+  spec: z.object({ pools: optional(z.array(workerPoolSchema)) }),
+});
+
+export const machineSchema = z.object({
+  metadata: z.object({ name: text, namespace: text, deletionTimestamp: optional(z.unknown()) }),
+  spec: optional(
+    z.object({ nodeTemplate: optional(z.object({ metadata: optional(z.object({ labels: optional(textMap) })) })) }),
+  ),
+});
+
+export type Worker = z.infer<typeof workerSchema>;
+export type WorkerPool = z.infer<typeof workerPoolSchema>;
+export type Machine = z.infer<typeof machineSchema>;

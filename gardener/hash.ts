@@ -1,0 +1,10 @@
+import { createHash } from "node:crypto";
+
+export function sha256(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** How Gardener hashes a list, in every version: the hash of the joined hex hashes of its elements. */
+export function chainHash(elements: readonly string[]): string {
+  return sha256(elements.map(sha256).join(""));
+}
