@@ -1,0 +1,130 @@
+import { type LoadOptions, loadAll, YAMLException } from "js-yaml";
+import { inputLimits, type TextProblem, tooDeep, tooManyAliases } from "./input-limits";
+import type { Parsed, SourceText, Span } from "./source-text";
+import { kubernetesYaml } from "./yaml-dialect";
+
+const template = {
+  code: "unrendered-template",
+  message: "it holds a template expression ({{ }}) that was not rendered",
+  fix: "Render it first and pipe the result in, as in: helm template CHART | shootwright forecast -",
+};
+
+const syntaxFixes: readonly (readonly [RegExp, string])[] = [
+  [/^tab/, "Indent with spaces."],
+  [/alias|tag/, "Put text that starts with * or ! in quotes; an alias needs an anchor earlier in its document."],
+  [/indentation|implicit key|block mapping/, 'Align this line with its neighbours, and quote text that contains ": ".'],
+  [/unexpected end/, "Close the quote or bracket that is left open, and check that the file is complete."],
+];
+
+function describeFailure(failure: YAMLException, text: string): TextProblem {
+  const { reason, mark } = failure;
+  const place = { line: mark.line + 1, column: mark.column + 1 };
+  if (reason.startsWith("nesting exceeded")) return { ...tooDeep, ...place };
+  if (reason.startsWith("merge keys exceeded")) return { ...tooManyAliases, ...place };
+  const lines = text.slice(0, mark.position + 200).split("\n", mark.line + 1);
+  const near = Math.max(0, mark.line - 3);
+  const templated = lines.slice(near).findIndex((line) => /^[^#"']*\{[{%]/.test(line));
+  if (templated >= 0) return { ...template, line: near + templated + 1 };
+  if (/^(<{7}|={7}|>{7})( |$)/m.test(lines.join("\n"))) {
+    return { code: "input-syntax", message: "it holds a merge conflict", fix: "Resolve the conflict.", ...place };
+  }
+  if (reason === "duplicated mapping key") {
+    const key = /^["']?([\w./-]{1,64})["']?\s*:/.exec(text.slice(mark.position, mark.position + 80))?.[1];
+    const fix = "Keep one of the two. If they belong to two objects, put a line of --- between the objects.";
+    return { code: "duplicate-key", message: `${key ? `the key ${key}` : "a key"} is given twice`, fix, ...place };
+  }
+  // The parser quotes aliases and tags, which may be passwords that start with * or !.
+  const cause = reason.replace(/^(.*(?:alias|tag)[a-z ]*?)(?: "| !|: ).*$/s, "$1").replace(/ ["!].*$/s, "");
+  const fix = syntaxFixes.find(([pattern]) => pattern.test(cause))?.[1] ?? "Correct the syntax at this place.";
+  return { code: "input-syntax", message: `it is not valid YAML or JSON: ${cause}`, fix, ...place };
+}
+
+/** Visits the value as its readers will, aliases expanded, and stops at the first limit. */
+function checkExpansion(root: unknown, text: string): TextProblem | undefined {
+  let budget = text.length + inputLimits.aliasedValues;
+  const visit = (value: unknown, depth: number): TextProblem | undefined => {
+    if (--budget < 0) return tooManyAliases;
+    if (typeof value !== "object" || value === null) return undefined;
+    if (depth > inputLimits.nesting) return tooDeep;
+    // `{{ name }}` is valid YAML: a mapping whose key is a mapping.
+    if (Object.hasOwn(value, "[object Object]")) {
+      return { ...template, line: text.split("\n").findIndex((line) => /^[^#"']*\{\{/.test(line)) + 1 || 1 };
+    }
+    for (const child of Object.values(value)) {
+      const problem = visit(child, depth + 1);
+      if (problem) return problem;
+    }
+    return undefined;
+  };
+  return visit(root, 1);
+}
+
+/** The values of a YAML text, in the dialect of Kubernetes. */
+export function loadYaml(text: string): unknown[] | TextProblem {
+  const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
+    schema: kubernetesYaml,
+    maxDepth: inputLimits.nesting + 2,
+    maxTotalMergeKeys: text.length + inputLimits.aliasedValues,
+  };
+  try {
+    const values = loadAll(text, null, options);
+    return (text.includes("*") || text.includes("{{") ? checkExpansion(values, text) : undefined) ?? values;
+  } catch (failure) {
+    if (failure instanceof YAMLException) return describeFailure(failure, text);
+    throw failure;
+  }
+}
+
+/** No scalar may hold a line that starts with `---`, so the text can be cut there before it is parsed. */
+function documentSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  for (const { index } of text.matchAll(/(?<=\n)(?:%.*\n)*---(?=\s|$)/g)) {
+    if (index > start) spans.push({ start, end: index });
+    start = index;
+  }
+  return [...spans, { start, end: text.length }];
+}
+
+/**
+ * Reads a List in kubectl's layout one item at a time, so that a finding about one item need not parse all of them
+ * again. Gives up on anything else, such as an alias from one item to another.
+ */
+function parseListByItem(source: SourceText, span: Span): Parsed | undefined {
+  const text = source.slice(span);
+  const head = /^items:\n(?=- )/m.exec(text);
+  if (!head) return undefined;
+  const boundary = /\n(?=[^\s#])/g;
+  const [items, values]: [Span[], unknown[]] = [[], []];
+  let start = head.index + head[0].length;
+  while (text.startsWith("- ", start)) {
+    boundary.lastIndex = start;
+    const end = boundary.test(text) ? boundary.lastIndex : text.length;
+    const item = text.slice(start, end);
+    // Each item has an alias budget of its own, which many items together could abuse.
+    if (/[\s[,]\*[\w-]+\s*(?:[,\]}#]|$)/m.test(item) && /[\s[,]&[\w-]/.test(item)) return undefined;
+    const loaded = loadYaml(item);
+    if (!Array.isArray(loaded) || !Array.isArray(loaded[0]) || loaded[0].length !== 1) return undefined;
+    values.push(loaded[0][0]);
+    items.push({ start: span.start + start + 2, end: span.start + end });
+    start = end;
+  }
+  const rest = loadYaml(`${text.slice(0, head.index)}items: []\n${text.slice(start)}`);
+  if (!Array.isArray(rest) || rest.length !== 1 || typeof rest[0] !== "object") return undefined;
+  return { span, items, value: { ...rest[0], items: values } };
+}
+
+export function parseYaml(source: SourceText): Parsed[] | TextProblem {
+  const parsed: Parsed[] = [];
+  for (const span of documentSpans(source.text)) {
+    const list = parseListByItem(source, span);
+    if (list) {
+      parsed.push(list);
+      continue;
+    }
+    const values = loadYaml(source.slice(span));
+    if (!Array.isArray(values)) return source.place(values, span);
+    for (const value of values) if (value !== null && value !== undefined) parsed.push({ span, value, items: [] });
+  }
+  return parsed;
+}

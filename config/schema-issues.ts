@@ -1,0 +1,199 @@
+import type { z } from "zod";
+import { nearestName } from "./nearest-name";
+
+type Path = readonly PropertyKey[];
+type Issue = z.core.$ZodIssue;
+
+export interface IssueContext {
+  readonly schema: z.core.$ZodType;
+  valueAt(path: Path): unknown;
+  written(path: Path): string | undefined;
+}
+
+export interface FieldProblem {
+  readonly path: Path;
+  readonly code: string;
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** `spec.provider.workers[0].name`; keys that are no plain words are quoted. */
+export function describePath(path: Path): string {
+  const steps = path.map((key) => {
+    if (typeof key === "number") return `[${key}]`;
+    return /^[\w-]+$/.test(String(key)) ? `.${String(key)}` : `[${JSON.stringify(String(key))}]`;
+  });
+  return steps.join("").replace(/^\./, "") || "the document";
+}
+
+const typeNames: Readonly<Record<string, string>> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  tuple: "a list",
+  object: "a mapping",
+  record: "a mapping",
+};
+
+function typeOf(value: unknown): string {
+  if (value === null) return "empty";
+  if (typeof value === "boolean") return "a boolean";
+  return typeNames[Array.isArray(value) ? "array" : typeof value] ?? typeof value;
+}
+
+/** Fields whose values may be secret are named, and never quoted. */
+function maySpell(path: Path): boolean {
+  return !path.some((key) => /^(data|stringData|values)$|password|token$|secret$/i.test(String(key)));
+}
+
+/** The keys of the object schemas that a path leads to. */
+function knownKeys(schema: z.core.$ZodType, path: Path): string[] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const [step, ...rest] = path;
+  if ("innerType" in def) return knownKeys(def.innerType, path);
+  switch (def.type) {
+    case "object": {
+      if (step === undefined) return Object.keys(def.shape);
+      const field = def.shape[String(step)] ?? def.catchall;
+      return field ? knownKeys(field, rest) : [];
+    }
+    case "array":
+      return knownKeys(def.element, rest);
+    case "record":
+      return knownKeys(def.valueType, rest);
+    case "union":
+      return def.options.flatMap((option) => knownKeys(option, path));
+    case "intersection":
+      return [def.left, def.right].flatMap((side) => knownKeys(side, path));
+    case "pipe":
+      return [def.in, def.out].flatMap((side) => knownKeys(side, path));
+    case "lazy":
+      return knownKeys(def.getter(), path);
+    default:
+      return [];
+  }
+}
+
+function unknownKeys(keys: readonly string[], parent: Path, context: IssueContext): FieldProblem[] {
+  const known = [...new Set(knownKeys(context.schema, parent))];
+  return keys.map((key) => {
+    const path = [...parent, key];
+    const nearest = nearestName(key, known);
+    const choices = known.length > 0 ? ` The fields here are ${known.join(", ")}.` : "";
+    const fix = nearest ? `Did you mean ${nearest}?` : `Remove it, or check its indentation.${choices}`;
+    return { path, code: "unknown-field", message: `${describePath(path)} is not a known field`, fix };
+  });
+}
+
+function missing(path: Path, wanted: string, context: IssueContext): FieldProblem {
+  const [parent, key] = [path.slice(0, -1), String(path.at(-1))];
+  const known = knownKeys(context.schema, parent);
+  const strangers = Object.keys(context.valueAt(parent) ?? {}).filter((name) => !known.includes(name));
+  const slip = nearestName(key, strangers);
+  const fix = slip ? `Rename ${slip} to ${key}.` : `Add ${key}${wanted && ` (${wanted})`}.`;
+  return { path, code: "missing-field", message: `${describePath(path)} is missing`, fix };
+}
+
+function wrongType(path: Path, expected: readonly string[], context: IssueContext): FieldProblem {
+  const value = context.valueAt(path);
+  const wanted = [...new Set(expected.map((type) => typeNames[type] ?? type))].join(" or ");
+  if (value === undefined) return missing(path, wanted, context);
+  const field = describePath(path);
+  const problem = { path, code: "wrong-type", message: `${field} must be ${wanted}, but is ${typeOf(value)}` };
+  if (expected.includes("string") && (typeof value === "number" || typeof value === "boolean")) {
+    const written = maySpell(path) ? context.written(path) : undefined;
+    if (written === undefined) return { ...problem, fix: "Put the value in quotes." };
+    const message = `${field} must be text, but ${written} without quotes is ${typeOf(value)}`;
+    return { ...problem, message, fix: `Write "${written}", in quotes.` };
+  }
+  if (typeof value === "string" && /^(true|false|-?\d+)$/.test(value) && /number|true/.test(wanted)) {
+    return { ...problem, fix: `Write ${wanted}, without quotes.` };
+  }
+  const hint = expected.includes("array") ? ': start each entry with "- ", or put the entries in [ ]' : "";
+  return { ...problem, fix: `Write ${wanted}${hint}.` };
+}
+
+function notAllowed(path: Path, values: readonly unknown[], context: IssueContext): FieldProblem {
+  const value = context.valueAt(path);
+  const allowed = values.map(String);
+  const wanted = allowed.length === 1 ? allowed.join("") : `one of ${allowed.join(", ")}`;
+  if (value === undefined) return missing(path, wanted, context);
+  const nearest = typeof value === "string" && allowed.length > 1 ? nearestName(value, allowed) : undefined;
+  return {
+    path,
+    code: "invalid-value",
+    message: `${describePath(path)} cannot be ${spell(path, context) ?? typeOf(value)}`,
+    fix: nearest ? `Did you mean ${nearest}? It must be ${wanted}.` : `Write ${wanted}.`,
+  };
+}
+
+function spell(path: Path, context: IssueContext): string | undefined {
+  const value = context.valueAt(path);
+  if (!maySpell(path) || typeof value === "object" || value === undefined) return undefined;
+  if (typeof value !== "string") return context.written(path) ?? String(value);
+  // Long or many-lined text in the wrong place may be a pasted key or kubeconfig.
+  return value.length <= 64 && !value.includes("\n") ? JSON.stringify(value) : undefined;
+}
+
+/** Reports the alternative that the author most likely meant: the one with the fewest complaints. */
+function noAlternative(issue: z.core.$ZodIssueInvalidUnion, path: Path, context: IssueContext): FieldProblem[] {
+  if ("options" in issue && Array.isArray(issue.options)) return [notAllowed(path, issue.options, context)];
+  const atTop = issue.errors.flatMap((issues) => issues.filter((inner) => inner.path.length === 0));
+  const values = atTop.flatMap((inner) => (inner.code === "invalid_value" ? [inner.values] : []));
+  if (values.length > 0 && values.length === issue.errors.length) return [notAllowed(path, values.flat(), context)];
+  const types = atTop.flatMap((inner) => (inner.code === "invalid_type" ? [inner.expected] : []));
+  const [likeliest] = issue.errors
+    .filter((issues) => !issues.some((inner) => inner.path.length === 0 && inner.code === "invalid_type"))
+    .sort((left, right) => left.length - right.length);
+  if (likeliest) return likeliest.flatMap((inner) => describeIssue(inner, context, path));
+  return [types.length > 0 ? wrongType(path, types, context) : otherProblem(issue, path, context)];
+}
+
+function bound(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): string {
+  const [limit, word] =
+    issue.code === "too_small"
+      ? [issue.minimum, issue.inclusive ? "at least" : "more than"]
+      : [issue.maximum, issue.inclusive ? "at most" : "less than"];
+  const units: Record<string, [string, string]> = {
+    string: [" character", " characters"],
+    array: [" entry", " entries"],
+  };
+  return `${word} ${limit}${units[issue.origin]?.[limit === 1 ? 0 : 1] ?? ""}`;
+}
+
+function otherProblem(issue: Issue, path: Path, context: IssueContext): FieldProblem {
+  const params = issue.code === "custom" ? issue.params : undefined;
+  const spelled = spell(path, context);
+  const value = spelled === undefined || issue.message.includes(spelled) ? "" : ` (${spelled})`;
+  const sized = issue.code === "too_small" || issue.code === "too_big";
+  return {
+    path,
+    code: typeof params?.code === "string" ? params.code : "invalid-value",
+    message: `${describePath(path)}${value}: ${issue.message}`,
+    fix: typeof params?.fix === "string" ? params.fix : sized ? `Give ${bound(issue)}.` : "Correct this value.",
+  };
+}
+
+/** Says what a zod issue means for the author of the file, and what to do. */
+export function describeIssue(issue: Issue, context: IssueContext, parent: Path = []): FieldProblem[] {
+  const path = [...parent, ...issue.path];
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return unknownKeys(issue.keys, path, context);
+    case "invalid_type":
+      return [wrongType(path, [issue.expected], context)];
+    case "invalid_value":
+      return [notAllowed(path, issue.values, context)];
+    case "invalid_union":
+      return noAlternative(issue, path, context);
+    case "invalid_key": {
+      const cause = issue.issues.map(({ message }) => message).join("; ");
+      const message = `${describePath(path)} is not allowed as a name: ${cause}`;
+      return [{ path, code: "invalid-value", message, fix: "Rename it." }];
+    }
+    default:
+      return [otherProblem(issue, path, context)];
+  }
+}
