@@ -1,0 +1,100 @@
+import type { Finding, Severity } from "../../config/finding";
+import type { Reason } from "../../plan/rolls/forecast";
+import type { Report } from "./report";
+import { counted, nodeCount, printable, type RowGroup, rowGroups, summaryOf, valuesOf } from "./rows";
+import { approvalLines } from "./text";
+
+/** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
+const budgets = { table: 34_000, findings: 12_000, sections: 8_000, approvals: 6_000 };
+
+/** The lines that fit, and then one that counts the rest. */
+function fit(lines: readonly string[], budget: number, rest: (count: number) => string): string[] {
+  let size = 0;
+  const cut = lines.findIndex((line) => {
+    size += Buffer.byteLength(line) + 1;
+    return size > budget;
+  });
+  return cut < 0 ? [...lines] : [...lines.slice(0, cut), rest(lines.length - cut)];
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  return "`".repeat(Math.max(shortest, longest + 1));
+}
+
+function code(text: string): string {
+  const fence = fenceFor(text, 1);
+  const pad = /^[` ]|[` ]$/.test(text) ? " " : "";
+  return `${fence}${pad}${printable(text)}${pad}${fence}`;
+}
+
+/** Words that GitHub would turn into a mention, a reference, an emoji or a link go into code spans. */
+function prose(text: string): string {
+  return printable(text.length > 1000 ? `${text.slice(0, 1000)}...` : text)
+    .split(" ")
+    .map((word) => (/[@#]|:\S|www\./i.test(word) ? code(word) : word.replace(/[\\`*_[\]<>&~$!]/g, "\\$&")))
+    .join(" ");
+}
+
+function block(lines: readonly string[], budget: number): string[] {
+  const shown = fit(lines.map(printable), budget, (count) => `... and ${counted(count, "more line")}`);
+  const fence = fenceFor(shown.join("\n"), 3);
+  return [`${fence}text`, ...shown, fence];
+}
+
+function describeReason(reason: Reason): string {
+  const values = valuesOf(reason);
+  const change = values ? `${code(reason.field)}: ${values.map(code).join(" → ")}` : code(reason.field);
+  return [change, reason.note && prose(reason.note), reason.advice && `To avoid it: ${prose(reason.advice)}`]
+    .filter(Boolean)
+    .join("<br>");
+}
+
+function tableRows({ rows, reasons }: RowGroup): string[] {
+  return rows.map(({ verdict, shoot, pools, approved }, index) => {
+    const cells = [
+      `**${verdict}**${approved ? " (approved)" : ""}`,
+      code(shoot),
+      pools.map(({ pool }) => code(pool)).join(", "),
+      nodeCount(pools),
+      index === 0 ? reasons.map(describeReason).join("<br>") : "as above",
+    ];
+    return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  });
+}
+
+function table(report: Report, all: boolean): string[] {
+  const rows = rowGroups(report, all).flatMap(tableRows);
+  if (rows.length === 0) return [];
+  const rest = (count: number): string => `| ... | ${counted(count, "more row")} | | | see \`--output json\` |`;
+  return ["| Verdict | Shoot | Pool | Nodes | Why |", "|---|---|---|--:|---|", ...fit(rows, budgets.table, rest)];
+}
+
+function findingItem({ severity, code: name, subject, message, fix, location }: Finding): string {
+  const place = location ? ` at ${code([location.file, location.line].filter(Boolean).join(":"))}` : "";
+  return `- **${severity}** ${code(subject)}${place}: ${prose(message)} (${code(name)})<br>Fix: ${prose(fix)}`;
+}
+
+const severities: readonly Severity[] = ["error", "warning", "info"];
+
+/** A pull request comment. What does not fit is counted, and the summary always covers everything. */
+export function reportMarkdown(report: Report, { all = false }: { readonly all?: boolean | undefined } = {}): string {
+  const findings = severities.flatMap((severity) => report.findings.filter((each) => each.severity === severity));
+  const sections = (report.sections ?? []).filter(({ lines }) => lines.length > 0);
+  const approvals = approvalLines(report, { all });
+  const blocks = [
+    ["### Roll forecast"],
+    [`**${summaryOf(report)}**`],
+    table(report, all),
+    ...sections.map(({ title, lines }) => [
+      `#### ${prose(title)}`,
+      ...block(lines, budgets.sections / sections.length),
+    ]),
+    fit(findings.map(findingItem), budgets.findings, (count) => `- ... and ${counted(count, "more finding")}`),
+    approvals.length > 0 ? block(approvals, budgets.approvals) : [],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
