@@ -1,0 +1,12 @@
+name: shootwright
+description: One Gardener landscape
+runtime:
+  name: nodejs
+  options:
+    # tsx caches what it compiles; Pulumi's own ts-node would compile every file on every run.
+    typescript: false
+    nodeargs: --require tsx/cjs
+plugins:
+  providers:
+    - name: shootwright
+      path: bin/plugin

@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import type { ClusterEntry } from "../config/cluster-entry";
+import { FindingsError } from "../config/findings-error";
+import { type Landscape, pathIn } from "../config/landscape";
+import type { SecretConfig } from "../config/secret-ref";
+import { ClusterError } from "./api-error";
+import type { KubeconfigSource } from "./connection";
+import { KubeClient } from "./kube-client";
+import type { ObjectSource } from "./object-source";
+import { readSnapshot } from "./snapshot-source";
+
+/** The clusters of a landscape by name, each opened once and only when asked for. */
+export class Clusters {
+  private readonly opened = new Map<string, Promise<ObjectSource>>();
+
+  constructor(
+    private readonly landscape: Landscape,
+    private readonly secrets: SecretConfig,
+  ) {}
+
+  /** For reading: the cluster, or the snapshot in its place. */
+  source(name: string): Promise<ObjectSource> {
+    const source = this.opened.get(name) ?? this.open(name);
+    this.opened.set(name, source);
+    return source;
+  }
+
+  /** For writing. A snapshot is refused. */
+  async client(name: string): Promise<KubeClient> {
+    const source = await this.source(name);
+    if (source instanceof KubeClient) return source;
+    throw new ClusterError(`cluster ${name} is a snapshot, which cannot be written: give it a kubeconfig`);
+  }
+
+  /** Undefined for a snapshot. */
+  kubeconfig(name: string): KubeconfigSource | undefined {
+    const { kubeconfig, context } = this.entry(name);
+    if (kubeconfig === undefined) return undefined;
+    if (typeof kubeconfig === "string") return { path: resolve(this.landscape.folder, kubeconfig), context };
+    const key = kubeconfig.secretConfig;
+    const text = this.secrets.get(key);
+    if (!text) {
+      throw new ClusterError(`cluster ${name}: its kubeconfig is not set as a secret: ${this.secrets.howToSet(key)}`);
+    }
+    return { text, context };
+  }
+
+  async close(): Promise<void> {
+    for (const opened of await Promise.allSettled(this.opened.values())) {
+      if (opened.status === "fulfilled" && opened.value instanceof KubeClient) opened.value.close();
+    }
+  }
+
+  private async open(name: string): Promise<ObjectSource> {
+    const kubeconfig = this.kubeconfig(name);
+    if (kubeconfig) return KubeClient.open(`cluster ${name}`, kubeconfig);
+    const { value, findings } = readSnapshot(pathIn(this.landscape, this.entry(name).snapshot ?? ""));
+    if (!value) throw new FindingsError(findings);
+    return value;
+  }
+
+  private entry(name: string): ClusterEntry {
+    const { clusters } = this.landscape.spec;
+    const entry = Object.hasOwn(clusters, name) ? clusters[name] : undefined;
+    if (entry) return entry;
+    throw new ClusterError(
+      `${this.landscape.file} has no cluster "${name}", but the stack still has resources there. ` +
+        "Put the entry back under `clusters` until `pulumi up` has removed them.",
+    );
+  }
+}

@@ -1,0 +1,20 @@
+import { CustomResource, type CustomResourceOptions, type Input, type Output } from "@pulumi/pulumi";
+import type { Step } from "../provider/step";
+
+/** A resource of our own plugin, typed by the step that serves it. */
+export class StepResource<Inputs> extends CustomResource {
+  /** Changes when the inputs do. */
+  declare readonly inputsDigest: Output<string>;
+
+  /** `outputs` names what the step's `apply` returns; a subclass declares a field for each. */
+  constructor(
+    step: Step<Inputs>,
+    name: string,
+    inputs: { readonly [Key in keyof Inputs]: Input<Inputs[Key]> },
+    opts?: CustomResourceOptions,
+    outputs: readonly string[] = [],
+  ) {
+    const placeholders = Object.fromEntries(["inputsDigest", ...outputs].map((key) => [key, undefined]));
+    super(step.type, name, { ...placeholders, ...inputs }, opts);
+  }
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { secretRefSchema } from "./secret-ref";
+
+export const clusterNameSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9][A-Za-z0-9._-]*$/, "must be a name of letters, digits, dots, dashes and underscores");
+
+/** The name of an entry under `clusters`. A field of this schema must be called `cluster`, so that it is checked. */
+export const clusterRefSchema = clusterNameSchema.describe("The name of an entry under `clusters`.");
+
+export const clusterEntrySchema = z
+  .strictObject({
+    kubeconfig: z
+      .union([z.string().min(1), secretRefSchema], { error: "must be a path, or {secretConfig: KEY}" })
+      .optional()
+      .describe("The path of a kubeconfig, or a secret that holds one. The ambient kubeconfig is never used."),
+    context: z.string().min(1).optional().describe("The kubeconfig's context. Default: its current context."),
+    snapshot: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("A file of objects, as `kubectl get -o yaml` prints them, in the cluster's place. For previews only."),
+  })
+  .refine((entry) => (entry.kubeconfig === undefined) !== (entry.snapshot === undefined), {
+    error: "needs either kubeconfig or snapshot, and not both",
+  });
+
+export type ClusterEntry = z.infer<typeof clusterEntrySchema>;

@@ -1,0 +1,56 @@
+import { isAbsolute, join } from "node:path";
+import { z } from "zod";
+import { clusterEntrySchema, clusterNameSchema } from "./cluster-entry";
+import type { Document } from "./document";
+import { gardenSectionSchema } from "./garden";
+import { networksSectionSchema } from "./networks";
+import { gardenerVersionSchema, seedSchema } from "./seed";
+
+const admissionSchema = z.strictObject({
+  resourceReservation: z
+    .enum(["static", "gke", "off"])
+    .optional()
+    .describe("Plugin `ShootResourceReservation`: fixed defaults, `useGKEFormula`, or disabled. Default: inferred."),
+  nodeLocalDnsByDefault: z
+    .boolean()
+    .optional()
+    .describe("Whether plugin `ShootNodeLocalDNSEnabledByDefault` is on. Default: false."),
+});
+
+export const landscapeSchema = z.strictObject({
+  apiVersion: z.literal("shootwright/v1"),
+  kind: z.literal("Landscape"),
+  gardenerVersion: gardenerVersionSchema
+    .optional()
+    .describe("The Gardener version that the landscape is to run. Needed for a forecast and for `garden`."),
+  clusters: z
+    .record(clusterNameSchema, clusterEntrySchema)
+    .default({})
+    .describe("Every cluster that the other sections name."),
+  admission: admissionSchema.optional().describe("How the garden's admission plugins fill in a Shoot."),
+  seeds: z.array(seedSchema).default([]).describe("The seeds whose shoots are forecast."),
+  rolls: z
+    .strictObject({
+      approved: z.array(z.string()).default([]).describe("Ids from the forecast. Each covers one exact change."),
+    })
+    .prefault({})
+    .describe("The approval gate."),
+  garden: gardenSectionSchema,
+  networks: networksSectionSchema,
+});
+
+export type LandscapeSpec = z.infer<typeof landscapeSchema>;
+
+export interface Landscape {
+  readonly file: string;
+  /** What the paths in the file are relative to. */
+  readonly folder: string;
+  readonly spec: LandscapeSpec;
+  /** Gives findings their line: `locate(["seeds", 0, "cluster"])`. */
+  readonly locate: Document["locate"];
+}
+
+/** A path from the landscape file, as seen from the working directory. */
+export function pathIn({ folder }: Pick<Landscape, "folder">, path: string): string {
+  return isAbsolute(path) ? path : join(folder, path);
+}

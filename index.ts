@@ -1,0 +1,3 @@
+import { runLandscapeStack } from "./stacks/landscape-stack";
+
+export = runLandscapeStack;

@@ -1,0 +1,3 @@
+import type { AnyStep } from "../step";
+
+export const nodeSteps: readonly AnyStep[] = [];
