@@ -1,0 +1,91 @@
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import path from "node:path";
+import { globSync } from "tinyglobby";
+import { z } from "zod";
+import { checkout, temporaryFolder } from "../sandbox/folders";
+import { exitOnSignals, startProcess } from "../sandbox/processes";
+import { allTools, findTool, MissingToolError } from "../sandbox/tools/find-tool";
+import { findKubernetesProvider } from "../sandbox/tools/kubernetes-provider";
+
+const countsSchema = z.object({ passes: z.number(), failures: z.number(), pending: z.number() });
+type Counts = z.infer<typeof countsSchema>;
+
+const countsFile = path.join(temporaryFolder("counts"), "counts.json");
+const env: NodeJS.ProcessEnv = { ...process.env, SHOOTWRIGHT_TEST_COUNTS: countsFile };
+
+async function main(args: readonly string[]): Promise<void> {
+  exitOnSignals();
+  const places = args.filter(isTestPlace);
+  const options = args.filter((arg) => arg !== "--fast" && !places.includes(arg));
+  const fastFiles = findTests(places, ".test.ts");
+  const clusterFiles = args.includes("--fast") ? [] : findTests(places, ".cluster.ts");
+  const needsTools = clusterFiles.length > 0;
+  const results: Counts[] = [];
+  const bails = (): boolean => options.some((arg) => /^(-b|--bail)$/.test(arg)) && total(results).failures > 0;
+
+  const provider = needsTools ? findKubernetesProvider().catch(goOnWithout) : undefined;
+  if (needsTools) for (const tool of allTools) await findTool(tool).catch(goOnWithout);
+  if (fastFiles.length > 0) results.push(await runMocha([...options, ...fastFiles]));
+  if (provider && !bails()) await showingProgress(provider);
+  // A process each, so that whatever one file leaves running ends before the next begins.
+  for (const file of clusterFiles) {
+    if (!bails()) results.push(await runMocha(["--timeout=300000", ...options, file]));
+  }
+
+  const { passes, failures, pending } = total(results);
+  if (passes + failures + pending === 0) console.error("No test matches these arguments.");
+  console.log(`${passes} passed, ${failures} failed${pending > 0 ? `, ${pending} skipped` : ""}`);
+  // Exits outright, since a build may still be running after a bail.
+  process.stdout.write("", () => process.exit(failures > 0 || passes + pending === 0 ? 1 : 0));
+}
+
+/** A file or folder under test/. Anything else is for mocha. */
+function isTestPlace(arg: string): boolean {
+  return /^test($|\/)/.test(path.relative(checkout, path.resolve(checkout, arg)));
+}
+
+function findTests(places: readonly string[], ending: string): string[] {
+  const under = (place: string): string[] => {
+    const full = path.resolve(checkout, place);
+    if (!existsSync(full)) throw new Error(`${place} does not exist.`);
+    if (statSync(full).isDirectory()) return globSync(`**/*${ending}`, { cwd: full, absolute: true }).sort();
+    return full.endsWith(ending) ? [full] : [];
+  };
+  return (places.length > 0 ? places : ["test"]).flatMap(under);
+}
+
+/** The tests that need a missing tool then fail at once with the same message, and the others still run. */
+function goOnWithout(error: unknown): void {
+  if (!(error instanceof MissingToolError)) throw error;
+  console.error(error.message);
+  env.SHOOTWRIGHT_OFFLINE = "1";
+}
+
+async function showingProgress(provider: Promise<unknown>): Promise<void> {
+  const note = (): void =>
+    console.error(`waiting for the Kubernetes provider (${Math.round(process.uptime())} s so far)`);
+  const timer = setInterval(note, 30_000);
+  await provider.finally(() => clearInterval(timer));
+}
+
+async function runMocha(args: readonly string[]): Promise<Counts> {
+  rmSync(countsFile, { force: true });
+  const mocha = [require.resolve("mocha/bin/mocha.js"), "--require=./test/support/count-tests.ts", "--exit"];
+  const flags = [...(process.stdout.isTTY ? ["--color"] : []), ...(process.env.CI ? ["--forbid-only"] : [])];
+  const onOutput = (text: string): void => void process.stdout.write(text);
+  const options = { cwd: checkout, env, onOutput };
+  const { status } = await startProcess(process.execPath, [...mocha, ...flags, ...args], options).done;
+  const counts = existsSync(countsFile) ? countsSchema.parse(JSON.parse(readFileSync(countsFile, "utf8"))) : total([]);
+  // A file that does not load, or a crash, has no failed test to show for it.
+  return { ...counts, failures: Math.max(counts.failures, status === 0 ? 0 : 1) };
+}
+
+function total(results: readonly Counts[]): Counts {
+  const sum = (field: keyof Counts): number => results.reduce((count, result) => count + result[field], 0);
+  return { passes: sum("passes"), failures: sum("failures"), pending: sum("pending") };
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exit(1);
+});
