@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { constants } from "node:os";
 import path from "node:path";
 
 export const tetherScript = path.join(__dirname, "tether.sh");
@@ -92,11 +91,4 @@ export function succeeded(result: ProcessResult, what: string): ProcessResult {
 
 export function lastLines(text: string, count: number): string {
   return text.trimEnd().split("\n").slice(-count).join("\n");
-}
-
-/** Turns Ctrl-C and its kin into an ordinary exit, which ends our processes and removes our folders. */
-export function exitOnSignals(): void {
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.once(signal, () => process.exit(128 + constants.signals[signal]));
-  }
 }

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { z } from "zod";
+import { runCommand } from "../sandbox/command";
 import { checkout, temporaryFolder } from "../sandbox/folders";
-import { exitOnSignals, startProcess } from "../sandbox/processes";
+import { startProcess } from "../sandbox/processes";
 import { allTools, findTool, MissingToolError } from "../sandbox/tools/find-tool";
 import { findKubernetesProvider } from "../sandbox/tools/kubernetes-provider";
 
@@ -14,7 +15,6 @@ const countsFile = path.join(temporaryFolder("counts"), "counts.json");
 const env: NodeJS.ProcessEnv = { ...process.env, SHOOTWRIGHT_TEST_COUNTS: countsFile };
 
 async function main(args: readonly string[]): Promise<void> {
-  exitOnSignals();
   const places = args.filter(isTestPlace);
   const options = args.filter((arg) => arg !== "--fast" && !places.includes(arg));
   const fastFiles = findTests(places, ".test.ts");
@@ -35,8 +35,7 @@ async function main(args: readonly string[]): Promise<void> {
   const { passes, failures, pending } = total(results);
   if (passes + failures + pending === 0) console.error("No test matches these arguments.");
   console.log(`${passes} passed, ${failures} failed${pending > 0 ? `, ${pending} skipped` : ""}`);
-  // Exits outright, since a build may still be running after a bail.
-  process.stdout.write("", () => process.exit(failures > 0 || passes + pending === 0 ? 1 : 0));
+  if (failures > 0 || passes + pending === 0) process.exitCode = 1;
 }
 
 /** A file or folder under test/. Anything else is for mocha. */
@@ -85,7 +84,4 @@ function total(results: readonly Counts[]): Counts {
   return { passes: sum("passes"), failures: sum("failures"), pending: sum("pending") };
 }
 
-main(process.argv.slice(2)).catch((error) => {
-  console.error(error instanceof Error ? error.message : error);
-  process.exit(1);
-});
+runCommand(() => main(process.argv.slice(2)));

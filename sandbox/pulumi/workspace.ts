@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { dump } from "js-yaml";
+import { dump, load } from "js-yaml";
 import { z } from "zod";
 import { checkout, removeFolder, temporaryFolder } from "../folders";
 import { type ProcessOptions, type ProcessResult, type RunningProcess, startProcess, succeeded } from "../processes";
@@ -26,6 +26,9 @@ export interface WorkspaceOptions {
 }
 
 const project = "shootwright";
+const projectSchema = z.looseObject({
+  plugins: z.looseObject({ providers: z.array(z.looseObject({ path: z.string() })) }),
+});
 
 /** A scratch Pulumi project that runs this checkout's program and plugin, with a home and a backend of its own. */
 export class Workspace {
@@ -141,10 +144,9 @@ export class Workspace {
 function writeProject(folder: string, stack: string, options: WorkspaceOptions): void {
   mkdirSync(folder);
   const write = (name: string, text: string): void => writeFileSync(path.join(folder, name), text);
-  const runtime = { name: "nodejs", options: { typescript: false, nodeargs: "--require tsx/cjs" } };
-  const plugin = path.join(checkout, "bin", "plugin");
-  const providers = existsSync(plugin) ? [{ name: project, path: plugin }] : [];
-  write("Pulumi.yaml", dump({ name: project, runtime, plugins: { providers } }));
+  const settings = projectSchema.parse(load(readFileSync(path.join(checkout, "Pulumi.yaml"), "utf8")));
+  for (const provider of settings.plugins.providers) provider.path = path.resolve(checkout, provider.path);
+  write("Pulumi.yaml", dump(settings));
   const program = path.resolve(options.program ?? path.join(checkout, "index.ts"));
   write("index.js", `module.exports = require(${JSON.stringify(program)});\n`);
   write("package.json", JSON.stringify({ name: "sandbox", main: "index.js" }));
