@@ -25,6 +25,8 @@ export interface ApiServerOptions {
   readonly hosts?: readonly string[];
   /** @default a free one */
   readonly port?: number;
+  /** What must answer before the start counts. With a wrong encryption key only `/livez` does. @default "/readyz" */
+  readonly readyPath?: string;
   /** As `--name=value`. Each replaces the sandbox's own flag of that name. */
   readonly flags?: readonly string[];
 }
@@ -76,7 +78,7 @@ export async function startApiServer(options: ApiServerOptions): Promise<ApiServ
     const kubeconfig = kubeconfigFor(users.kubeconfig, ["system:masters"]);
     const clientKubeconfig = kubeconfigFor(users.client, ["system:masters"]);
     const client = await KubeClient.open(url, { path: clientKubeconfig });
-    await awaitServer("kube-apiserver", server, () => isReady(clientKubeconfig));
+    await awaitServer("kube-apiserver", server, () => isReady(clientKubeconfig, options.readyPath ?? "/readyz"));
     const stop = async (): Promise<void> => {
       client.close();
       await server.kill();
@@ -107,10 +109,10 @@ function overrideFlags(own: readonly string[], others: readonly string[]): strin
   return [...own.filter((flag) => !replaced.has(nameOf(flag))), ...others];
 }
 
-async function isReady(kubeconfig: string): Promise<boolean> {
+async function isReady(kubeconfig: string, readyPath: string): Promise<boolean> {
   const connection = await Connection.open("sandbox", { path: kubeconfig });
   try {
-    const answer = await connection.send({ method: "GET", path: "/readyz", headers: {}, idleTimeoutMs: 5000 });
+    const answer = await connection.send({ method: "GET", path: readyPath, headers: {}, idleTimeoutMs: 5000 });
     await text(answer);
     return answer.statusCode === 200;
   } finally {
