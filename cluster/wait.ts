@@ -15,6 +15,13 @@ export interface WaitOptions {
 const firstPauseMs = 50;
 const longestPauseMs = 2000;
 
+let cancelled = false;
+
+/** Ends every wait of this process with an error, as after Ctrl-C. */
+export function cancelWaits(): void {
+  cancelled = true;
+}
+
 /** Polls, quickly at first, until done, failed or out of time. An API server that is away for a while is waited out. */
 export async function waitFor<T>(
   { subject, timeoutSeconds, progress }: WaitOptions,
@@ -27,6 +34,7 @@ export async function waitFor<T>(
     const seen = await observe(elapsedSeconds()).catch(asWaiting);
     if ("done" in seen) return seen.done;
     if ("failed" in seen) throw new ClusterError(`${subject}: ${seen.failed}`);
+    if (cancelled) throw new ClusterError(`cancelled while waiting for ${subject}: ${seen.waiting}`);
     if (elapsedSeconds() >= timeoutSeconds) {
       throw new ClusterError(`gave up waiting for ${subject} after ${timeoutSeconds} s: ${seen.waiting}`);
     }

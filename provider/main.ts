@@ -1,4 +1,6 @@
-import { provider } from "@pulumi/pulumi";
+import { promisify } from "node:util";
+import { Server, ServerCredentials } from "@grpc/grpc-js";
+import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { version } from "../package.json";
 import { credentialSteps } from "./credentials/steps";
 import { engineLog } from "./engine-log";
@@ -7,16 +9,21 @@ import { migrationSteps } from "./migration/steps";
 import { networkSteps } from "./networks/steps";
 import { nodeSteps } from "./nodes/steps";
 import { pluginContext } from "./plugin-context";
+import { providerService } from "./provider-service";
 import { StepProvider } from "./step-provider";
 
 const parentCheckMs = 20;
+const maxMessageBytes = 400 * 1024 * 1024;
 
 /** Runs the plugin. The last argument is the engine's address. */
 export async function servePlugin(args: string[]): Promise<void> {
   dieWithEngine();
   const steps = [...nodeSteps, ...credentialSteps, ...networkSteps, ...gardenSteps, ...migrationSteps];
   const context = pluginContext(engineLog(args.at(-1) ?? ""));
-  await provider.main(new StepProvider(version, steps, context), args);
+  const server = new Server({ "grpc.max_receive_message_length": maxMessageBytes });
+  server.addService(ResourceProviderService, providerService(new StepProvider(steps, context), version));
+  const port = await promisify(server.bindAsync).call(server, "127.0.0.1:0", ServerCredentials.createInsecure());
+  process.stdout.write(`${port}\n`);
 }
 
 /** The plugin has a process group of its own, and would go on writing after the engine was killed. */

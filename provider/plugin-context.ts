@@ -1,4 +1,4 @@
-import { runtime } from "@pulumi/pulumi";
+import { z } from "zod";
 import { Clusters } from "../cluster/clusters";
 import { listAll } from "../cluster/object-source";
 import { FindingsError } from "../config/findings-error";
@@ -29,7 +29,7 @@ export function pluginContext(log: Log): (urn: string) => StepContext {
 
 function openLandscape(): Shared {
   // The engine hands a plugin the keys of its own namespace, decrypted and without the prefix.
-  const config = runtime.allConfig();
+  const config = z.record(z.string(), z.string()).parse(JSON.parse(process.env.PULUMI_CONFIG ?? "{}"));
   if (!config.landscape) throw new Error("the stack config shootwright:landscape is not set");
   const { value: landscape, findings } = readLandscape(config.landscape);
   if (!landscape) throw new FindingsError(findings);

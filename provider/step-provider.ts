@@ -1,67 +1,78 @@
-import type { provider } from "@pulumi/pulumi";
 import { z } from "zod";
 import { sha256 } from "../gardener/hash";
+import { changedPaths, type PathChange } from "./changed-paths";
 import type { AnyStep, Outputs, StepContext } from "./step";
-import { asSecret, type Unwrapped, unwrap } from "./wire-values";
+import { asSecret, type Properties, type Unwrapped, unwrap } from "./wire-values";
 
-type Properties = Record<string, unknown>;
-
-/** Serves steps as Pulumi resources. State holds a digest of the inputs in their place, which keeps it small. */
-export class StepProvider implements provider.Provider {
+/** A create that failed after it may have written. The engine keeps `outputs`, so that a delete can clean up. */
+export class UnfinishedCreate extends Error {
   constructor(
-    readonly version: string,
+    cause: Error,
+    readonly outputs: Outputs,
+  ) {
+    super(cause.message, { cause });
+  }
+}
+
+/** Treats steps as Pulumi resources. Outputs hold a digest of the inputs in their place, which keeps state small. */
+export class StepProvider {
+  constructor(
     private readonly steps: readonly AnyStep[],
     private readonly contextOf: (urn: string) => StepContext,
   ) {}
 
-  async diff(_id: string, urn: string, olds: Properties, news: Properties): Promise<provider.DiffResult> {
+  /** Undefined if there is nothing to do. The list is empty if only live state is short of the inputs. */
+  async diff(urn: string, state: Properties, olds: Properties, news: Properties): Promise<PathChange[] | undefined> {
     const step = this.stepOf(urn);
     const inputs = unwrap(news);
-    const outputs = unwrap(olds).values;
-    if (inputs.hasUnknown || digestOf(step, inputs) !== outputs.inputsDigest) return { changes: true };
+    const outputs = unwrap(state).values;
+    if (inputs.hasUnknown || digestOf(step, inputs) !== outputs.inputsDigest) {
+      return changedPaths(target(step, olds), target(step, news));
+    }
     const context = this.contextOf(urn);
     const shortfall = await step.shortfall(parseInputs(step, inputs), context, outputs);
-    // The inputs are the same, so the engine's diff would show an update without a cause.
-    if (shortfall) context.log("info", shortfall);
-    return { changes: shortfall !== undefined };
+    if (shortfall === undefined) return undefined;
+    context.log("info", shortfall);
+    return [];
   }
 
-  async create(urn: string, news: Properties): Promise<provider.CreateResult> {
-    return { id: urn.split("::").slice(3).join("::"), outs: await this.apply(urn, news) };
+  async create(urn: string, news: Properties): Promise<Outputs> {
+    try {
+      return await this.apply(urn, news);
+    } catch (error) {
+      const step = this.stepOf(urn);
+      if (!step.locator || !(error instanceof Error)) throw error;
+      throw new UnfinishedCreate(error, step.locator(parseInputs(step, unwrap(news))));
+    }
   }
 
-  async update(_id: string, urn: string, _olds: Properties, news: Properties): Promise<provider.UpdateResult> {
-    return { outs: await this.apply(urn, news) };
-  }
-
-  /** Every diff looks at the cluster, so a refresh has nothing to add. */
-  async read(id: string, _urn: string, props: Properties): Promise<provider.ReadResult> {
-    return { id, props };
-  }
-
-  async delete(_id: string, urn: string, props: Properties): Promise<void> {
-    await this.stepOf(urn).delete?.(unwrap(props).values, this.contextOf(urn));
-  }
-
-  private async apply(urn: string, news: Properties): Promise<Outputs> {
+  async apply(urn: string, news: Properties): Promise<Outputs> {
     const step = this.stepOf(urn);
-    const inputs = unwrap(news);
-    const outputs = await step.apply(parseInputs(step, inputs), this.contextOf(urn));
-    const digest = digestOf(step, inputs);
-    // The engine's wire format has no `undefined`.
-    return JSON.parse(JSON.stringify({ ...outputs, inputsDigest: inputs.hasSecret ? asSecret(digest) : digest }));
+    const wire = unwrap(news);
+    const inputs = parseInputs(step, wire);
+    const outputs = await step.apply(inputs, this.contextOf(urn));
+    const digest = digestOf(step, wire);
+    return { ...step.locator?.(inputs), ...outputs, inputsDigest: wire.hasSecret ? asSecret(digest) : digest };
+  }
+
+  async delete(urn: string, state: Properties): Promise<void> {
+    await this.stepOf(urn).delete?.(unwrap(state).values, this.contextOf(urn));
   }
 
   private stepOf(urn: string): AnyStep {
     const type = urn.split("::")[2]?.split("$").pop();
     const step = this.steps.find((candidate) => candidate.type === type);
-    if (!step) throw new Error(`shootwright ${this.version} has no resource type ${type}: install a newer release`);
+    if (!step) throw new Error(`this release of shootwright has no resource type ${type}: install a newer one`);
     return step;
   }
 }
 
+function target(step: AnyStep, inputs: Properties): Properties {
+  return Object.fromEntries(Object.entries(inputs).filter(([key]) => !step.guards?.includes(key)));
+}
+
 function digestOf(step: AnyStep, { values }: Unwrapped): string {
-  return sha256(JSON.stringify(Object.entries(values).filter(([key]) => !step.guards?.includes(key))));
+  return sha256(JSON.stringify(target(step, values)));
 }
 
 function parseInputs(step: AnyStep, { values }: Unwrapped): unknown {

@@ -35,6 +35,8 @@ export interface Step<Inputs> {
   shortfall(inputs: Inputs, context: StepContext, outputs: Outputs): Promise<string | undefined>;
   /** Must be safe to repeat. Wrap secret outputs with `asSecret`, and keep the others small: state is written whole. */
   apply(inputs: Inputs, context: StepContext): Promise<Outputs>;
+  /** The outputs that `delete` finds its object by. They are stored even if the first `apply` fails. */
+  locator?(inputs: Inputs): Outputs;
   /** Gets the outputs of the last `apply`. Without it, a delete only forgets the resource. */
   delete?(outputs: Outputs, context: StepContext): Promise<void>;
 }
