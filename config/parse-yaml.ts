@@ -79,7 +79,7 @@ export function loadYaml(text: string): unknown[] | TextProblem {
 function documentSpans(text: string): Span[] {
   const spans: Span[] = [];
   let start = 0;
-  for (const { index } of text.matchAll(/(?<=\n)(?:%.*\n)*---(?=\s|$)/g)) {
+  for (const { index } of text.matchAll(/(?<=^|\n)(?:%.*\n){0,8}---(?=\s|$)/g)) {
     if (index > start) spans.push({ start, end: index });
     start = index;
   }
