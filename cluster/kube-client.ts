@@ -38,6 +38,8 @@ const maxListRestarts = 3;
 
 /** Raw JSON against one API server, with retries for what is safe to repeat. */
 export class KubeClient implements ObjectSource {
+  private answeredAt: Date | undefined;
+
   private constructor(
     readonly label: string,
     private readonly connection: Connection,
@@ -48,6 +50,11 @@ export class KubeClient implements ObjectSource {
   static async open(label: string, kubeconfig: KubeconfigSource, options: ClientOptions = {}): Promise<KubeClient> {
     const defaults = { attempts: 5, retryDelayMs: 200, idleTimeoutMs: 60_000, pageSize: 250 };
     return new KubeClient(label, await Connection.open(label, kubeconfig), { ...defaults, ...options });
+  }
+
+  /** The cluster's clock at its latest answer, to the second. Undefined before the first. */
+  get serverTime(): Date | undefined {
+    return this.answeredAt;
   }
 
   async *list(kind: Kind, query: ListQuery = {}): AsyncGenerator<KubeObject> {
@@ -164,6 +171,8 @@ export class KubeClient implements ObjectSource {
     try {
       const { idleTimeoutMs } = this.options;
       const response = await this.connection.send({ method, path, headers, body: text, idleTimeoutMs });
+      const date = Date.parse(response.headers.date ?? "");
+      if (!Number.isNaN(date)) this.answeredAt = new Date(date);
       const bytes = await buffer(response);
       const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
       const status = response.statusCode ?? 0;
