@@ -5,7 +5,7 @@ import { counted, nodeCount, printable, type RowGroup, rowGroups, summaryOf, val
 import { approvalLines } from "./text";
 
 /** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
-const budgets = { table: 34_000, findings: 12_000, sections: 8_000, approvals: 6_000 };
+const budgets = { table: 34_000, findings: 12_000, rest: 8_000, approvals: 6_000 };
 
 /** The lines that fit, and then one that counts the rest. */
 function fit(lines: readonly string[], budget: number, rest: (count: number) => string): string[] {
@@ -80,16 +80,13 @@ const severities: readonly Severity[] = ["error", "warning", "info"];
 /** A pull request comment. What does not fit is counted, and the summary always covers everything. */
 export function reportMarkdown(report: Report, { all = false }: { readonly all?: boolean | undefined } = {}): string {
   const findings = severities.flatMap((severity) => report.findings.filter((each) => each.severity === severity));
-  const sections = (report.sections ?? []).filter(({ lines }) => lines.length > 0);
+  const rest = (report.lines ?? []).flatMap((line) => line.split("\n"));
   const approvals = approvalLines(report, { all });
   const blocks = [
     ["### Roll forecast"],
     [`**${summaryOf(report)}**`],
     table(report, all),
-    ...sections.map(({ title, lines }) => [
-      `#### ${prose(title)}`,
-      ...block(lines, budgets.sections / sections.length),
-    ]),
+    rest.length > 0 ? block(rest, budgets.rest) : [],
     fit(findings.map(findingItem), budgets.findings, (count) => `- ... and ${counted(count, "more finding")}`),
     approvals.length > 0 ? block(approvals, budgets.approvals) : [],
   ];

@@ -1,22 +1,17 @@
 import { type Finding, isError } from "../../config/finding";
+import type { LandscapeGate } from "../../plan/landscape-gate";
 import type { Forecast } from "../../plan/rolls/forecast";
 import { checkApprovals, type GateResult } from "../../plan/rolls/gate";
 
-/** What a part of the landscape other than its worker pools will do. */
-export interface ReportSection {
-  readonly title: string;
-  /** Plain text for people. */
-  readonly lines: readonly string[];
-  /** Top-level keys of the JSON output. */
-  readonly json: Readonly<Record<string, unknown>>;
-}
-
 /** Everything that a command prints, in any format. */
 export interface Report extends Forecast {
-  readonly gate: GateResult;
+  readonly gate: GateResult & Partial<LandscapeGate>;
   /** Where approvals go, to end the sentence "To approve, add to ...". @default rolls.approved in the landscape file */
   readonly approvalsPlace?: string;
-  readonly sections?: readonly ReportSection[];
+  /** What the rest of a landscape will do, as plain text. */
+  readonly lines?: readonly string[];
+  /** The same, as further keys of the JSON output. */
+  readonly json?: Readonly<Record<string, unknown>>;
 }
 
 /** The report of a run that could not get as far as a forecast. */
@@ -28,17 +23,16 @@ export const exitStatus = { success: 0, failure: 1, unapproved: 2 } as const;
 
 export function statusOf({ findings, gate }: Report, check: boolean): number {
   if (findings.some(isError)) return exitStatus.failure;
-  return check && gate.unapproved.length > 0 ? exitStatus.unapproved : exitStatus.success;
+  return check && gate.linesToAdd.length > 0 ? exitStatus.unapproved : exitStatus.success;
 }
 
-export function reportJson({ pools, shoots, findings, gate, sections = [] }: Report): string {
+export function reportJson({ pools, shoots, findings, gate, json }: Report): string {
   const approvals = {
     pending: gate.pending.map(({ id }) => id),
-    unapproved: gate.unapproved.map(({ id }) => id),
+    unapproved: [...gate.unapproved, ...(gate.openConsents ?? [])].map(({ id }) => id),
     // Without a complete forecast, an approval that matches nothing may still be needed.
     usedUp: findings.some(isError) ? [] : gate.usedUp,
     seeds: gate.seedIds,
   };
-  const parts = Object.assign({}, ...sections.map(({ json }) => json));
-  return `${JSON.stringify({ pools, shoots, approvals, findings, ...parts }, undefined, 2)}\n`;
+  return `${JSON.stringify({ pools, shoots, approvals, findings, ...json }, undefined, 2)}\n`;
 }

@@ -84,7 +84,7 @@ const maxIds = 20;
 
 /** What to add to approve the pending disruptions, and which approvals can go. Empty if there is neither. */
 export function approvalLines(report: Report, { all }: TextOptions = {}): string[] {
-  const { unapproved, pending, linesToAdd, seedIds, usedUp } = report.gate;
+  const { unapproved, pending, linesToAdd, seedIds, usedUp, openConsents = [] } = report.gate;
   const place = report.approvalsPlace ?? "rolls.approved in the landscape file";
   const list = (items: readonly string[]): string[] => items.map((item) => `  ${printable(item)}`);
   const seeds = list(seedIds.map(({ id, pools }) => `- ${approvalText(id)} # ${counted(pools, "pool")}`));
@@ -95,11 +95,15 @@ export function approvalLines(report: Report, { all }: TextOptions = {}): string
       lines.push(`${need} To approve exactly this set, add to ${place}:`, ...seeds);
       lines.push("For each pool's own id, run shootwright with --all.");
     } else {
-      lines.push(`${need} Add to ${place}:`, ...list(linesToAdd));
+      lines.push(`${need} Add to ${place}:`, ...list(linesToAdd.slice(0, unapproved.length)));
       if (unapproved.length > 3) lines.push("Or approve a seed's exact set at once:", ...seeds);
     }
-  } else if (pending.length > 0) {
+  } else if (pending.length > 0 && openConsents.length === 0) {
     lines.push("Every disruption is approved.");
+  }
+  if (openConsents.length > 0) {
+    const items = openConsents.map(({ id, subject }) => `- ${approvalText(id)} # ${subject}`);
+    lines.push(`To consent to the steps above, add to ${place}:`, ...list(items));
   }
   if (usedUp.length > 0 && !report.findings.some(isError)) {
     lines.push("These approvals match nothing any more, and can be removed:", ...list(usedUp));
@@ -117,14 +121,12 @@ export function findingLines(findings: readonly Finding[], options: TextOptions 
 
 /** The whole report for a terminal, but for its errors, which belong on standard error. */
 export function reportText(report: Report, options: TextOptions = {}): string {
-  const sections = (report.sections ?? [])
-    .filter(({ lines }) => lines.length > 0)
-    .map(({ title, lines }) => [paint(title, bold, options), ...lines.map((line) => `  ${printable(line)}`)]);
+  const rest = (report.lines ?? []).flatMap((line) => line.split("\n")).map(printable);
   const notices = findingLines(
     report.findings.filter((finding) => !isError(finding)),
     options,
   );
-  const blocks = [forecastLines(report, options), ...sections, notices, approvalLines(report, options)];
+  const blocks = [forecastLines(report, options), rest, notices, approvalLines(report, options)];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join("\n")}\n`)
