@@ -1,5 +1,6 @@
 import { type LoadOptions, loadAll, YAMLException } from "js-yaml";
 import { inputLimits, type TextProblem, tooDeep, tooManyAliases } from "./input-limits";
+import { MergeOrder } from "./merge-order";
 import type { Parsed, SourceText, Span } from "./source-text";
 import { kubernetesYaml } from "./yaml-dialect";
 
@@ -61,14 +62,17 @@ function checkExpansion(root: unknown, text: string): TextProblem | undefined {
 
 /** The values of a YAML text, in the dialect of Kubernetes. */
 export function loadYaml(text: string): unknown[] | TextProblem {
+  const merges = new MergeOrder();
   const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
     schema: kubernetesYaml,
+    ...(text.includes("<<") && { listener: merges.listener }),
     maxDepth: inputLimits.nesting + 2,
     maxTotalMergeKeys: text.length + inputLimits.aliasedValues,
   };
   try {
     const values = loadAll(text, null, options);
-    return (text.includes("*") || text.includes("{{") ? checkExpansion(values, text) : undefined) ?? values;
+    const mayExpand = text.includes("*") || text.includes("{{");
+    return merges.problem ?? (mayExpand ? checkExpansion(values, text) : undefined) ?? values;
   } catch (failure) {
     if (failure instanceof YAMLException) return describeFailure(failure, text);
     throw failure;

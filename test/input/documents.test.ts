@@ -59,6 +59,10 @@ describe("the YAML dialect of Kubernetes", () => {
     assert.deepEqual(value, { a: { p: 1, q: 2 }, b: { p: 1, q: 2 }, c: { p: 1, q: 3 } });
   });
 
+  it("lets the first of a list of merges win, after keys that they do not set", () => {
+    assert.deepEqual(values("name: a\nempty:\n<<: [{p: 1}, {p: 2, q: 2}]"), [{ name: "a", empty: null, p: 1, q: 2 }]);
+  });
+
   it("keeps __proto__ an ordinary key", () => {
     for (const text of ["__proto__: {kind: Shoot}", '{"__proto__": {"kind": "Shoot"}}']) {
       assert.deepEqual(Object.keys(values(text)[0]), ["__proto__"]);
@@ -150,6 +154,8 @@ describe("refusals", () => {
     "a template as a value": ["a: 1\nname: {{ .Values.name }}\n", "unrendered-template", 2],
     "a template block": ["a: 1\n{{- if .Values.x }}\nb: 1\n{{- end }}\n", "unrendered-template", 2],
     "a template on the first line": ["{{- range .Values.x }}\nb: 1\n{{- end }}\n", "unrendered-template", 1],
+    "a key before the merge that sets it": ["a: &a {p: 1}\nb:\n  p: 2\n  <<: *a\n", "ambiguous-merge", 4],
+    "two merges of one key": ["a: &a {p: 1}\nb:\n  <<: *a\n  <<: {p: 2}\n", "ambiguous-merge", 4],
     "Latin-1": [Buffer.from("a: 1\nb: größe\n", "latin1"), "input-encoding", 2],
     gzip: [gzipSync("a: 1"), "input-encoding", undefined],
     "an alias bomb": [`a: &a [x]\n${bomb.join("\n")}`, "input-too-many-aliases", 1],
