@@ -1,3 +1,31 @@
-import type { AnyStep } from "../step";
+import { readNetwork } from "../../cluster/networks/read-network";
+import { type NetworkEntry, networkEntrySchema } from "../../config/networks";
+import { reason } from "../../plan/ip-family/describe-plan";
+import { planNetwork } from "../../plan/ip-family/plan-network";
+import { rolloutOf } from "../../plan/ip-family/rollout";
+import type { AnyStep, Step } from "../step";
+import { driveNetwork } from "./drive-network";
 
-export const networkSteps: readonly AnyStep[] = [];
+/** Has no delete: a cluster keeps its network when its entry goes. */
+export const ovnRolloutStep: Step<NetworkEntry> = {
+  type: "shootwright:networks:OvnRollout",
+  inputs: networkEntrySchema,
+  guards: ["timeoutSeconds", "hungAfterSeconds"],
+
+  async shortfall(entry, { clusters }) {
+    const live = await readNetwork(await clusters.source(entry.cluster), `cluster ${entry.cluster}`);
+    const plan = planNetwork(entry, live);
+    const { move } = plan;
+    if (move.do === "nothing") return plan.problems.find(({ severity }) => severity === "error")?.message;
+    // Long after a rollout, a node that reboots must not show up as a change.
+    const podDown = move.do === "wait" && plan.master === "none" && plan.node === "none";
+    return podDown && !rolloutOf(live[move.role]).replacing ? undefined : reason(live, plan);
+  },
+
+  async apply(entry, context) {
+    await driveNetwork(await context.clusters.client(entry.cluster), entry, context);
+    return {};
+  },
+};
+
+export const networkSteps: readonly AnyStep[] = [ovnRolloutStep];

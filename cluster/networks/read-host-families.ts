@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { addressFamily, type IpFamily, parseCidr } from "../../config/cidr";
+import { valueAt } from "../../config/document";
+import type { KubeObject } from "../../config/kube-object";
+import type { HostFamilies } from "../../plan/ip-family/host-families";
+import { hasStatus } from "../api-error";
+import { defineKind, type Kind, kinds } from "../kinds";
+import type { ListQuery, ObjectSource } from "../object-source";
+
+const serviceCidrKind = defineKind("networking.k8s.io/v1", "ServiceCIDR");
+const texts = z.array(z.string()).catch([]);
+const addressesSchema = z.array(z.object({ type: z.string(), address: z.string() })).catch([]);
+const containersSchema = z.array(z.object({ command: texts, args: texts })).catch([]);
+
+export async function readHostFamilies(source: ObjectSource): Promise<HostFamilies> {
+  const [nodes, apiServer] = await Promise.all([gather(source, kinds.node, {}, nodeFamilies), serviceFamilies(source)]);
+  return { nodes, apiServer };
+}
+
+function nodeFamilies(node: KubeObject): { name: string; families: IpFamily[] }[] {
+  const families = addressesSchema
+    .parse(valueAt(node, ["status", "addresses"]))
+    .flatMap(({ type, address }) => (type === "InternalIP" && addressFamily(address)) || []);
+  return [{ name: node.metadata.name, families }];
+}
+
+/** ServiceCIDRs are served from Kubernetes 1.33. Before that, only the flags of a static pod tell. */
+async function serviceFamilies(source: ObjectSource): Promise<IpFamily[] | undefined> {
+  const apiServers = { namespace: "kube-system", labels: { component: "kube-apiserver" } };
+  const ranges =
+    (await gather(source, serviceCidrKind, { ifServed: true }, (each) =>
+      texts.parse(valueAt(each, ["spec", "cidrs"])),
+    )) ?? (await gather(source, kinds.pod, apiServers, flagRanges));
+  return ranges?.flatMap((range) => parseCidr(range)?.family ?? []);
+}
+
+function flagRanges(pod: KubeObject): string[] {
+  const words = containersSchema.parse(valueAt(pod, ["spec", "containers"])).flatMap((c) => [...c.command, ...c.args]);
+  return /--service-cluster-ip-range[= ](\S+)/.exec(words.join(" "))?.[1]?.split(",") ?? [];
+}
+
+/** Undefined if there is nothing to see, or no right to look: these reads serve only warnings. */
+async function gather<T>(
+  source: ObjectSource,
+  kind: Kind,
+  query: ListQuery,
+  pick: (object: KubeObject) => T[],
+): Promise<T[] | undefined> {
+  const found: T[] = [];
+  try {
+    for await (const object of source.list(kind, query)) found.push(...pick(object));
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
+  return found.length > 0 ? found : undefined;
+}

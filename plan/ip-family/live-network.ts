@@ -1,0 +1,28 @@
+import type { Networks } from "../../config/networks";
+import type { OvnkubeConf } from "./ovnkube-conf";
+import type { Workload } from "./workload";
+
+export type Role = "master" | "node";
+export type Mode = "single-stack" | "dual-stack";
+
+export function modeOf({ serviceNetwork }: Networks): Mode {
+  return serviceNetwork.length === 2 ? "dual-stack" : "single-stack";
+}
+
+export interface LiveConfig extends OvnkubeConf {
+  readonly resourceVersion: string | undefined;
+  readonly revision: string | undefined;
+}
+
+/** One cluster's OVN-Kubernetes, as read. */
+export interface LiveNetwork {
+  readonly master: Workload;
+  readonly node: Workload;
+  readonly config: LiveConfig;
+  /** Whether a cluster-network-operator would undo our writes. */
+  readonly managed: boolean;
+  /** The operator's `spec.migration` is set. */
+  readonly migrating: boolean;
+  /** OpenShift's platform type, such as `BareMetal`. */
+  readonly platform: string | undefined;
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { optional } from "../../config/fields";
+import { objectMetaSchema } from "../../config/kube-object";
+import { annotations } from "./names";
+
+const count = z
+  .number()
+  .nullish()
+  .transform((value) => value ?? 0);
+const textMap = z.record(z.string(), z.string());
+const containers = optional(z.array(z.looseObject({ name: z.string(), image: z.string().optional() })));
+const strategy = optional(z.object({ type: z.string().optional() }));
+
+const statusSchema = z.object({
+  observedGeneration: count,
+  desiredNumberScheduled: count,
+  updatedNumberScheduled: count,
+  numberAvailable: count,
+  numberUnavailable: count,
+  replicas: count,
+  updatedReplicas: count,
+  availableReplicas: count,
+  terminatingReplicas: count,
+  conditions: optional(z.array(z.object({ status: z.string(), message: z.string().optional() }))),
+});
+
+const specSchema = z.object({
+  replicas: z.number().optional(),
+  paused: z.boolean().optional(),
+  updateStrategy: strategy,
+  selector: optional(z.object({ matchLabels: optional(textMap) })),
+  template: optional(
+    z.object({
+      metadata: optional(z.object({ annotations: optional(textMap) })),
+      spec: optional(z.object({ containers, initContainers: containers })),
+    }),
+  ),
+});
+
+/** A DaemonSet or a Deployment. Containers are kept whole, since a merge patch replaces a list. */
+export const workloadSchema = z.object({
+  kind: z.enum(["DaemonSet", "Deployment"]),
+  metadata: objectMetaSchema,
+  spec: optional(specSchema),
+  status: z.preprocess((status) => status ?? {}, statusSchema),
+});
+
+export type Workload = z.infer<typeof workloadSchema>;
+type AnnotationName = keyof typeof annotations;
+
+export function annotationOf({ metadata }: Workload, name: AnnotationName): string | undefined {
+  return metadata.annotations?.[annotations[name]] || undefined;
+}
+
+export function templateAnnotationOf({ spec }: Workload, name: AnnotationName): string | undefined {
+  return spec?.template?.metadata?.annotations?.[annotations[name]] || undefined;
+}
+
+export function isMarkedHung({ metadata }: Workload): boolean {
+  return metadata.annotations?.[annotations.hung] !== undefined;
+}
+
+export function workloadName({ kind, metadata }: Workload): string {
+  return `${kind} ${metadata.name}`;
+}
+
+/** The OVN image: that of the `ovnkube-*` container. Sidecars such as kube-rbac-proxy have their own. */
+export function imageOf({ spec }: Workload): string | undefined {
+  const all = spec?.template?.spec?.containers ?? [];
+  const main = all.find(({ name }) => name.startsWith("ovnkube"));
+  return (main ?? all.find(({ name }) => !name.startsWith("kube-rbac-proxy")))?.image;
+}

@@ -1,0 +1,101 @@
+import { ClusterError, hasStatus } from "../../cluster/api-error";
+import { kinds } from "../../cluster/kinds";
+import type { KubeClient } from "../../cluster/kube-client";
+import { readNetwork } from "../../cluster/networks/read-network";
+import { stuckPods } from "../../cluster/networks/stuck-pods";
+import { type Observation, waitFor } from "../../cluster/wait";
+import { isError } from "../../config/finding";
+import { FindingsError } from "../../config/findings-error";
+import type { NetworkEntry } from "../../config/networks";
+import { reason } from "../../plan/ip-family/describe-plan";
+import type { LiveNetwork } from "../../plan/ip-family/live-network";
+import { configName, ovnNamespace } from "../../plan/ip-family/names";
+import type { Write } from "../../plan/ip-family/patches";
+import { planNetwork } from "../../plan/ip-family/plan-network";
+import { rolloutOf } from "../../plan/ip-family/rollout";
+import type { Workload } from "../../plan/ip-family/workload";
+import type { StepContext } from "../step";
+
+type Reporter = Pick<StepContext, "progress" | "log">;
+
+/** An upgrade and a conversion together take six. More than this, and somebody is undoing ours. */
+const maxWrites = 12;
+
+/** Reads, asks the plan, and makes one write or waits, until the cluster is at the entry's target. */
+export async function driveNetwork(client: KubeClient, entry: NetworkEntry, reporter: Reporter): Promise<void> {
+  const driver = new Driver(client, entry, reporter);
+  for (let writes = 0; writes <= maxWrites; writes++) {
+    if ((await driver.untilNextWrite()) === "finished") return;
+  }
+  throw new ClusterError(
+    `cluster ${entry.cluster}: something keeps undoing the writes in namespace ${ovnNamespace}. ` +
+      "Find it in the objects' managedFields, and make the change there or stop it.",
+  );
+}
+
+class Driver {
+  private awaited: Workload | undefined;
+  private nodes = { state: "", since: 0 };
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly entry: NetworkEntry,
+    private readonly reporter: Reporter,
+  ) {}
+
+  async untilNextWrite(): Promise<"written" | "finished"> {
+    const { cluster, timeoutSeconds } = this.entry;
+    const subject = `OVN-Kubernetes in cluster ${cluster}`;
+    try {
+      return await waitFor({ subject, timeoutSeconds, progress: this.reporter.progress }, () => this.look());
+    } catch (error) {
+      if (!(error instanceof ClusterError && this.awaited)) throw error;
+      const pods = await stuckPods(this.client, this.awaited).catch(() => []);
+      const advice = "Mend that and run `pulumi up` again: it goes on from here. To turn back, restore the old entry.";
+      throw new ClusterError([error.message, ...pods, advice].join("\n"));
+    }
+  }
+
+  private async look(): Promise<Observation<"written" | "finished">> {
+    this.awaited = undefined;
+    const subject = `cluster ${this.entry.cluster}`;
+    const live = await readNetwork(this.client, subject);
+    const plan = planNetwork(this.entry, live, this.hasStalled(live.node));
+    const findings = plan.problems.map((problem) => ({ ...problem, subject }));
+    if (findings.some(isError)) throw new FindingsError(findings.filter(isError));
+    for (const { code, message, fix } of findings) {
+      // The other warnings were in the plan that the stack printed.
+      if (code !== "ovn-rollout-hung" || this.warned.has(code)) continue;
+      this.warned.add(code);
+      this.reporter.log("warning", `${message}. ${fix}`);
+    }
+    if (plan.write) return this.write(plan.write, live);
+    if (plan.move.do !== "wait") return { done: "finished" };
+    this.awaited = live[plan.move.role];
+    return { waiting: reason(live, plan) };
+  }
+
+  private async write({ to, patch, summary }: Write, live: LiveNetwork): Promise<Observation<"written">> {
+    const workload = to === "config" ? undefined : live[to];
+    const kind = workload
+      ? { DaemonSet: kinds.daemonSet, Deployment: kinds.deployment }[workload.kind]
+      : kinds.configMap;
+    try {
+      const ref = workload?.metadata ?? { namespace: ovnNamespace, name: configName };
+      if (!(await this.client.mergePatch(kind, ref, patch))) return { waiting: `${ref.name} has gone` };
+    } catch (error) {
+      if (hasStatus(error, 409)) return { waiting: "an object changed between the read and the write" };
+      throw error;
+    }
+    this.reporter.log("info", summary);
+    return { done: "written" };
+  }
+
+  /** The clock behind "hung", which only a running cluster-network-operator would keep otherwise. */
+  private hasStalled(node: Workload): boolean {
+    const state = JSON.stringify([node.metadata.generation, rolloutOf(node)]);
+    if (state !== this.nodes.state) this.nodes = { state, since: performance.now() };
+    return performance.now() - this.nodes.since >= this.entry.hungAfterSeconds * 1000;
+  }
+}
