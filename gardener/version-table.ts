@@ -13,6 +13,7 @@ const TABLE = {
   /** A pool without an image gets no OperatingSystemConfig. */
   skipsPoolWithoutImage: [47, 115],
 
+  hashVersions: [97, LAST_MINOR],
   poolHashesSecret: [97, 145],
   /** `migrated: true` in the secret starts pools at hash version 1. */
   migratedPlaceholder: [97, 100],
@@ -35,8 +36,7 @@ const TABLE = {
   inPlaceUpdates: [113, LAST_MINOR],
   /** The version 1 key of an in-place pool leaves out the Kubernetes version. */
   inPlaceShortKey1: [119, 119],
-  /** The version 1 class hash of an in-place pool leaves out what is updated in place. */
-  inPlaceClassHash1: [119, 119],
+  inPlaceImageNeverDowngrades: [136, LAST_MINOR],
   /** An in-place pool has a constant key and no entry in the secret. */
   inPlaceConstantKey: [120, LAST_MINOR],
 
@@ -45,6 +45,8 @@ const TABLE = {
   /** `kubeReserved` is filled by an admission plugin, which can be switched off, and not by an API default. */
   reservationPlugin: [93, LAST_MINOR],
   imagePrefixOnCreate: [111, LAST_MINOR],
+  /** An edit to nothing but an image's `providerConfig` is discarded. 1.146.5 and 1.147.1 mend that. */
+  discardsImageConfigEdit: [134, 147],
   imagePrefixOnUpdate: [122, LAST_MINOR],
   /** A partial Kubernetes version resolves to `supported` versions only, and no longer to deprecated ones. */
   kubernetesPrefixSupportedOnly: [121, LAST_MINOR],

@@ -1,0 +1,89 @@
+import type { Pool } from "../../config/pool";
+import type { Behaviour } from "../../gardener/version-table";
+import type { FieldPath } from "./inputs";
+import type { Problem } from "./manifest-findings";
+import {
+  compareTexts,
+  defaultImageName,
+  imageVersions,
+  isPartial,
+  latestImageVersion,
+  latestKubernetes,
+  matchesPrefix,
+} from "./offered-versions";
+import type { Profile } from "./profiles";
+
+export interface Catalogue {
+  readonly profile: Profile | undefined;
+  readonly behaviour: Behaviour;
+  readonly now: Date;
+}
+
+/** Admission's answer for one field. Without a value, the problem is an error. */
+export interface Resolved<T> {
+  readonly value?: T | undefined;
+  readonly problem?: Problem;
+}
+
+type Image = NonNullable<Pool["machine"]["image"]>;
+
+/** A manifest without a version leaves the stored one alone; a partial version is resolved anew on every apply. */
+export function resolveKubernetes(
+  given: string | undefined,
+  stored: string | undefined,
+  path: FieldPath,
+  { profile, behaviour, now }: Catalogue,
+): Resolved<string> {
+  if (!isPartial(given)) return { value: given };
+  if (given === undefined && stored !== undefined) return { value: stored };
+  const value = profile && latestKubernetes(profile.spec, given, behaviour, now);
+  const fits = stored !== undefined && matchesPrefix(stored, given);
+  if (value !== undefined && !(fits && compareTexts(value, stored) < 0)) return { value };
+  if (!fits) return { problem: unresolved(path, "supported Kubernetes version", given, profile) };
+  const problem: Problem = {
+    code: "partial-version-behind",
+    severity: "warning",
+    path,
+    message: `${given} is taken as the stored ${stored}. The CloudProfile as read has no supported patch that new, so Gardener may refuse the manifest`,
+    fix: `Write "${stored}", or pass the current CloudProfile with the manifests.`,
+  };
+  return profile ? { value: stored, problem } : { value: stored };
+}
+
+/** An existing pool keeps its image unless the manifest names another: only maintenance moves it. */
+export function resolveImage(
+  pool: Pool,
+  stored: Pool | undefined,
+  path: FieldPath,
+  catalogue: Catalogue,
+): Resolved<Image> {
+  const { profile, behaviour, now } = catalogue;
+  const given = pool.machine.image;
+  const old = stored?.machine.image;
+  if (stored && !given) return { value: old };
+  if (old && given && given.name === old.name) {
+    if (given.version === undefined)
+      return { value: { ...old, providerConfig: given.providerConfig ?? old.providerConfig } };
+    if (given.version === old.version) return { value: given };
+  }
+  const name = given?.name || (profile && defaultImageName(profile.spec, pool));
+  const listed = profile && imageVersions(profile.spec, name).some(({ version }) => version === given?.version);
+  const resolvesPrefix = behaviour.has(stored ? "imagePrefixOnUpdate" : "imagePrefixOnCreate");
+  if (name && given?.version !== undefined && (listed || !resolvesPrefix || !isPartial(given.version))) {
+    return { value: { ...given, name } };
+  }
+  const version = profile && name ? latestImageVersion(profile.spec, pool, name, now) : undefined;
+  if (version !== undefined) return { value: { ...given, name, version } };
+  return { problem: unresolved(path, `version of ${name ?? "any image"} for this machine`, given?.version, profile) };
+}
+
+function unresolved(path: FieldPath, what: string, given: string | undefined, profile: Profile | undefined): Problem {
+  return {
+    code: "version-unresolved",
+    path,
+    message: profile
+      ? `the CloudProfile offers no ${what}${given ? ` that starts with ${given}` : ""}`
+      : "is left to the CloudProfile, which is neither among the manifests nor in a Cluster",
+    fix: "Write the version in full, or pass the current CloudProfile with the manifests.",
+  };
+}

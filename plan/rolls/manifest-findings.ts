@@ -1,0 +1,34 @@
+import type { Finding, Severity } from "../../config/finding";
+import type { FieldPath, Manifest } from "./inputs";
+import { shootName } from "./pool-view";
+
+/** Something wrong with one field of a manifest. */
+export interface Problem {
+  readonly code: string;
+  readonly path: FieldPath;
+  readonly message: string;
+  readonly fix: string;
+  /** @default "error" */
+  readonly severity?: Severity;
+}
+
+export function poolPath(index: number, ...rest: FieldPath): FieldPath {
+  return ["spec", "provider", "workers", index, ...rest];
+}
+
+export function manifestFinding(manifest: Manifest, { code, path, message, fix, severity }: Problem): Finding {
+  const field = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("");
+  const location = manifest.locate?.(path);
+  return {
+    code,
+    severity: severity ?? "error",
+    subject: shootName(manifest.shoot),
+    message: `${field.slice(1)}: ${message}`,
+    fix,
+    ...(location && { location }),
+  };
+}
+
+export function isFatal({ severity = "error" }: Problem): boolean {
+  return severity === "error";
+}

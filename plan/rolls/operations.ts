@@ -1,0 +1,105 @@
+import { isInPlace, poolsOf, type Rotation, type Shoot } from "../../config/shoot";
+import { FUTURE_TIME } from "../../gardener/hash-inputs";
+import type { Behaviour } from "../../gardener/version-table";
+import type { Problem } from "./manifest-findings";
+
+/** The second is carried out in the next maintenance window. */
+const ANNOTATIONS = ["gardener.cloud/operation", "maintenance.gardener.cloud/operation"];
+const START = /^rotate-(credentials|ca|serviceaccount-key)-start(-without-workers-rollout)?$/;
+
+export interface Operation {
+  readonly annotation: string;
+  readonly name: string;
+  /** The pools after `=`. */
+  readonly pools: readonly string[];
+}
+
+export function operationsOf({ metadata }: Shoot): Operation[] {
+  return ANNOTATIONS.flatMap((annotation) =>
+    (metadata.annotations?.[annotation]?.split(";") ?? []).map((operation) => {
+      const [name = "", pools] = operation.trim().split("=");
+      return { annotation, name, pools: pools?.split(",") ?? [] };
+    }),
+  );
+}
+
+/** Whether gardenlet's answer to the operation can replace or drain nodes. */
+export function touchesNodes({ name }: Operation): boolean {
+  return START.test(name) || name === "rollout-workers" || name === "rotate-rollout-workers";
+}
+
+/** The operation that replaces this pool's nodes with no change to any hash. */
+export function manualRollout(operations: readonly Operation[], pool: string): Operation | undefined {
+  return operations.find(
+    ({ name, pools }) => name === "rollout-workers" && (pools.includes(pool) || pools.includes("*")),
+  );
+}
+
+/** The Shoot with the rotation status that gardenlet writes as it starts to reconcile. */
+export function withRotations(shoot: Shoot, operations: readonly Operation[]): Shoot {
+  const stored = shoot.status?.credentials?.rotation;
+  if (!stored && operations.length === 0) return shoot;
+  const rotation = {
+    certificateAuthorities: nextRotation(shoot, stored?.certificateAuthorities, "ca", operations),
+    serviceAccountKey: nextRotation(shoot, stored?.serviceAccountKey, "serviceaccount-key", operations),
+  };
+  return { ...shoot, status: { ...shoot.status, credentials: { rotation } } };
+}
+
+function nextRotation(
+  shoot: Shoot,
+  stored: Rotation | undefined,
+  kind: string,
+  operations: readonly Operation[],
+): Rotation | undefined {
+  let rotation = stored;
+  for (const { name, pools } of operations) {
+    const [, started, deferred] = START.exec(name) ?? [];
+    if (started === kind || started === "credentials") {
+      const pending = poolsOf(shoot).map(({ name }) => ({ name, lastInitiationTime: stored?.lastInitiationTime }));
+      rotation = { lastInitiationTime: FUTURE_TIME, pendingWorkersRollouts: deferred ? pending : undefined };
+    } else if (name === "rotate-rollout-workers" && rotation?.phase === "WaitingForWorkersRollout") {
+      const pending = rotation.pendingWorkersRollouts?.filter((entry) => !pools.includes(entry.name));
+      rotation = { ...rotation, pendingWorkersRollouts: pending };
+    }
+  }
+  return rotation && shoot.spec.hibernation?.enabled ? { ...rotation, pendingWorkersRollouts: undefined } : rotation;
+}
+
+export function operationProblems(shoot: Shoot, behaviour: Behaviour): Problem[] {
+  return operationsOf(shoot).flatMap((operation) => {
+    const message = refusal(operation, shoot, behaviour);
+    if (message === undefined) return [];
+    return {
+      code: "operation-rejected",
+      path: ["metadata", "annotations", operation.annotation],
+      message: `Gardener refuses ${operation.name}: ${message}`,
+      fix: "Correct the annotation, or remove it if the operation has already run.",
+    };
+  });
+}
+
+function refusal({ name, pools }: Operation, shoot: Shoot, behaviour: Behaviour): string | undefined {
+  const { certificateAuthorities: ca, serviceAccountKey: key } = shoot.status?.credentials?.rotation ?? {};
+  const [, started, deferred] = START.exec(name) ?? [];
+  const tooOld =
+    ((deferred || name === "rotate-rollout-workers") && !behaviour.has("pendingWorkersRollouts")) ||
+    (name === "rollout-workers" && !behaviour.has("rolloutWorkersOperation"));
+  if (tooOld) return `version ${behaviour.version.text} does not have it`;
+  if (started) {
+    const rotations = [started === "serviceaccount-key" ? undefined : ca, started === "ca" ? undefined : key];
+    const phase = rotations.find((rotation) => rotation?.phase && rotation.phase !== "Completed")?.phase;
+    return phase && `the last rotation is still in phase ${phase}`;
+  }
+  if (name !== "rollout-workers" && name !== "rotate-rollout-workers") return undefined;
+  const all = name === "rollout-workers" && pools.join() === "*";
+  const missing = all ? undefined : pools.find((pool) => !poolsOf(shoot).some((it) => it.name === pool));
+  if (pools.length === 0 || missing !== undefined) return `there is no pool named ${JSON.stringify(missing ?? "")}`;
+  if (name === "rotate-rollout-workers") {
+    return [ca?.phase, key?.phase].includes("WaitingForWorkersRollout")
+      ? undefined
+      : "no rotation is waiting for pools";
+  }
+  const inPlace = poolsOf(shoot).find((pool) => isInPlace(pool) && (all || pools.includes(pool.name)));
+  return inPlace && `pool ${inPlace.name} is updated in place`;
+}

@@ -1,0 +1,174 @@
+import type { Checked, Finding } from "../../config/finding";
+import { poolsOf, type Shoot } from "../../config/shoot";
+import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
+import { configNames } from "../../gardener/pool-key";
+import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../gardener/version-table";
+import { type AdmissionContext, admit } from "./admission";
+import type { Forecast, PoolForecast } from "./forecast";
+import { readSecret, runningVersion, storedShoot } from "./forecast-shoot";
+import type { OwnedInput, Target } from "./inputs";
+import type { Judgement, NextState } from "./judge";
+import { isFatal, type Problem } from "./manifest-findings";
+import { operationsOf, touchesNodes } from "./operations";
+import { ownedNodes, showsNodes, trustedSecret } from "./owned-nodes";
+import type { OwnedPlan, OwnedPool } from "./owned-plan";
+import { poolForecasts, shownVersion } from "./pool-forecasts";
+import { type PoolView, shootName, viewsOf } from "./pool-view";
+import { profileProblems } from "./profile-checks";
+import { reconcile, summaryOf } from "./reconcile";
+import { decodeRecord, encodeRecord, type PoolRecord } from "./record";
+import { poolRejections, shootRejections } from "./rejections";
+import { admissionContext, checked } from "./review-manifest";
+import { validationProblems } from "./validation";
+import { failed } from "./whole-shoot";
+
+/**
+ * What to write for a shoot with `owner: stack`, and what that does to its nodes. A record holds only what is hashed,
+ * so a recorded pool is never `live` here: see `withLiveUpdates`.
+ */
+export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
+  const { live, manifest } = input;
+  const shoot = shootName(manifest.shoot);
+  const refuse = (findings: readonly Finding[]): OwnedPlan => ({ forecast: failed(findings), wanted: undefined });
+  const behaviour = behaviourOf(target.gardenerVersion, target.featureGates);
+  if (!behaviour) return refuse([unknownVersion(shoot, target.gardenerVersion.text)]);
+
+  const records = readRecords(input, shoot);
+  const inCluster = clusterViews(input, target, shoot);
+  const stored = readSecret(live, behaviour);
+  const mendable = Object.keys(input.records).length > 0;
+  const secret = stored.value ?? (mendable ? NO_POOL_HASHES : undefined);
+  const unreadable = [...records.findings, ...inCluster.findings, ...(secret ? [] : stored.findings)];
+  if (!records.value || !inCluster.value) return refuse(unreadable);
+
+  const known = [...records.value.map(({ view }) => view), ...inCluster.value];
+  const context = admissionContext(manifest.shoot, live, target, behaviour);
+  const next = admitOwned(input, known, context);
+  if (!next.value || !secret) return refuse([...next.findings, ...unreadable]);
+
+  const wanted = viewsOf(next.value, behaviour);
+  const evidence = { input, records: records.value, secret, inCluster: inCluster.value, wanted };
+  const before = ownedNodes(evidence);
+  const after = reconcile(wanted, trustedSecret(evidence, before), { shoot, namespace: live.namespace });
+  if (!after.value) return refuse([...next.findings, ...after.findings]);
+
+  const amend = (judgement: Judgement, { view }: NextState): Judgement =>
+    Object.hasOwn(input.records, view.pool.name) ? hashedOnly(judgement) : judgement;
+  const pools = poolForecasts({ shoot, before, after: after.value, machines: live.machines, amend });
+  const summary = summaryOf(shoot, after.value, behaviour);
+  return {
+    forecast: { pools, shoots: [summary], findings: next.findings },
+    wanted: {
+      shoot: next.value,
+      cloudProfile: context.profile?.spec,
+      behaviour,
+      pools: after.value.map((state) => ownedPool(state, behaviour)),
+      poolHashes: summary.poolHashes,
+    },
+  };
+}
+
+/** Turns `none` into `live` for the pools whose node configuration differs from the one last written. */
+export function withLiveUpdates(forecast: Forecast, changedPools: readonly string[]): Forecast {
+  const update = (entry: PoolForecast): PoolForecast => {
+    if (entry.verdict !== "none" || !changedPools.includes(entry.pool)) return entry;
+    const note = "Files or units change on the running nodes. The diff shows which.";
+    return {
+      ...entry,
+      verdict: "live",
+      reasons: [{ cause: "edit", field: "node configuration", before: null, after: null, note }],
+    };
+  };
+  return { ...forecast, pools: forecast.pools.map(update) };
+}
+
+function ownedPool(state: NextState, behaviour: Behaviour): OwnedPool {
+  const { view, key, hashVersion } = state;
+  const names = configNames(view.inputs, hashVersion, behaviour);
+  return { pool: view.pool, key, hashVersion: shownVersion(state), names, record: encodeRecord(state) };
+}
+
+/** Against a record, every setting that it leaves out would look new. */
+function hashedOnly(judgement: Judgement): Judgement {
+  if (judgement.verdict !== "live") return judgement;
+  const recorded =
+    /^gardenerVersion$|kubernetes\.version$|\.kubelet\.(kubeReserved|systemReserved|evictionHard|cpuManagerPolicy)\b/;
+  const reasons = judgement.reasons.filter(({ field }) => recorded.test(field));
+  return { verdict: reasons.length > 0 ? "live" : "none", reasons };
+}
+
+function readRecords({ records }: OwnedInput, shoot: string): Checked<PoolRecord[]> {
+  const decoded = Object.entries(records).map(([name, text]) => ({ name, record: decodeRecord(name, text) }));
+  const findings = decoded
+    .filter(({ record }) => !record)
+    .map(
+      ({ name }): Finding => ({
+        code: "record-unreadable",
+        severity: "error",
+        subject: `${shoot}/${name}`,
+        message:
+          "the record of what was last applied, in an annotation of the pool's OperatingSystemConfig, cannot be read",
+        fix: "If a newer Shootwright wrote it, use that. Otherwise remove the annotation, and the pool is adopted again.",
+      }),
+    );
+  return { value: findings.length > 0 ? undefined : decoded.flatMap(({ record }) => record ?? []), findings };
+}
+
+/** Empty in a namespace without nodes. With records, the Cluster is only a fallback, and may be of no use. */
+function clusterViews(input: OwnedInput, target: Target, shoot: string): Checked<PoolView[]> {
+  if (!showsNodes(input)) return { value: [], findings: [] };
+  const running = runningVersion(input.live, target);
+  const behaviour = behaviourOf(running, target.featureGates);
+  const stored = behaviour && storedShoot(input.live, target, behaviour);
+  if (behaviour && stored?.value) return { value: viewsOf(stored.value, behaviour), findings: [] };
+  if (Object.keys(input.records).length > 0) return { value: [], findings: [] };
+  return { value: undefined, findings: stored?.findings ?? [unknownVersion(shoot, running.text)] };
+}
+
+/** `known` has each pool as it was last applied first, and as the Cluster has it after that. */
+function admitOwned(
+  { live, manifest }: OwnedInput,
+  known: readonly PoolView[],
+  context: AdmissionContext,
+): Checked<Shoot> {
+  const { behaviour, profile, now } = context;
+  const previous = (name: string): PoolView | undefined => known.find(({ pool }) => pool.name === name);
+  const workers = poolsOf(manifest.shoot).flatMap(({ name }) => previous(name)?.pool ?? []);
+  const first = known[0]?.shoot;
+  const stored = first && { ...first, spec: { ...first.spec, provider: { ...first.spec.provider, workers } } };
+  const admitted = admit(manifest.shoot, { ...context, stored });
+  const shoot = { ...admitted.shoot, status: live.shoot.status };
+  const problems = [...admitted.problems, ...validationProblems(shoot, behaviour), ...ignoredOperations(shoot)];
+  if (!admitted.problems.some(isFatal)) {
+    // No garden stands between this manifest and the nodes, so the profile only advises.
+    problems.push(...profileProblems(stored, shoot, profile && { ...profile, current: false }, now));
+    if (first) problems.push(...shootRejections(first, shoot));
+    for (const [index, after] of viewsOf(shoot, behaviour).entries()) {
+      const before = previous(after.pool.name);
+      if (before) problems.push(...poolRejections(before, after, index));
+    }
+  }
+  return checked(manifest, shoot, problems);
+}
+
+function ignoredOperations(shoot: Shoot): Problem[] {
+  return operationsOf(shoot)
+    .filter(touchesNodes)
+    .map(({ annotation, name }) => ({
+      code: "operation-ignored",
+      severity: "warning",
+      path: ["metadata", "annotations", annotation],
+      message: `${name} is carried out by gardenlet, which does not reconcile this shoot`,
+      fix: "Remove the annotation.",
+    }));
+}
+
+function unknownVersion(shoot: string, version: string): Finding {
+  return {
+    code: "unknown-gardener-version",
+    severity: "error",
+    subject: shoot,
+    message: `the keys of Gardener ${version} are not known, so the stack cannot own this shoot`,
+    fix: `Use a version from 1.${FIRST_MINOR} to 1.${LAST_MINOR}, or owner: gardenlet.`,
+  };
+}
