@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import path from "node:path";
 
 export const tetherScript = path.join(__dirname, "tether.sh");
@@ -30,11 +30,11 @@ export interface RunningProcess {
   kill(signal?: NodeJS.Signals): Promise<ProcessResult>;
 }
 
-const running = new Set<number>();
+const running = new Set<ChildProcess>();
 
 // The tether would end them a moment later, but by then their folders are being removed under them.
 process.prependListener("exit", () => {
-  for (const pid of running) process.kill(pid, "SIGKILL");
+  for (const child of running) child.kill("SIGKILL");
 });
 
 /** Starts a process that cannot outlive this one. It has no standard input. */
@@ -57,15 +57,15 @@ export function startProcess(command: string, args: readonly string[], options: 
     child.once("error", () => {});
     throw new Error(`cannot start ${command} in ${options.cwd ?? process.cwd()}`);
   }
-  running.add(pid);
-  child.once("exit", () => running.delete(pid));
+  running.add(child);
+  child.once("exit", () => running.delete(child));
   const done = new Promise<ProcessResult>((resolve) =>
     child.once("close", (status) => resolve({ status, ...printed })),
   );
   return {
     pid,
     done,
-    hasEnded: () => !running.has(pid),
+    hasEnded: () => !running.has(child),
     output: () => printed.output,
     kill(signal = "SIGKILL") {
       child.kill(signal);

@@ -11,11 +11,12 @@ import { processesWith } from "./alive";
 
 const sdk = (name) => `require(${JSON.stringify(path.join(checkout, "node_modules/@pulumi", name))})`;
 
+// The error has no stack, since Node 20 takes many seconds to colour one that holds frames of the Pulumi SDK.
 const source = `
 const pulumi = ${sdk("pulumi")};
 export = async (): Promise<object> => {
   const config = new pulumi.Config();
-  if (process.env.CASE === "throw") throw new pulumi.RunError("refused on purpose");
+  if (process.env.CASE === "throw") throw Object.assign(new pulumi.RunError("refused on purpose"), { stack: "" });
   if (process.env.CASE === "hang") await pulumi.log.info("hanging").then(() => new Promise(() => setInterval(() => {}, 1000)));
   const provider = new (${sdk("kubernetes/provider")}.Provider)("sandbox", { kubeconfig: config.require("kubeconfig") });
   const metadata = { name: "from-pulumi", namespace: "kube-system" };

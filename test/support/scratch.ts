@@ -1,17 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-
-const folders: string[] = [];
-
-process.once("exit", () => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
+import { temporaryFolder } from "../../sandbox/folders";
 
 /** A new temporary folder that holds `files` (relative path to content). It is removed when the tests end. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {
-  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "shootwright-test-")));
-  folders.push(folder);
+  const folder = temporaryFolder("test");
   writeFiles(folder, files);
   return folder;
 }
