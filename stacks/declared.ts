@@ -1,4 +1,5 @@
 import type { Output } from "@pulumi/pulumi";
+import type { Finding } from "../config/finding";
 
 /** What a section hands back after declaring its resources. */
 export interface Declared {
@@ -6,4 +7,6 @@ export interface Declared {
   readonly outputs: Readonly<Record<string, unknown>>;
   /** Resolves when its last resource is done. A run that is to fail at its end waits for this first. */
   readonly finished?: Output<unknown>;
+  /** Errors met while writing, which must not cancel the other steps. The run fails with them at its end. */
+  readonly failures?: Output<readonly Finding[]>;
 }

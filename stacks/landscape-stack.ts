@@ -1,55 +1,64 @@
-import { Config, log, type Output, RunError, runtime } from "@pulumi/pulumi";
+import { Config, type Output, runtime } from "@pulumi/pulumi";
 import { openLandscape } from "../cli/open-landscape";
+import { approvalLines } from "../cli/output/text";
 import { type LandscapePlan, planLandscape, type Sections } from "../cli/plan-landscape";
 import type { PlanContext } from "../cli/sections/section";
-import { describeFinding, type Finding, isError } from "../config/finding";
+import type { Finding } from "../config/finding";
 import { passageThroughGate } from "../plan/landscape-gate";
 import { declareCredentials } from "./declare-credentials";
 import { declareGarden } from "./declare-garden";
 import { declareNetworks } from "./declare-networks";
 import type { Declared } from "./declared";
+import { refusal, withoutSdkFrames } from "./refusal";
 import { reportPlan } from "./report-plan";
 import { stackSecrets } from "./stack-secrets";
 
 type SectionName = keyof Sections;
+type StackOutputs = Record<string, unknown>;
 
 const sectionNames: readonly SectionName[] = ["garden", "credentials", "networks", "seeds"];
 
-/** The whole Pulumi program for the landscape file that `shootwright:landscape` names. Returns the stack's outputs. */
-export async function runLandscapeStack(): Promise<Record<string, unknown>> {
+/** The whole Pulumi program for the landscape file that `shootwright:landscape` names. */
+export function runLandscapeStack(): Promise<StackOutputs> {
+  return readPlanDeclare().catch((error) => Promise.reject(withoutSdkFrames(error)));
+}
+
+async function readPlanDeclare(): Promise<StackOutputs> {
   const config = new Config("shootwright");
   const { value: context, findings } = openLandscape(config.require("landscape"), stackSecrets(config), new Date());
   if (!context) throw refusal(findings);
   try {
-    if (!runtime.isDryRun()) refuseSnapshots(context);
-    return await run(await planLandscape(context), context);
+    const snapshots = runtime.isDryRun() ? [] : snapshotFindings(context);
+    if (snapshots.length > 0) throw refusal(snapshots);
+    return await declarePlan(await planLandscape(context), context);
   } finally {
     await context.clusters.close();
   }
 }
 
-async function run(plan: LandscapePlan, context: PlanContext): Promise<Record<string, unknown>> {
+async function declarePlan(plan: LandscapePlan, context: PlanContext): Promise<StackOutputs> {
+  const preview = runtime.isDryRun();
   const sections = sectionNames.map((name) => [name, plan.sections[name]] as const);
-  const { declare, fail } = passageThroughGate(sections, plan.gate, runtime.isDryRun());
+  const { declare, fail } = passageThroughGate(sections, plan.gate, preview);
   await reportPlan(plan, fail);
-  if (!fail && plan.forecast.findings.some(isError)) {
-    await log.warn(
-      "Because of the errors above, `pulumi up` will do only the urgent work, delete nothing, and then fail, " +
-        "whatever else this preview lists.",
-    );
-  }
-  const declared = await Promise.all(declare.map((name) => declareSection(name, plan.sections, context)));
-  if (!fail) return Object.assign({}, ...declared.map((section) => section?.outputs));
-  await Promise.all(declared.map((section) => section?.finished && resolved(section.finished)));
-  throw refusal(plan.forecast.findings, runtime.isDryRun() ? [] : plan.gate.linesToAdd, declare);
+  const declared = await Promise.all(declare.map((name) => declareSection(name, plan, context)));
+  // In a preview these outputs are unknown, and would never resolve.
+  const failures = preview ? [] : await Promise.all(declared.map((section) => resolved(section?.failures)));
+  const findings = failures.flatMap((each) => each ?? []);
+  if (!fail && findings.length === 0) return Object.assign({}, ...declared.map((section) => section?.outputs));
+  await Promise.all(declared.map((section) => resolved(section?.finished)));
+  if (!fail) throw refusal(findings, ["Everything else was applied, but for deletions."]);
+  const outcome = declare.length > 0 ? `Only urgent work was done (${declare.join(", ")}).` : "Nothing was written.";
+  const approvals = plan.gate.linesToAdd.length > 0 ? approvalLines({ ...plan.forecast, gate: plan.gate }) : [];
+  throw refusal([...plan.forecast.findings, ...findings], [...approvals, outcome]);
 }
 
 async function declareSection(
   name: SectionName,
-  sections: Sections,
+  plan: LandscapePlan,
   context: PlanContext,
 ): Promise<Declared | undefined> {
-  const { garden, credentials, networks } = sections;
+  const { garden, credentials, networks } = plan.sections;
   switch (name) {
     case "garden":
       return garden.work && declareGarden(garden.work, context);
@@ -62,36 +71,19 @@ async function declareSection(
   }
 }
 
-function refuseSnapshots({ landscape }: PlanContext): void {
-  const findings = Object.entries(landscape.spec.clusters)
+function snapshotFindings({ landscape }: PlanContext): Finding[] {
+  return Object.entries(landscape.spec.clusters)
     .filter(([, entry]) => entry.snapshot !== undefined)
-    .map(
-      ([name]): Finding => ({
-        code: "snapshot-in-update",
-        severity: "error",
-        subject: `cluster ${name}`,
-        message: "a snapshot serves previews only: the cluster may have changed since",
-        fix: "Give the cluster a kubeconfig for `pulumi up`.",
-        location: landscape.locate(["clusters", name, "snapshot"]),
-      }),
-    );
-  if (findings.length > 0) throw refusal(findings);
+    .map(([name]) => ({
+      code: "snapshot-in-update",
+      severity: "error",
+      subject: `cluster ${name}`,
+      message: "a snapshot serves previews only: the cluster may have changed since",
+      fix: "Give the cluster a kubeconfig for `pulumi up`.",
+      location: landscape.locate(["clusters", name, "snapshot"]),
+    }));
 }
 
-function refusal(
-  findings: readonly Finding[],
-  linesToAdd: readonly string[] = [],
-  applied: readonly string[] = [],
-): RunError {
-  const lines = [
-    ...findings.filter(isError).map(describeFinding),
-    ...(linesToAdd.length > 0 ? ["Not approved. To go ahead, add under rolls.approved in the landscape file:"] : []),
-    ...linesToAdd.map((line) => `    ${line}`),
-    applied.length > 0 ? `Only what could not wait was applied: ${applied.join(", ")}.` : "Nothing was written.",
-  ];
-  return new RunError(lines.join("\n"));
-}
-
-function resolved(output: Output<unknown>): Promise<unknown> {
-  return new Promise((resolve) => output.apply(resolve));
+async function resolved<T>(output: Output<T> | undefined): Promise<T | undefined> {
+  return output && new Promise((resolve) => output.apply(resolve));
 }

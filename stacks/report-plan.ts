@@ -1,12 +1,25 @@
 import { log } from "@pulumi/pulumi";
+import { approvalLines, forecastLines } from "../cli/output/text";
 import type { LandscapePlan } from "../cli/plan-landscape";
 import { describeFinding, isError } from "../config/finding";
 
-/** Prints the plan among the engine's diagnostics. Errors are left to the run's end, unless it will not fail. */
-export async function reportPlan({ forecast, lines }: LandscapePlan, willFail: boolean): Promise<void> {
-  if (lines.length > 0) await log.info(lines.join("\n"));
+/** Prints the plan among the engine's diagnostics. A run that will fail keeps errors and approvals for its end. */
+export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willFail: boolean): Promise<void> {
+  const report = { ...forecast, gate };
+  const text = [...(forecast.pools.length > 0 ? forecastLines(report) : []), ...lines];
+  // The engine puts "info:" before the first line, which would shift a table's heading.
+  if (text.length > 0) await log.info(["Shootwright's plan", ...text].join("\n"));
   for (const finding of forecast.findings) {
     if (finding.severity === "info") await log.info(describeFinding(finding));
     else if (!isError(finding) || !willFail) await log.warn(describeFinding(finding));
+  }
+  if (willFail) return;
+  const approvals = approvalLines(report).join("\n");
+  if (approvals) await (gate.linesToAdd.length > 0 ? log.warn(approvals) : log.info(approvals));
+  if (forecast.findings.some(isError)) {
+    await log.warn(
+      "Because of the errors above, `pulumi up` will do only the urgent work, delete nothing, and then fail, " +
+        "whatever else this preview lists.",
+    );
   }
 }
