@@ -32,6 +32,7 @@ const pageSchema = z.object({
   metadata: z.object({ continue: z.string().optional() }),
   items: z.array(z.looseObject({ metadata: objectMetaSchema })).nullable(),
 });
+type Page = z.infer<typeof pageSchema>;
 const watchEventSchema = z.object({ type: z.enum(["ADDED", "MODIFIED", "DELETED"]), object: kubeObjectSchema });
 const fieldManager = "shootwright";
 const maxListRestarts = 3;
@@ -61,17 +62,25 @@ export class KubeClient implements ObjectSource {
     const seen = new Set<string>();
     let restarts = 0;
     let token: string | undefined;
+    let next = this.page(kind, query, token);
     for (;;) {
-      let page: z.infer<typeof pageSchema>;
+      let page: Page;
       try {
-        const paging = { limit: String(this.options.pageSize), ...(token && { continue: token }) };
-        page = pageSchema.parse(await this.request("GET", collectionUrl(kind, query, paging)));
+        page = await next;
       } catch (error) {
-        if (query.ifServed && !token && error instanceof ApiError && error.kindAbsent) return;
+        if (query.ifServed && seen.size === 0 && !token && error instanceof ApiError && error.kindAbsent) return;
         // The continue token has expired: start again, and skip what was already handed out.
         if (!hasStatus(error, 410) || ++restarts > maxListRestarts) throw error;
         token = undefined;
+        next = this.page(kind, query, token);
         continue;
+      }
+      token = page.metadata.continue;
+      if (token) {
+        // The server works on the next page while the caller works on this one, once the request has left.
+        next = this.page(kind, query, token);
+        next.catch(() => undefined);
+        await sleep(1);
       }
       for (const item of page.items ?? []) {
         const path = objectPath(item.metadata);
@@ -79,7 +88,6 @@ export class KubeClient implements ObjectSource {
         seen.add(path);
         yield { ...item, apiVersion: kind.apiVersion, kind: kind.kind };
       }
-      token = page.metadata.continue;
       if (!token) return;
     }
   }
@@ -155,6 +163,13 @@ export class KubeClient implements ObjectSource {
     this.connection.close();
   }
 
+  private async page(kind: Kind, query: ListQuery, token: string | undefined): Promise<Page> {
+    const url = collectionUrl(kind, query, { limit: String(this.options.pageSize), ...(token && { continue: token }) });
+    const page = pageSchema.safeParse(await this.request("GET", url)).data;
+    if (page) return page;
+    throw new ClusterError(`${this.describe("GET", url)} gave no list. Check that the kubeconfig names an API server.`);
+  }
+
   private async attempt(
     method: Method,
     path: string,
@@ -173,7 +188,7 @@ export class KubeClient implements ObjectSource {
       const response = await this.connection.send({ method, path, headers, body: text, idleTimeoutMs });
       const date = Date.parse(response.headers.date ?? "");
       if (!Number.isNaN(date)) this.answeredAt = new Date(date);
-      const bytes = await buffer(response);
+      const bytes = Buffer.concat(await response.toArray());
       const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
       const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return { value: JSON.parse(answer) };
