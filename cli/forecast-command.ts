@@ -1,0 +1,80 @@
+import { type Command, Option } from "commander";
+import type { ForecastOptions } from "./forecast-options";
+import { forecastSeeds } from "./forecast-seeds";
+import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
+import { landscapeReports } from "./plan-command";
+import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
+import { readLive } from "./read-live";
+import type { Terminal } from "./terminal";
+
+const examples = `
+Examples:
+  What an edit will do, against a seed:
+    shootwright forecast shoots/ --kubeconfig seed.kubeconfig
+  A pull request check, from rendered manifests and a saved seed:
+    kustomize build . | shootwright forecast - --live seed.yaml --approvals approved.yaml --check -o markdown
+  What a Gardener upgrade will do to a whole seed:
+    shootwright forecast --kubeconfig seed.kubeconfig --gardener-version 1.146.0
+  Saving a seed for --live:
+    kubectl get clusters.extensions.gardener.cloud,workers,machines -A -o json > seed.json
+    kubectl get secrets -A -o json \\
+      --field-selector metadata.name=worker-pools-operatingsystemconfig-hashes >> seed.json`;
+
+function addOptions(command: Command): Command {
+  const reservation = new Option("--resource-reservation <mode>", "how the garden fills in kubeReserved");
+  return command
+    .optionsGroup("Live state (one of):")
+    .addOption(
+      new Option("--live <file>", "what kubectl get -o yaml or -o json printed; repeatable; - is standard input")
+        .argParser(repeated)
+        .conflicts(["kubeconfig", "landscape"]),
+    )
+    .addOption(new Option("--kubeconfig <file>", "a seed's kubeconfig; only list is used").conflicts("landscape"))
+    .option("--context <name>", "with --kubeconfig: a context other than the current one")
+    .option("--landscape <file>", "every seed of a landscape file, with its manifests and approvals")
+    .optionsGroup("What changes:")
+    .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
+    .option("--feature-gate <name=bool>", "a gate of gardenlet, such as NewWorkerPoolHash=true", featureGates)
+    .option("--base <path>", "the manifests before the change, to detect deleted Shoots; repeatable", repeated)
+    .option("--new <namespace/name>", 'a Shoot that is not live yet; repeatable, or "all"', newShoots)
+    .option("-n, --namespace <name>", "for manifests that name none")
+    .optionsGroup("The garden's admission plugins:")
+    .addOption(reservation.choices(["static", "gke", "off"]))
+    .option("--node-local-dns-by-default", "new Shoots get node-local-dns")
+    .optionsGroup("Approval:")
+    .option("--approve <id>", "an id from an earlier forecast; repeatable", listed)
+    .option("--approvals <file>", "a YAML list of such ids");
+}
+
+function usageProblem(manifests: readonly string[], options: ForecastOptions): string | undefined {
+  const { live = [], base = [], kubeconfig, landscape, context } = options;
+  if (live.length === 0 && !kubeconfig && !landscape) {
+    return "say where the live state is: --live FILE, --kubeconfig FILE or --landscape FILE";
+  }
+  if (context !== undefined && !kubeconfig) return "--context needs --kubeconfig";
+  const readers = [manifests, live, base].filter((paths) => paths.includes("-"));
+  return readers.length > 1 ? "standard input (-) can stand for only one of manifests, --live and --base" : undefined;
+}
+
+export function addForecastCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
+  const command = program
+    .command("forecast")
+    .summary("say which worker pools will roll, and why")
+    .description("Says what the next reconcile will do to each worker pool. It writes nothing.")
+    .argument("[manifests...]", "the Shoots about to be applied: files, folders, globs, or - for standard input")
+    .addHelpText("after", `${examples}\n${exitStatusHelp}`);
+  addReportOptions(addOptions(command)).action(
+    async (manifests: string[], options: ForecastOptions & ReportOptions) => {
+      const problem = usageProblem(manifests, options);
+      if (problem) command.error(`error: ${problem}`);
+      const piped = [manifests, options.live, options.base].some((paths) => paths?.includes("-"));
+      const stdin = piped ? await terminal.stdin() : undefined;
+      const request = { ...options, manifests, stdin };
+      const { landscape } = options;
+      const report = landscape
+        ? landscapeReports().forecastLandscape(landscape, request, terminal)
+        : forecastSeeds(request, () => readLive(request));
+      finish(await printReport(report, options, terminal));
+    },
+  );
+}

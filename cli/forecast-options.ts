@@ -1,0 +1,26 @@
+import type { Version } from "../gardener/version";
+import type { FeatureGates } from "../gardener/version-table";
+import type { AdmissionSettings } from "../plan/rolls/inputs";
+
+/** The flags of `shootwright forecast` that decide what is forecast. */
+export interface ForecastOptions {
+  readonly live?: readonly string[];
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly landscape?: string;
+  readonly gardenerVersion?: Version;
+  readonly featureGate?: FeatureGates;
+  readonly namespace?: string;
+  readonly base?: readonly string[];
+  readonly new?: readonly string[];
+  readonly resourceReservation?: AdmissionSettings["resourceReservation"];
+  readonly nodeLocalDnsByDefault?: boolean;
+  readonly approve?: readonly string[];
+  readonly approvals?: string;
+}
+
+export interface ForecastRequest extends ForecastOptions {
+  readonly manifests: readonly string[];
+  /** Read only if some path is `-`. */
+  readonly stdin: Uint8Array | undefined;
+}

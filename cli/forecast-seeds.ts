@@ -1,0 +1,117 @@
+import { type Checked, type Finding, isError } from "../config/finding";
+import { objectPath } from "../config/kube-object";
+import type { Manifests, ShootManifest } from "../config/manifests";
+import { readManifests } from "../config/read-manifests";
+import { compareVersions, parseVersion, type Version } from "../gardener/version";
+import type { FeatureGates } from "../gardener/version-table";
+import type { Forecast, PoolForecast } from "../plan/rolls/forecast";
+import { forecastFleet } from "../plan/rolls/forecast-fleet";
+import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
+import type { LiveFleet } from "../plan/rolls/inputs";
+import type { ForecastRequest } from "./forecast-options";
+import { failedReport, type Report } from "./output/report";
+import { readApprovals } from "./read-approvals";
+
+export interface LiveSeed {
+  /** Names the source in findings. */
+  readonly label: string;
+  /** For the id that approves the whole seed. @default each Shoot's own `seedName` */
+  readonly name?: string;
+  readonly live: LiveFleet;
+  /** @default the one that is running */
+  readonly gardenerVersion: Version | undefined;
+  readonly featureGates: FeatureGates | undefined;
+}
+
+/** A gardenlet is at least as new as the newest reconcile that it has made. */
+function targetVersion({ gardenerVersion, live, label }: LiveSeed): Checked<Version> {
+  if (gardenerVersion) return { value: gardenerVersion, findings: [] };
+  const [value] = live.shoots
+    .flatMap(({ shoot }) => parseVersion(shoot.status?.gardener?.version ?? "") ?? [])
+    .sort((left, right) => compareVersions(right, left));
+  const about = { subject: label, fix: "Give the version that reconciles next with --gardener-version." };
+  const finding: Finding = value
+    ? { code: "version-assumed", severity: "info", message: `Gardener is taken to stay at ${value.text}`, ...about }
+    : { code: "version-missing", severity: "error", message: "no Shoot tells which Gardener runs", ...about };
+  return { value, findings: [finding] };
+}
+
+/** The wrong file or the wrong cluster must not read as "nothing rolls". */
+function checkHasShoots(seeds: readonly LiveSeed[], manifests: Manifests): Finding[] {
+  if (seeds.some(({ live }) => live.shoots.length > 0 || live.findings.some(isError))) return [];
+  return [
+    {
+      code: "no-live-shoots",
+      // Each manifest is then unmatched, which is gated unless it is said to be new.
+      severity: manifests.shoots.length > 0 ? "warning" : "error",
+      subject: seeds.map(({ label }) => label).join(", "),
+      message: "it holds no Cluster of extensions.gardener.cloud, and so no shoot",
+      fix: "Read the seed that runs the control planes, and not the garden or a shoot.",
+    },
+  ];
+}
+
+/** One file may hold several seeds, and each has an id of its own. */
+function poolsBySeed({ name, live }: LiveSeed, pools: readonly PoolForecast[]): SeedPools[] {
+  const names = new Map(
+    live.shoots.map(({ shoot }) => [objectPath(shoot.metadata), shoot.status?.seedName ?? shoot.spec.seedName]),
+  );
+  const seeds = new Map<string, PoolForecast[]>();
+  for (const pool of pools) {
+    const seed = name ?? names.get(pool.shoot) ?? "unscheduled";
+    if (!seeds.get(seed)?.push(pool)) seeds.set(seed, [pool]);
+  }
+  return [...seeds].map(([seed, ofSeed]) => ({ seed, pools: ofSeed }));
+}
+
+/** A manifest belongs to the seed that has its Shoot. The first seed reports those that none has. */
+function manifestPicker(seeds: readonly LiveSeed[]): (seed: LiveSeed, all: Manifests) => ShootManifest[] {
+  const ids = ({ live }: LiveSeed) => [
+    ...live.unreadable,
+    ...live.shoots.map(({ shoot }) => objectPath(shoot.metadata)),
+  ];
+  const homes = new Map(seeds.flatMap((seed) => ids(seed).map((id) => [id, seed] as const)));
+  return (seed, all) => all.shoots.filter(({ id }) => (homes.get(id) ?? seeds[0]) === seed);
+}
+
+/** The forecast of the manifests that the command line names. The problems of all files are reported together. */
+export async function forecastSeeds(
+  request: ForecastRequest,
+  readSeeds: () => Promise<Checked<LiveSeed[]>>,
+): Promise<Report> {
+  const { stdin, namespace, resourceReservation, nodeLocalDnsByDefault } = request;
+  const inputs = [
+    readManifests(request.manifests, { stdin, namespace, mayBeEmpty: request.base !== undefined }),
+    readManifests(request.base ?? [], { stdin, namespace, mayBeEmpty: true }),
+    readApprovals(request),
+  ] as const;
+  const [{ value: manifests }, { value: base }, { value: approved }] = inputs;
+  // A cluster is not troubled for a run that has already failed.
+  const read = (manifests && base && approved) || request.live ? await readSeeds() : undefined;
+  const findings = [...inputs, read].flatMap((input) => input?.findings ?? []);
+  const seeds = read?.value;
+  if (!manifests || !base || !approved || !seeds) return failedReport(findings);
+
+  const pick = manifestPicker(seeds);
+  const newShoots = request.new?.includes("all") ? ("all" as const) : request.new;
+  const admission = { resourceReservation, nodeLocalDnsByDefault };
+  const shared = { admission, cloudProfiles: manifests.cloudProfiles, now: new Date() };
+  const forecasts = seeds.map((seed): Forecast & { seed: LiveSeed } => {
+    const { live, featureGates } = seed;
+    const { value: gardenerVersion, findings: notices } = targetVersion(seed);
+    if (!gardenerVersion) return { seed, pools: [], shoots: [], findings: [...live.findings, ...notices] };
+    const input = { live, manifests: pick(seed, manifests), base: pick(seed, base), newShoots };
+    const forecast = forecastFleet(input, { ...shared, gardenerVersion, featureGates });
+    return { ...forecast, seed, findings: [...forecast.findings, ...notices] };
+  });
+  return {
+    pools: forecasts.flatMap(({ pools }) => pools),
+    shoots: forecasts.flatMap(({ shoots }) => shoots),
+    findings: [...findings, ...checkHasShoots(seeds, manifests), ...forecasts.flatMap((each) => each.findings)],
+    gate: checkApprovals(
+      forecasts.flatMap(({ seed, pools }) => poolsBySeed(seed, pools)),
+      approved,
+    ),
+    approvalsPlace: request.approvals ?? "a file for --approvals (or pass each id with --approve)",
+  };
+}

@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { Command, CommanderError } from "commander";
+import { addForecastCommand } from "./forecast-command";
+import { exitStatus } from "./output/report";
+import { addPlanCommand } from "./plan-command";
+import type { Terminal } from "./terminal";
+
+function packageVersion(): string {
+  const root = path.join(__dirname, __filename.endsWith(".ts") ? ".." : "../..");
+  return JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")).version;
+}
+
+const help = `
+Examples:
+  shootwright forecast shoots/ --live seed.yaml --gardener-version 1.140.5
+  shootwright plan --landscape landscape.yaml --check
+
+Run "shootwright COMMAND --help" for a command's options and more examples.`;
+
+/** Runs one command line (without the program's name) and gives its exit status. */
+export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
+  let status: number = exitStatus.success;
+  const program = new Command("shootwright")
+    .description("Says which Gardener worker pools will lose their nodes, and why, before anything is applied.")
+    .version(packageVersion())
+    .addHelpText("after", help)
+    .showHelpAfterError("Add --help for the options and examples.")
+    .configureOutput({ writeOut: terminal.stdout, writeErr: terminal.stderr })
+    .exitOverride();
+  const finish = (result: number): void => {
+    status = result;
+  };
+  for (const add of [addForecastCommand, addPlanCommand]) add(program, terminal, finish);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? exitStatus.success : exitStatus.failure;
+    terminal.stderr(`error: this is a fault in shootwright: ${error instanceof Error ? error.stack : error}\n`);
+    return exitStatus.failure;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
+import type { Terminal } from "./terminal";
+
+/** Loaded on demand: a forecast from files needs none of the landscape's sections. */
+export const landscapeReports = (): typeof import("./landscape-reports") => require("./landscape-reports");
+
+const examples = `
+Examples:
+  shootwright plan --landscape landscapes/dev/landscape.yaml
+  shootwright plan --landscape landscape.yaml --check --output markdown > comment.md
+
+A secret of the stack config, {secretConfig: KEY}, is read from the variable SHOOTWRIGHT_SECRET_KEY.`;
+
+export function addPlanCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
+  const command = program
+    .command("plan")
+    .summary("say all that pulumi preview would decide for a landscape")
+    .description("Prints what pulumi preview would decide for a landscape, without the engine. It writes nothing.")
+    .requiredOption("--landscape <file>", "the landscape file")
+    .addHelpText("after", `${examples}\n${exitStatusHelp}`);
+  addReportOptions(command).action(async (options: ReportOptions & { readonly landscape: string }) => {
+    finish(await printReport(landscapeReports().planReport(options.landscape, terminal), options, terminal));
+  });
+}

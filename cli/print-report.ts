@@ -1,0 +1,44 @@
+import { type Command, Option } from "commander";
+import { readFailure } from "../cluster/read-failure";
+import { type Finding, isError } from "../config/finding";
+import { reportMarkdown } from "./output/markdown";
+import { failedReport, type Report, reportJson, statusOf } from "./output/report";
+import { findingLines, reportText } from "./output/text";
+import type { Terminal } from "./terminal";
+
+const formats = ["table", "json", "markdown"] as const;
+
+export interface ReportOptions {
+  readonly output: (typeof formats)[number];
+  readonly check?: boolean;
+  readonly all?: boolean;
+}
+
+export const exitStatusHelp = `
+Exit status:
+  0  done; with --check, every disruption is approved
+  1  bad input, a failed read, or an error finding
+  2  with --check: a roll, drain, removal or unknown verdict is not approved`;
+
+export function addReportOptions(command: Command): Command {
+  return command
+    .optionsGroup("Output:")
+    .addOption(new Option("-o, --output <format>", "how to print").choices(formats).default("table"))
+    .option("--all", "list quiet pools too, and every id")
+    .option("--check", "exit with 2 if a disruption is not approved");
+}
+
+export function printFindings(findings: readonly Finding[], terminal: Terminal): void {
+  const lines = findingLines(findings, { colour: terminal.colour.stderr });
+  if (lines.length > 0) terminal.stderr(`${lines.join("\n")}\n`);
+}
+
+/** Prints the report, and its errors on standard error as well, and gives the exit status. */
+export async function printReport(work: Promise<Report>, options: ReportOptions, terminal: Terminal): Promise<number> {
+  const report = await work.catch((error) => failedReport(readFailure(error, "live state")));
+  const { output, all, check = false } = options;
+  const render = { table: reportText, json: reportJson, markdown: reportMarkdown }[output];
+  terminal.stdout(render(report, { all, colour: terminal.colour.stdout }));
+  printFindings(report.findings.filter(isError), terminal);
+  return statusOf(report, check);
+}

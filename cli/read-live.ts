@@ -1,0 +1,49 @@
+import { readSeed } from "../cluster/read-seed";
+import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
+import type { Document } from "../config/document";
+import type { Checked } from "../config/finding";
+import { readBytes } from "../config/read-documents";
+import { stdinLabel } from "../config/read-manifests";
+import type { LiveFleet } from "../plan/rolls/inputs";
+import type { ForecastRequest } from "./forecast-options";
+import type { LiveSeed } from "./forecast-seeds";
+
+function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document[]> {
+  if (file === "-" && stdin) return parseSnapshotDocuments(stdin, stdinLabel);
+  const { value, findings } = readBytes(file);
+  return value ? parseSnapshotDocuments(value, file) : { value, findings };
+}
+
+async function readFiles(files: readonly string[], stdin: Uint8Array | undefined): Promise<Checked<LiveFleet>> {
+  const inputs = [...new Set(files)].map((file) => readFile(file, stdin));
+  const findings = inputs.flatMap((input) => input.findings);
+  if (findings.length > 0) return { value: undefined, findings };
+  const source = SnapshotSource.of(
+    files.join(", "),
+    inputs.flatMap(({ value }) => value ?? []),
+  );
+  return { value: source.value && (await readSeed(source.value)), findings: source.findings };
+}
+
+async function readCluster(path: string, context: string | undefined): Promise<LiveFleet> {
+  // Its HTTP and TLS modules are not needed for files.
+  const { KubeClient }: typeof import("../cluster/kube-client") = require("../cluster/kube-client");
+  const client = await KubeClient.open(context ?? path, { path, context });
+  try {
+    return await readSeed(client);
+  } finally {
+    client.close();
+  }
+}
+
+/** The seed that `--live` or `--kubeconfig` names. */
+export async function readLive(request: ForecastRequest): Promise<Checked<LiveSeed[]>> {
+  const { live = [], kubeconfig, context, stdin, gardenerVersion, featureGate: featureGates } = request;
+  const { value, findings } = kubeconfig
+    ? { value: await readCluster(kubeconfig, context), findings: [] }
+    : await readFiles(live, stdin);
+  return {
+    value: value && [{ label: kubeconfig ?? live.join(", "), live: value, gardenerVersion, featureGates }],
+    findings,
+  };
+}

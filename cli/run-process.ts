@@ -1,0 +1,25 @@
+import { readStream } from "../config/read-documents";
+import { main } from "./main";
+import { exitStatus } from "./output/report";
+import { wantsColour } from "./terminal";
+
+/** Runs the command line of this process. It sets the exit code and never calls exit, which would cut a pipe short. */
+export async function runProcess(): Promise<void> {
+  let writeFailed = false;
+  // A reader that has seen enough, as in `| head`, is no fault, and must not change what --check answers.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE" || writeFailed) return;
+    writeFailed = true;
+    process.stderr.write(`error: cannot write the output: ${error.message}\n`);
+    process.exitCode = exitStatus.failure;
+  });
+  process.stderr.on("error", () => undefined);
+  const status = await main(process.argv.slice(2), {
+    stdin: () => readStream(process.stdin),
+    stdout: (text) => process.stdout.write(text),
+    stderr: (text) => process.stderr.write(text),
+    env: process.env,
+    colour: { stdout: wantsColour(process.stdout, process.env), stderr: wantsColour(process.stderr, process.env) },
+  });
+  if (!writeFailed) process.exitCode = status;
+}

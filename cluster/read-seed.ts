@@ -1,0 +1,59 @@
+import type { FieldPath } from "../config/document";
+import type { Finding, Location } from "../config/finding";
+import { POOL_HASHES_SECRET } from "../gardener/pool-hashes";
+import type { LiveFleet } from "../plan/rolls/inputs";
+import { LiveFleetBuilder } from "../plan/rolls/live-fleet";
+import { hasStatus } from "./api-error";
+import { type Kind, kinds } from "./kinds";
+import type { ListQuery, ObjectSource } from "./object-source";
+import { SnapshotSource } from "./snapshot-source";
+
+function notReadable(source: ObjectSource, { kind, plural, apiVersion }: Kind, loss: string): Finding {
+  return {
+    code: `${plural}-not-readable`,
+    severity: "warning",
+    subject: source.label,
+    message: `${kind}s may not be listed, so ${loss}`,
+    fix: `Allow list on ${plural}.${apiVersion.split("/")[0]}.`,
+  };
+}
+
+/**
+ * The shoots of a seed, from one paged list of each kind. Only what the planner needs is kept. An object that cannot
+ * be parsed is an error finding for its shoot alone; a failed read throws.
+ */
+export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
+  const builder = new LiveFleetBuilder();
+  let failed = false;
+
+  const read = async (kind: Kind, query: ListQuery, lossIfForbidden?: string): Promise<Finding[]> => {
+    let started = false;
+    try {
+      for await (const object of source.list(kind, query)) {
+        if (failed) break;
+        started = true;
+        const document = source instanceof SnapshotSource ? source.documentOf(object) : undefined;
+        builder.add(object, document && ((path: FieldPath): Location => document.locate(path)));
+      }
+      return [];
+    } catch (error) {
+      if (lossIfForbidden && !started && hasStatus(error, 403)) return [notReadable(source, kind, lossIfForbidden)];
+      failed = true;
+      throw error;
+    }
+  };
+
+  const results = await Promise.allSettled([
+    read(kinds.cluster, {}),
+    read(kinds.secret, { name: POOL_HASHES_SECRET }),
+    read(kinds.worker, { ifServed: true }, "the keys in use are not checked against the forecast's own"),
+    read(kinds.machine, { ifServed: true }, "node counts are the pools' bounds"),
+  ]);
+  // In this order, whichever failed first, so that one fault always gives one message.
+  const notices = results.flatMap((result) => {
+    if (result.status === "rejected") throw result.reason;
+    return result.value;
+  });
+  const fleet = builder.build();
+  return { ...fleet, findings: [...notices, ...fleet.findings] };
+}
