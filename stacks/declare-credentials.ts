@@ -1,7 +1,17 @@
+import { all } from "@pulumi/pulumi";
 import type { CredentialsWork } from "../cli/sections/credentials";
 import type { PlanContext } from "../cli/sections/section";
+import { MachineClassCredentials } from "../components/machine-class-credentials";
+import type { Finding } from "../config/finding";
 import type { Declared } from "./declared";
 
-export async function declareCredentials(_work: CredentialsWork, _context: PlanContext): Promise<Declared> {
-  return { outputs: {} };
+export async function declareCredentials(
+  { seeds, findings }: CredentialsWork,
+  _context: PlanContext,
+): Promise<Declared> {
+  const keyOf = ({ code, subject }: Finding): string => `${code} ${subject}`;
+  const reported = new Set(findings.map(keyOf));
+  const errors = all(seeds.map((seed) => new MachineClassCredentials(seed.cluster, seed).errors));
+  const failures = errors.apply((ofSeeds) => ofSeeds.flat().filter((error) => !reported.has(keyOf(error))));
+  return { outputs: {}, finished: errors, failures };
 }

@@ -1,3 +1,4 @@
 import type { AnyStep } from "../step";
+import { syncCredentialsStep } from "./sync-credentials";
 
-export const credentialSteps: readonly AnyStep[] = [];
+export const credentialSteps: readonly AnyStep[] = [syncCredentialsStep];

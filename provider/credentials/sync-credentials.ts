@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { counted } from "../../cli/output/rows";
+import { mendCredentials } from "../../cluster/credentials/mend-credentials";
+import { planSeedCredentials, type SyncedSeed } from "../../cluster/credentials/plan-seed-credentials";
+import { providerSettingsSchema } from "../../config/credentials";
+import { type Finding, isError } from "../../config/finding";
+import type { Step } from "../step";
+
+/** State is written whole on each change. The next plan names any that are left out here. */
+const maxStoredErrors = 100;
+const maxNamed = 20;
+
+/**
+ * Makes all class secrets of one seed current. It has no delete: the secrets are Gardener's. What it cannot mend goes
+ * to the output `errors` and is not thrown, since the engine starts no other step once one has failed.
+ */
+export const syncCredentialsStep: Step<SyncedSeed> = {
+  type: "shootwright:credentials:MachineClassCredentials",
+  inputs: z.object({ cluster: z.string(), providers: providerSettingsSchema }),
+
+  async shortfall(seed, { clusters }, outputs) {
+    const { writes, findings } = await planSeedCredentials(clusters, seed);
+    if (writes.length > 0) return `${counted(writes.length, "machine class secret")} to update`;
+    // An unchanged resource hands its old outputs to the program, which would fail for errors that are gone.
+    const same = isDeepStrictEqual(stored(findings.filter(isError)), outputs.errors ?? []);
+    return same ? undefined : "the errors are no longer those of the last run";
+  },
+
+  async apply(seed, { clusters, progress, log }) {
+    const client = await clusters.client(seed.cluster);
+    const { updated, errors } = await mendCredentials({
+      client,
+      plan: () => planSeedCredentials(clusters, seed),
+      progress,
+    });
+    if (updated.length > 0) {
+      const more = updated.length > maxNamed ? `, and ${updated.length - maxNamed} more` : "";
+      log("info", `updated ${counted(updated.length, "secret")}: ${updated.slice(0, maxNamed).join(", ")}${more}`);
+    }
+    if (errors.length > maxStoredErrors)
+      log("warning", `${errors.length} errors, of which ${maxStoredErrors} are kept`);
+    return { errors: stored(errors) };
+  },
+};
+
+function stored(errors: readonly Finding[]): Finding[] {
+  return errors
+    .slice(0, maxStoredErrors)
+    .map(({ code, severity, subject, message, fix }) => ({ code, severity, subject, message, fix }));
+}
