@@ -39,7 +39,7 @@ const providerKeysSchema = z
   });
 
 export const providerSettingsSchema = z
-  .record(z.string().min(1), z.union([z.literal(false), providerKeysSchema]))
+  .record(z.string().min(1), z.union([z.boolean(), providerKeysSchema]))
   .describe("By provider type: its keys, in place of the built-in ones if it has any; or false to leave it alone.");
 
 export const credentialsSettingSchema = z

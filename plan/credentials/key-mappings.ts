@@ -62,6 +62,6 @@ export const builtInProviders: readonly string[] = Object.keys(builtIn);
 /** False for a provider that the landscape file excludes, and undefined for an unknown one. */
 export function mappingOf(provider: string, settings: ProviderSettings): KeyMapping | false | undefined {
   const given = Object.hasOwn(settings, provider) ? settings[provider] : undefined;
-  if (given === undefined) return Object.hasOwn(builtIn, provider) ? builtIn[provider] : undefined;
+  if (given === undefined || given === true) return Object.hasOwn(builtIn, provider) ? builtIn[provider] : undefined;
   return given && { keys: { ...given.keys, ...given.optionalKeys }, logins: [Object.keys(given.keys)] };
 }
