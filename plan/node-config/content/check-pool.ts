@@ -1,6 +1,5 @@
 import { DNS_NAME } from "../../../config/node-settings";
-import { effectiveKubelet, effectiveKubernetesVersion } from "../../../config/shoot";
-import { parseDuration } from "../../../gardener/duration";
+import { effectiveKubernetesVersion } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import { parseQuantity, wholeValue } from "../../../gardener/quantity";
 import { atLeast, parseVersion } from "../../../gardener/version";
@@ -21,7 +20,6 @@ export function* checkPool(input: PoolConfigInput, layout: NodeLayout): Generato
   yield* checkVersionAndRuntime(input, layout);
   yield* checkLabelsAndTaints(input);
   yield* checkSysctls(input);
-  yield* checkDurations(input);
   yield* checkDataVolume(input);
 }
 
@@ -109,33 +107,6 @@ function* checkSysctls(input: PoolConfigInput): Generator<Problem> {
     if (/^(?:\t|\P{Cc})+$/u.test(value.trim())) continue;
     const message = `${quoted(value)} is not one line of text, and a sysctl file has no escapes`;
     yield { ...problem, message, fix: "Give a value on one line." };
-  }
-}
-
-function* checkDurations(input: PoolConfigInput): Generator<Problem> {
-  const { shoot, pool } = input;
-  const kubelet = effectiveKubelet(shoot, pool) ?? {};
-  const base = [...(pool.kubernetes?.kubelet ? poolPath(input) : ["spec"]), "kubernetes", "kubelet"];
-  const durations: [FieldPath, string | undefined][] = [
-    [
-      ["spec", "kubernetes", "kubeControllerManager", "nodeMonitorGracePeriod"],
-      shoot.spec.kubernetes?.kubeControllerManager?.nodeMonitorGracePeriod,
-    ],
-  ];
-  for (const field of [
-    "evictionPressureTransitionPeriod",
-    "imagePullProgressDeadline",
-    "streamingConnectionIdleTimeout",
-  ] as const) {
-    durations.push([[...base, field], kubelet[field]]);
-  }
-  for (const [signal, period] of Object.entries(kubelet.evictionSoftGracePeriod ?? {})) {
-    durations.push([[...base, "evictionSoftGracePeriod", signal], period]);
-  }
-  for (const [path, text] of durations) {
-    if (text === undefined || parseDuration(text) !== undefined) continue;
-    const fix = "Write it with the units h, m and s, such as 1m30s.";
-    yield { code: "duration-invalid", path, message: `${quoted(text)} is not a duration of zero or more`, fix };
   }
 }
 

@@ -32,7 +32,7 @@ export function shellWord(text: string): string {
 // numbers (`1_000`, `0X1F`, `1e3`), so this type claims them all, which makes the writer quote them.
 const numberLike = new Type("!number-like", {
   kind: "scalar",
-  resolve: (text: string) => /^[-+]?(?:0_*[xob][\da-f_]+|[\d._][\d._:]*(?:e[-+_\d]+)?)$|^=$/i.test(text),
+  resolve: (text: string) => /^[-+]?(?:0_*[xob][\da-f_]+|[\d._:]*(?:e[-+_\d]+)?)$|^=$/i.test(text),
 });
 const schema = DEFAULT_SCHEMA.extend({ implicit: [numberLike] });
 

@@ -4,6 +4,7 @@ import { checkFacts } from "./check-facts";
 import { checkPool } from "./check-pool";
 import { inPlaceUpdates } from "./in-place-updates";
 import type { PoolConfigInput } from "./inputs";
+import { checkKubelet } from "./kubelet/check";
 import { usesSystemdCgroups } from "./kubelet/config";
 import { kubeletMonitor } from "./kubelet/monitor";
 import { kubelet } from "./kubelet/service";
@@ -46,7 +47,8 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   const none = { provision: undefined, reconcile: undefined };
   if (!input.pool.machine.image && input.behaviour.has("skipsPoolWithoutImage")) return { ...none, findings: [] };
   const layout = nodeLayoutOf(input.behaviour, input.featureGates);
-  const findings = [...checkPool(input, layout), ...checkFacts(input, layout)].map((each) => toFinding(input, each));
+  const problems = [...checkPool(input, layout), ...checkKubelet(input), ...checkFacts(input, layout)];
+  const findings = problems.map((problem) => toFinding(input, problem));
   if (findings.some(isError)) return { ...none, findings };
 
   const node = nodeOf(input, layout);

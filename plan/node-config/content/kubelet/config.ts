@@ -7,6 +7,7 @@ import { KUBELET_CA, KUBELET_DIR } from "../paths";
 import { durationText, evictionSettings } from "./eviction";
 
 export const VOLUME_PLUGIN_DIR = `${KUBELET_DIR}/volumeplugins`;
+export const IMAGE_GC_PERCENT = { high: 50, low: 40 };
 const CONTROL_PLANE_TAINT = "node-role.kubernetes.io/control-plane";
 
 const FIXED = {
@@ -116,8 +117,8 @@ function reserved({ ephemeralStorage, ...rest }: Reserved): object {
 function imageSettings({ layout, kubelet }: Node): object {
   const maxParallelImagePulls = layout.has("maxParallelImagePulls") ? kubelet.maxParallelImagePulls : undefined;
   return {
-    imageGCHighThresholdPercent: kubelet.imageGCHighThresholdPercent ?? 50,
-    imageGCLowThresholdPercent: kubelet.imageGCLowThresholdPercent ?? 40,
+    imageGCHighThresholdPercent: kubelet.imageGCHighThresholdPercent ?? IMAGE_GC_PERCENT.high,
+    imageGCLowThresholdPercent: kubelet.imageGCLowThresholdPercent ?? IMAGE_GC_PERCENT.low,
     maxParallelImagePulls,
     // The kubelet refuses parallel pulls that are also serial, and Gardener's API settles that for the Shoot's block only.
     serializeImagePulls: kubelet.serializeImagePulls ?? (maxParallelImagePulls ?? 1) < 2,
