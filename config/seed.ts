@@ -3,6 +3,7 @@ import { parseVersion } from "../gardener/version";
 import { clusterRefSchema } from "./cluster-entry";
 import { credentialsSettingSchema } from "./credentials";
 import { unparsedVersion } from "./fields";
+import { nodeSettingsSchema } from "./node-settings";
 
 export const gardenerVersionSchema = unparsedVersion.refine((text) => parseVersion(text)?.parts === 3, {
   error: ({ input }) => `${JSON.stringify(input)} is not a full version such as 1.140.5`,
@@ -69,6 +70,7 @@ export const seedSchema = z.strictObject({
     .record(z.string(), z.boolean())
     .default({})
     .describe("gardenlet's feature gates, where they differ from that version's defaults."),
+  nodes: nodeSettingsSchema.optional(),
   shoots: z
     .array(shootGroupSchema)
     .default([])

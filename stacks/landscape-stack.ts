@@ -8,6 +8,7 @@ import { passageThroughGate } from "../plan/landscape-gate";
 import { declareCredentials } from "./declare-credentials";
 import { declareGarden } from "./declare-garden";
 import { declareNetworks } from "./declare-networks";
+import { declareSeeds } from "./declare-seeds";
 import type { Declared } from "./declared";
 import { refusal, withoutSdkFrames } from "./refusal";
 import { reportPlan } from "./report-plan";
@@ -58,7 +59,7 @@ async function declareSection(
   plan: LandscapePlan,
   context: PlanContext,
 ): Promise<Declared | undefined> {
-  const { garden, credentials, networks } = plan.sections;
+  const { garden, credentials, networks, seeds } = plan.sections;
   switch (name) {
     case "garden":
       return garden.work && declareGarden(garden.work, context);
@@ -67,7 +68,7 @@ async function declareSection(
     case "networks":
       return networks.work && declareNetworks(networks.work, context);
     case "seeds":
-      return undefined;
+      return seeds.work && declareSeeds(seeds.work, plan.forecast.pools);
   }
 }
 

@@ -1,12 +1,45 @@
+import { type Finding, isError } from "../../config/finding";
+import type { ShootNodes } from "../../plan/node-config/shoot-nodes";
 import type { Forecast } from "../../plan/rolls/forecast";
+import { planSeed } from "./plan-seed";
 import type { PlanContext, SectionPlan } from "./section";
+import { readSeedManifests } from "./seed-manifests";
 
-export type SeedsWork = never;
+export interface SeedsWork {
+  /** The shoots that the stack owns. */
+  readonly shoots: readonly ShootNodes[];
+  /** For each seed with manifests, the namespaces that go back to gardenlet in this run. */
+  readonly handBacks: readonly { readonly cluster: string; readonly namespaces: string[] }[];
+}
 
 export interface SeedsPlan extends SectionPlan<SeedsWork> {
   readonly forecasts: readonly (Forecast & { readonly seed: string })[];
 }
 
-export async function planSeedsSection(_context: PlanContext): Promise<SeedsPlan> {
-  return { findings: [], work: undefined, json: {}, lines: [], forecasts: [] };
+/** The forecast of every seed, and the node configuration of the shoots that the stack owns. */
+export async function planSeedsSection(context: PlanContext): Promise<SeedsPlan> {
+  const { seeds, findings: inputFindings } = readSeedManifests(context.landscape);
+  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context)));
+  const findings: Finding[] = [...inputFindings, ...plans.flatMap(({ forecast }) => forecast.findings)];
+  const work = {
+    shoots: plans.flatMap(({ shoots }) => shoots),
+    handBacks: plans
+      .filter(({ seed }) => seed.shoots.length > 0)
+      .map(({ seed, handBack }) => ({ cluster: seed.cluster, namespaces: handBack })),
+  };
+  return {
+    findings,
+    work: findings.some(isError) || plans.length === 0 ? undefined : work,
+    json: {},
+    lines: work.shoots.flatMap(describeOrigin),
+    consents: plans.flatMap(({ consents }) => consents),
+    forecasts: plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
+  };
+}
+
+function describeOrigin({ shoot, cluster, origin }: ShootNodes): string[] {
+  if (!origin) return [];
+  return [
+    `${shoot}: comes to ${cluster} from ${"seed" in origin ? origin.seed : "its ShootState"}, with its state and hash versions`,
+  ];
 }

@@ -1,0 +1,119 @@
+import { hasStatus } from "../../cluster/api-error";
+import { kinds } from "../../cluster/kinds";
+import { readLiveNamespace, readOldSeed } from "../../cluster/nodes/read-live-namespace";
+import { readShootState } from "../../cluster/nodes/read-shoot-state";
+import type { ObjectSource } from "../../cluster/object-source";
+import { readFailure } from "../../cluster/read-failure";
+import { readSeed } from "../../cluster/read-seed";
+import type { Seed } from "../../config/seed";
+import type { Consent } from "../../plan/consent";
+import { ownerLabels } from "../../plan/node-config/marks";
+import { planHandBack, planShootNodes, type ShootInput } from "../../plan/node-config/plan-shoot-nodes";
+import type { ShootNodes } from "../../plan/node-config/shoot-nodes";
+import { type Matched, sortShoots } from "../../plan/node-config/sort-shoots";
+import type { Forecast } from "../../plan/rolls/forecast";
+import { forecastFleet } from "../../plan/rolls/forecast-fleet";
+import type { Target } from "../../plan/rolls/inputs";
+import type { PlanContext } from "./section";
+import type { SeedManifests } from "./seed-manifests";
+
+export interface SeedPlan {
+  readonly seed: Seed;
+  readonly forecast: Forecast;
+  readonly shoots: readonly ShootNodes[];
+  readonly handBack: string[];
+  readonly consents: readonly Consent[];
+}
+
+/** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it. */
+export async function planSeed(
+  manifests: SeedManifests,
+  all: readonly SeedManifests[],
+  context: PlanContext,
+): Promise<SeedPlan> {
+  const { seed } = manifests;
+  try {
+    return await readAndPlan(manifests, all, context);
+  } catch (error) {
+    const findings = readFailure(error, `seed ${seed.cluster}`);
+    return { seed, forecast: { pools: [], shoots: [], findings }, shoots: [], handBack: [], consents: [] };
+  }
+}
+
+async function readAndPlan(
+  manifests: SeedManifests,
+  all: readonly SeedManifests[],
+  context: PlanContext,
+): Promise<SeedPlan> {
+  const { seed, gardenerVersion, cloudProfiles, shoots } = manifests;
+  const { admission } = context.landscape.spec;
+  const target: Target = {
+    gardenerVersion,
+    featureGates: seed.featureGates,
+    admission,
+    cloudProfiles,
+    now: context.now,
+  };
+  const source = await context.clusters.source(seed.cluster);
+  const [fleet, marked] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed)]);
+  const leaving = all
+    .flatMap((other) => other.shoots)
+    .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);
+  const complete = all.every((other) => other.complete);
+  const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete });
+  const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
+  const plans = await Promise.all([
+    ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
+    ...sorted.handedBack.map(async (matched) => planHandBack(await read(matched), target)),
+  ]);
+  const forecasts = [...plans.map(({ forecast }) => forecast), forecastFleet(sorted.gardenlet, target)];
+  return {
+    seed,
+    forecast: {
+      pools: forecasts.flatMap(({ pools }) => pools),
+      shoots: forecasts.flatMap(({ shoots }) => shoots),
+      findings: [...sorted.findings, ...forecasts.flatMap(({ findings }) => findings)],
+    },
+    shoots: plans.flatMap(({ nodes }) => nodes ?? []),
+    handBack: sorted.handedBack.map(({ live }) => live.namespace),
+    consents: plans.flatMap(({ consents }) => consents),
+  };
+}
+
+/** The namespaces with configs of ours. Who may not list configs cannot delete them either, and may still forecast. */
+async function readMarkedNamespaces(source: ObjectSource, seed: Seed): Promise<Set<string>> {
+  const namespaces = new Set<string>();
+  try {
+    for await (const { metadata } of source.list(kinds.operatingSystemConfig, {
+      labels: ownerLabels,
+      ifServed: true,
+    })) {
+      namespaces.add(metadata.namespace ?? "");
+    }
+  } catch (error) {
+    if (!hasStatus(error, 403) || seed.shoots.some(({ owner }) => owner === "stack")) throw error;
+  }
+  return namespaces;
+}
+
+async function readShoot(
+  matched: Matched,
+  seed: Seed,
+  source: ObjectSource,
+  context: PlanContext,
+): Promise<ShootInput> {
+  const { group, manifest, live } = matched;
+  const hasAddress = live.shoot.status?.advertisedAddresses?.some(({ name }) => name === "internal");
+  const state = await readLiveNamespace(source, live.namespace, !hasAddress);
+  const input = { ...matched, cluster: seed.cluster, state, settings: seed.nodes };
+  if (group.migrateFrom) {
+    const { cluster } = group.migrateFrom;
+    return {
+      ...input,
+      provenance: await readOldSeed(cluster, await context.clusters.source(cluster), live.namespace, state),
+    };
+  }
+  if (!group.restoreFrom) return input;
+  const shootState = await readShootState(context, group.restoreFrom, manifest.shoot.metadata);
+  return { ...input, provenance: { kind: "shoot-state", shootState } };
+}

@@ -1,0 +1,50 @@
+import type { CloudProfile } from "../../config/cloud-profile";
+import type { Finding } from "../../config/finding";
+import type { Landscape } from "../../config/landscape";
+import { readManifests } from "../../config/read-manifests";
+import type { Seed } from "../../config/seed";
+import { type Version, version } from "../../gardener/version";
+import { errorAbout } from "../../plan/node-config/plan-shoot-nodes";
+import type { ListedShoot } from "../../plan/node-config/sort-shoots";
+
+export interface SeedManifests {
+  readonly seed: Seed;
+  readonly gardenerVersion: Version;
+  readonly shoots: readonly ListedShoot[];
+  readonly cloudProfiles: readonly CloudProfile[];
+  /** False if a file could not be read, so that a shoot may be missing from `shoots`. */
+  readonly complete: boolean;
+}
+
+/** The manifests of every seed that has a Gardener version. One without has no shoots, and nothing to forecast. */
+export function readSeedManifests(landscape: Landscape): { seeds: SeedManifests[]; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const listed = new Set<string>();
+  const seeds = landscape.spec.seeds.flatMap((seed, seedIndex): SeedManifests[] => {
+    const gardenerVersion = seed.gardenerVersion ?? landscape.spec.gardenerVersion;
+    if (!gardenerVersion) return [];
+    const groups = seed.shoots.map((group, index) => {
+      const read = readManifests(group.manifests, { base: landscape.folder });
+      const entry = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
+      findings.push(...read.findings.map((finding) => ({ ...finding, location: finding.location ?? entry() })));
+      return { group, manifests: read.value };
+    });
+    const shoots = groups
+      .flatMap(({ group, manifests }) => (manifests?.shoots ?? []).map((manifest) => ({ group, manifest })))
+      .filter(({ manifest }) => {
+        if (!listed.has(manifest.id)) return listed.add(manifest.id);
+        findings.push(errorAbout(manifest, listedTwice));
+        return false;
+      });
+    const cloudProfiles = groups.flatMap(({ manifests }) => manifests?.cloudProfiles ?? []);
+    const complete = groups.every(({ manifests }) => manifests);
+    return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, complete }];
+  });
+  return { seeds, findings };
+}
+
+const listedTwice = {
+  code: "shoot-listed-twice",
+  message: "two entries under `shoots` find this Shoot",
+  fix: "Narrow the patterns: a shoot has one seed and one owner.",
+};

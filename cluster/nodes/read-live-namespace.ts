@@ -1,0 +1,52 @@
+import { secretText } from "../../config/secret-data";
+import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
+import type { LiveNamespace, PublicSecret } from "../../plan/node-config/live-namespace";
+import type { Provenance } from "../../plan/node-config/shoot-history";
+import { liveFleetOf } from "../../plan/rolls/live-fleet";
+import { defineKind, kinds } from "../kinds";
+import { listAll, type ObjectSource } from "../object-source";
+import { NamespaceReader } from "./namespace-reader";
+
+const dnsRecordKind = defineKind(kinds.cluster.apiVersion, "DNSRecord");
+
+/** DNSRecords are read only where the Shoot's status does not tell the API server's address. */
+export async function readLiveNamespace(
+  source: ObjectSource,
+  namespace: string,
+  withDnsRecords = false,
+): Promise<LiveNamespace> {
+  const reader = NamespaceReader.of(source, namespace);
+  // The SSH secret holds the private key too, which is dropped here.
+  const publicParts = async (name: string, key: string): Promise<PublicSecret[]> =>
+    (await reader.list(kinds.secret, { labels: { name } })).flatMap((secret) => {
+      const text = secretText(secret, key);
+      return text === undefined ? [] : { metadata: secret.metadata, text };
+    });
+  const [[cluster], configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords] = await Promise.all([
+    listAll(source, kinds.cluster, { name: namespace }),
+    reader.configs(),
+    reader.named(kinds.secret, POOL_HASHES_SECRET),
+    publicParts("ca-bundle", "bundle.crt"),
+    publicParts("ca-kubelet-bundle", "bundle.crt"),
+    publicParts("ssh-keypair", "id_rsa.pub"),
+    withDnsRecords ? reader.list(dnsRecordKind, { ifServed: true }) : [],
+  ]);
+  return { cluster, configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords };
+}
+
+/** A shoot on the seed that it leaves. Its Cluster may be gone from there, so the new seed's stands in. */
+export async function readOldSeed(
+  cluster: string,
+  source: ObjectSource,
+  namespace: string,
+  here: LiveNamespace,
+): Promise<Provenance> {
+  const reader = NamespaceReader.of(source, namespace);
+  const [state, workers, machines] = await Promise.all([
+    readLiveNamespace(source, namespace),
+    reader.list(kinds.worker, { ifServed: true }),
+    reader.list(kinds.machine, { ifServed: true }),
+  ]);
+  const objects = [here.cluster ?? [], state.poolHashes ?? [], workers, machines].flat();
+  return { kind: "seed", cluster, state, live: liveFleetOf(objects).shoots[0] };
+}

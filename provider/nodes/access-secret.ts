@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { kinds } from "../../cluster/kinds";
+import { retryOnConflict } from "../../cluster/retry-on-conflict";
+import type { Step } from "../step";
+import { lookAt, openForWriting, placeSchema } from "./shoot-place";
+
+const textMap = z.record(z.string(), z.string());
+const inputs = placeSchema.extend({ name: z.string(), labels: textMap, annotations: textMap });
+
+/** Asks the resource manager for the nodes' token, which it then keeps in this secret. So the data is never touched. */
+export const accessSecretStep: Step<z.infer<typeof inputs>> = {
+  type: "shootwright:nodes:AccessSecret",
+  inputs,
+
+  async shortfall(wanted, context) {
+    const live = await lookAt(wanted, context).named(kinds.secret, wanted.name);
+    if (!live) return "the secret is missing";
+    const holds = (field: "labels" | "annotations"): boolean =>
+      Object.entries(wanted[field]).every(([key, value]) => live.metadata[field]?.[key] === value);
+    return holds("labels") && holds("annotations") ? undefined : "the secret was edited";
+  },
+
+  async apply({ cluster, ...metadata }, context) {
+    const { client } = await openForWriting({ cluster, namespace: metadata.namespace }, context);
+    await retryOnConflict(
+      async () =>
+        (await client.mergePatch(kinds.secret, metadata, { metadata })) ??
+        (await client.create(kinds.secret, { metadata, type: "Opaque" })),
+    );
+    return {};
+  },
+};

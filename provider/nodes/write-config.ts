@@ -1,0 +1,40 @@
+import { kinds } from "../../cluster/kinds";
+import { type KubeClient, objectUrl } from "../../cluster/kube-client";
+import { parseLiveConfig } from "../../cluster/nodes/namespace-reader";
+import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
+import type { LiveConfig } from "../../config/operating-system-config";
+import { CONFIRMATION_ANNOTATION } from "../../plan/node-config/marks";
+
+/**
+ * Writes the spec and the request to reconcile it at once, since the extension ignores a spec that changes alone. The
+ * spec is replaced whole, where a merge would keep fields that we have dropped. Others' labels and finalizers stay.
+ */
+export async function writeConfig(
+  client: KubeClient,
+  wanted: KubeObject,
+  live: LiveConfig | undefined,
+  request: Readonly<Record<string, string>>,
+): Promise<LiveConfig> {
+  const { [CONFIRMATION_ANNOTATION]: _, ...foreign } = live?.metadata.annotations ?? {};
+  const metadata = {
+    ...live?.metadata,
+    ...wanted.metadata,
+    labels: { ...live?.metadata.labels, ...wanted.metadata.labels },
+    annotations: { ...foreign, ...wanted.metadata.annotations, ...request },
+  };
+  const kind = kinds.operatingSystemConfig;
+  if (!live) return parseLiveConfig(await client.create(kind, { ...wanted, metadata }));
+  const answer = await client.request("PUT", `${objectUrl(kind, metadata)}?fieldManager=shootwright`, {
+    ...wanted,
+    metadata,
+  });
+  return parseLiveConfig(kubeObjectSchema.parse(answer));
+}
+
+export async function getConfig(
+  client: KubeClient,
+  { metadata }: Pick<KubeObject, "metadata">,
+): Promise<LiveConfig | undefined> {
+  const live = await client.get(kinds.operatingSystemConfig, metadata);
+  return live && parseLiveConfig(live);
+}

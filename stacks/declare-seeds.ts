@@ -1,0 +1,19 @@
+import type { SeedsWork } from "../cli/sections/seeds";
+import { ShootNodeConfig } from "../components/shoot-node-config";
+import { StepResource } from "../components/step-resource";
+import { isDisruptive, type PoolForecast } from "../plan/rolls/forecast";
+import { handBackStep } from "../provider/nodes/hand-back";
+import type { Declared } from "./declared";
+
+export function declareSeeds({ shoots, handBacks }: SeedsWork, pools: readonly PoolForecast[]): Declared {
+  for (const handBack of handBacks) new StepResource(handBackStep, handBack.cluster, handBack);
+  const owned = new Map(shoots.map((plan) => [plan.shoot, new ShootNodeConfig(plan.namespace, { plan }).pools]));
+  // An owned shoot's disruptions are applied by this very run, and its configs are their diff.
+  const pending = pools.filter(({ shoot, verdict }) => isDisruptive(verdict) && !owned.has(shoot));
+  return {
+    outputs: {
+      pools: Object.fromEntries(owned),
+      pendingDisruptions: Object.fromEntries(pending.map(({ id, verdict }) => [id, verdict])),
+    },
+  };
+}
