@@ -3,10 +3,10 @@ import type { ShootManifest } from "../../config/manifests";
 import type { NodeSettings } from "../../config/node-settings";
 import type { ShootGroup } from "../../config/seed";
 import type { Consent } from "../consent";
-import type { Forecast, PoolForecast } from "../rolls/forecast";
+import type { Forecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
-import { planOwnedShoot } from "../rolls/plan-owned";
+import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
 import { registryCaObjects } from "./content/registry-ca-objects";
@@ -17,7 +17,7 @@ import { annotation, DIGEST_ANNOTATION } from "./marks";
 import { handBackConsent, takeOverConsent } from "./ownership-change";
 import { shootFacts } from "./shoot-facts";
 import { type History, historyOf, type Provenance } from "./shoot-history";
-import type { PoolNodes, ShootNodes, StateOrigin } from "./shoot-nodes";
+import type { PoolNodes, ShootNodes, StateOrigin, WantedConfig } from "./shoot-nodes";
 import { specDigest } from "./wanted-objects";
 
 /** A shoot that the stack owns, or owned until this run. */
@@ -60,9 +60,8 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   ];
   if (!wanted || !rendered || findings.some(isError))
     return { forecast: { pools: [], shoots: [], findings }, consents: [] };
-  const pools = forecast.pools.map((pool) => withLiveUpdate(pool, rendered.pools, history));
   return {
-    forecast: { ...forecast, pools, findings },
+    forecast: { ...withLiveUpdates(forecast, changedPools(rendered.pools, history)), findings },
     consents: takeOverConsent(manifest.id, history.configs),
     nodes: shootNodes(input, wanted, rendered.pools, target),
   };
@@ -73,10 +72,14 @@ export function planHandBack({ manifest, live, state }: ShootInput, target: Targ
   const { forecast, wanted } = planKeys(manifest, historyOf(live, state, undefined), target);
   const lost = {
     code: "hand-back-without-secret",
-    message: "its pool-hashes secret is missing, and gardenlet would start every pool at the latest hash version",
+    message: "its pool-hashes secret is missing or was edited, and gardenlet would compute other keys from it",
     fix: "Run `pulumi up` once more with owner: stack, which restores the secret.",
   };
-  const findings = wanted?.poolHashes && !state.poolHashes ? [errorAbout(manifest, lost)] : [];
+  const stored = (live.poolHashes ?? "").split(/\s+/);
+  const intact = forecast.pools.every(
+    ({ key, hashVersion }) => !hashVersion.before || stored.includes(key.before ?? ""),
+  );
+  const findings = wanted?.poolHashes && !intact ? [errorAbout(manifest, lost)] : [];
   return {
     forecast: { ...forecast, findings: [...forecast.findings, ...findings] },
     consents: [handBackConsent(manifest.id, state.configs)],
@@ -118,12 +121,11 @@ function renderPools(
   };
 }
 
-/** Whether running nodes get other files is known exactly here, from the digest of what was last sent. */
-function withLiveUpdate(forecast: PoolForecast, pools: readonly PoolNodes[], { configs }: History): PoolForecast {
-  const wanted = pools.find(({ name }) => name === forecast.pool)?.reconcile;
-  const live = configs.find(({ metadata }) => metadata.name === wanted?.name);
-  if (forecast.verdict !== "none" || !wanted || !live) return forecast;
-  return annotation(live, DIGEST_ANNOTATION) === specDigest(wanted.spec) ? forecast : { ...forecast, verdict: "live" };
+/** Whether running nodes get other files is known exactly, from the digest of what was last sent. */
+function changedPools(pools: readonly PoolNodes[], { configs }: History): string[] {
+  const isChanged = ({ name, spec }: WantedConfig): boolean =>
+    configs.some((live) => live.metadata.name === name && annotation(live, DIGEST_ANNOTATION) !== specDigest(spec));
+  return pools.filter(({ reconcile }) => isChanged(reconcile)).map(({ name }) => name);
 }
 
 function shootNodes(
