@@ -1,4 +1,4 @@
-# The stack of `npm run sandbox`. It holds no secret, and its passphrase is "sandbox".
+# The stack of `npm start -- seed-move`. It holds no secret, and its passphrase is "sandbox".
 encryptionsalt: v1:Qf45ALbBG6I=:v1:UBO1ai34LJjp0kF4:Oqf6Doqio8vmdp0++/44jAZpIpG0wQ==
 config:
   shootwright:landscape: landscapes/seed-move/landscape.yaml
