@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { clusterRefSchema } from "./cluster-entry";
 import { unparsedVersion } from "./fields";
+import type { KubeObject } from "./kube-object";
 import { migrateFromSchema } from "./migration";
 import { secretRefSchema } from "./secret-ref";
 
@@ -64,3 +65,14 @@ export const gardenSectionSchema = z
   .describe("gardener-operator and its Garden.");
 
 export type GardenSection = NonNullable<z.infer<typeof gardenSectionSchema>>;
+
+/** The operator's chart with every default filled in. */
+export interface ChartSource {
+  /** An absolute path, or an address. */
+  readonly chart: string;
+  readonly version: string | undefined;
+  readonly releaseName: string;
+  readonly values: Readonly<Record<string, unknown>>;
+}
+
+export type ChartCrds = { readonly crds: readonly KubeObject[] } | { readonly problem: string };

@@ -1,7 +1,25 @@
+import { isError } from "../../config/finding";
+import type { GardenPlan } from "../../plan/garden/garden-plan";
+import type { MigrationWork } from "./migration";
 import type { PlanContext, SectionPlan } from "./section";
 
-export type GardenWork = never;
+export type GardenWork =
+  | { readonly kind: "garden"; readonly plan: GardenPlan; readonly mayCreate: boolean }
+  | { readonly kind: "migration"; readonly migration: MigrationWork };
 
-export async function planGardenSection(_context: PlanContext): Promise<SectionPlan<GardenWork>> {
-  return { findings: [], work: undefined, json: {}, lines: [] };
+export async function planGardenSection(context: PlanContext): Promise<SectionPlan<GardenWork>> {
+  const section = context.landscape.spec.garden;
+  if (!section) return { findings: [], work: undefined, json: {}, lines: [] };
+  // A landscape without this section should not pay for loading its checks.
+  const { readAndCheckGarden }: typeof import("../read-and-check-garden") = require("../read-and-check-garden");
+  const checked = await readAndCheckGarden(context, section);
+  if (section.migrateFrom) {
+    const { planMigrationSection }: typeof import("./migration") = require("./migration");
+    const { work, ...rest } = await planMigrationSection(context, checked);
+    return { ...rest, work: work === undefined ? undefined : { kind: "migration", migration: work } };
+  }
+  const { plan, findings, lines } = checked;
+  const mayCreate = section.new && !plan?.liveGarden;
+  const work = plan && !findings.some(isError) ? ({ kind: "garden", plan, mayCreate } as const) : undefined;
+  return { findings, work, lines, json: plan ? { garden: { stage: plan.stage } } : {} };
 }

@@ -1,5 +1,6 @@
 import type { Document } from "../../config/document";
 import type { Finding } from "../../config/finding";
+import type { ChartSource } from "../../config/garden";
 import type { KubeObject } from "../../config/kube-object";
 import type { SecretRef } from "../../config/secret-ref";
 
@@ -8,15 +9,7 @@ export const gardenNamespace = "garden";
 export const operatorDeployment = { namespace: gardenNamespace, name: "gardener-operator" } as const;
 export const gatewayService = { namespace: "virtual-garden-istio-ingress", name: "istio-ingressgateway" } as const;
 
-export type OperatorSource =
-  | {
-      /** An absolute path, or an address. */
-      readonly chart: string;
-      readonly version: string | undefined;
-      readonly releaseName: string;
-      readonly values: Readonly<Record<string, unknown>>;
-    }
-  | { readonly objects: readonly KubeObject[] };
+export type OperatorSource = ChartSource | { readonly objects: readonly KubeObject[] };
 
 /** Where the live Garden stands. Each stage but `ready` names what the next `up` has to mend. */
 export type GardenStage = "absent" | "unmanaged" | "outdated" | "reconciling" | "ready";

@@ -1,0 +1,71 @@
+import { existsSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readLiveGarden } from "../cluster/garden/read-live-garden";
+import type { Finding } from "../config/finding";
+import type { ChartCrds, GardenSection } from "../config/garden";
+import type { Landscape } from "../config/landscape";
+import { readGardenFiles } from "../config/read-garden";
+import { readChartCrds } from "../config/read-garden-chart";
+import { version as parseVersion, type Version } from "../gardener/version";
+import { checkGarden } from "../plan/garden/check-garden";
+import type { CheckedGarden, OperatorSource } from "../plan/garden/garden-plan";
+import type { LiveGarden } from "../plan/garden/live-garden";
+import { chartSource } from "../plan/garden/operator-source";
+import { located, type Problem } from "../plan/garden/problem";
+import { imageTag, releaseOfTag } from "../plan/garden/version-rules";
+import type { PlanContext } from "./sections/section";
+
+const isAddress = (chart: string): boolean => /^(oci|https?):\/\//.test(chart);
+
+export async function readAndCheckGarden(context: PlanContext, section: GardenSection): Promise<CheckedGarden> {
+  const { landscape, clusters, secrets } = context;
+  const { gardenerVersion, seeds } = landscape.spec;
+  const given = section.operator.chart;
+  const chart = given === undefined || isAddress(given) ? given : resolve(landscape.folder, given);
+  const { value: files, findings: fileFindings } = readGardenFiles(landscape, section);
+  const findings = [...settingFindings(landscape, chart), ...fileFindings];
+  if (!files || !gardenerVersion || findings.length > 0) return { plan: undefined, findings, lines: [] };
+
+  const version = parseVersion(gardenerVersion);
+  const places = { cluster: section.cluster, seeds: seeds.map(({ cluster }) => cluster) };
+  const live = await readLiveGarden(clusters, places, files);
+  const operator = files.operatorObjects
+    ? { objects: files.operatorObjects.map(({ object }) => object) }
+    : chartSource({ ...section.operator, chart }, version.text, live.operator);
+  const keys = Object.values(section.secrets).flatMap((data) => Object.values(data).map((ref) => ref.secretConfig));
+  const unset = keys.filter((key) => secrets.get(key) === undefined);
+  const unsetSecrets = new Map(unset.map((key) => [key, secrets.howToSet(key)]));
+  const release = await readRelease(operator, live, version);
+  return checkGarden({ landscape, section, version, files, operator, release, live, unsetSecrets });
+}
+
+async function readRelease(operator: OperatorSource, live: LiveGarden, version: Version): Promise<ChartCrds> {
+  if (!("chart" in operator))
+    return { crds: operator.objects.filter(({ kind }) => kind === "CustomResourceDefinition") };
+  // Between upgrades the cluster has this release's CRDs, and no download is needed.
+  const installed = live.operator && releaseOfTag(imageTag(live.operator))?.text === version.text;
+  return isAddress(operator.chart) && installed && live.crds.length === 2
+    ? { crds: live.crds }
+    : readChartCrds(operator);
+}
+
+function settingFindings(landscape: Landscape, chart: string | undefined): Finding[] {
+  const problems: Problem[] = [];
+  if (!landscape.spec.gardenerVersion) {
+    const message = "the operator needs a version";
+    problems.push({ code: "gardener-version-missing", path: ["garden"], message, fix: "Set gardenerVersion." });
+  }
+  if (chart !== undefined && !isAddress(chart) && !isLocalChart(chart)) {
+    problems.push({
+      code: "operator-chart-missing",
+      path: ["garden", "operator", "chart"],
+      message: `there is no chart at ${chart}`,
+      fix: "Name a folder with a Chart.yaml, an archive, or an address that starts with oci:// or https://.",
+    });
+  }
+  return located("garden", landscape.locate, problems);
+}
+
+function isLocalChart(path: string): boolean {
+  return existsSync(join(path, "Chart.yaml")) || (existsSync(path) && statSync(path).isFile());
+}

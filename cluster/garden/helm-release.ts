@@ -1,0 +1,53 @@
+import { gunzipSync } from "node:zlib";
+import { z } from "zod";
+import { valueAt } from "../../config/document";
+import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../../config/kube-object";
+import { parseDocuments } from "../../config/parse-documents";
+import { helmReleaseOf } from "../../plan/garden/adoption";
+import type { HelmRelease } from "../../plan/garden/live-garden";
+import { kinds } from "../kinds";
+import { listAll, type ObjectSource } from "../object-source";
+
+const recordSchema = z.object({ manifest: z.string(), config: z.record(z.string(), z.unknown()).nullish() });
+
+/** Undefined if Helm keeps no record of it. Of its objects only the names are kept, since some may be Secrets. */
+export async function readHelmRelease(
+  source: ObjectSource,
+  { namespace, name }: Required<ObjectRef>,
+): Promise<HelmRelease | undefined> {
+  const records = await listAll(source, kinds.secret, { namespace, labels: { owner: "helm", name } });
+  const revision = ({ metadata }: KubeObject): number => Number(metadata.labels?.version ?? 0);
+  const last = records.toSorted((a, b) => revision(a) - revision(b)).at(-1);
+  if (!last) return undefined;
+  const content = decode(last);
+  const objects = (parseDocuments(content?.manifest ?? "", name).value ?? [])
+    .flatMap(({ value }) => kubeObjectSchema.safeParse(value).data ?? [])
+    .map(({ apiVersion, kind, metadata }) => {
+      return { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace ?? namespace } };
+    });
+  return {
+    namespace,
+    name,
+    records: records.map(({ metadata }) => metadata.name),
+    objects,
+    values: content?.config ?? {},
+  };
+}
+
+/** The releases that any of these objects belongs to. */
+export async function readHelmReleasesOf(source: ObjectSource, objects: readonly KubeObject[]): Promise<HelmRelease[]> {
+  const refs = new Map(objects.flatMap((object) => helmReleaseOf(object) ?? []).map((ref) => [objectPath(ref), ref]));
+  const releases = await Promise.all([...refs.values()].map((ref) => readHelmRelease(source, ref)));
+  return releases.filter((release) => release !== undefined);
+}
+
+/** A snapshot may hold the record with its data taken out. */
+function decode(record: KubeObject): z.infer<typeof recordSchema> | undefined {
+  try {
+    // Helm encodes once, and the Secret once more.
+    const encoded = Buffer.from(String(valueAt(record, ["data", "release"])), "base64").toString();
+    return recordSchema.parse(JSON.parse(gunzipSync(Buffer.from(encoded, "base64")).toString()));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { GardenFiles } from "../../config/garden-objects";
+import { claimedObjects } from "../../plan/garden/adoption";
+import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
+import type { Installation, LiveGarden, Sighting } from "../../plan/garden/live-garden";
+import { neededSecrets } from "../../plan/garden/manifest-rules";
+import type { Clusters } from "../clusters";
+import { kinds } from "../kinds";
+import { KubeClient } from "../kube-client";
+import { listAll, type ObjectSource } from "../object-source";
+import { readFailure } from "../read-failure";
+import { readHelmReleasesOf } from "./helm-release";
+import { extensionKind, gardenKind } from "./kinds";
+
+const apiServerNames = ["gardener-apiserver", "garden-kube-apiserver"];
+
+export async function readInstallation(source: ObjectSource): Promise<Installation> {
+  const [operator, gardens, extensions, ...crds] = await Promise.all([
+    source.get(kinds.deployment, operatorDeployment),
+    listAll(source, gardenKind, { ifServed: true }),
+    listAll(source, extensionKind, { ifServed: true }),
+    ...[gardenKind, extensionKind].map(({ plural }) =>
+      source.get(kinds.customResourceDefinition, { name: `${plural}.operator.gardener.cloud` }),
+    ),
+  ]);
+  return { operator, gardens, extensions, crds: crds.filter((crd) => crd !== undefined) };
+}
+
+/** A failed read of the runtime cluster throws. A seed that is away must not keep the Garden from being mended. */
+export async function readLiveGarden(
+  clusters: Pick<Clusters, "source">,
+  { cluster, seeds }: { readonly cluster: string; readonly seeds: readonly string[] },
+  files: GardenFiles,
+): Promise<LiveGarden> {
+  const source = await clusters.source(cluster);
+  const unreadable: Record<string, string> = {};
+  const inSeed = (seed: string): Promise<Sighting[]> =>
+    clusters
+      .source(seed)
+      .then((seedSource) => readSightings(seed, seedSource, gardenNamespace))
+      .catch((error) => {
+        unreadable[seed] = readFailure(error, seed)[0]?.message ?? "";
+        return [];
+      });
+  const [installation, system, kubernetesVersion, secrets, sightings] = await Promise.all([
+    readInstallation(source),
+    source.get(kinds.namespace, { name: "kube-system" }),
+    source instanceof KubeClient ? readKubernetesVersion(source) : undefined,
+    Promise.all(
+      neededSecrets(files.garden.object).map(({ text }) =>
+        source.get(kinds.secret, { namespace: gardenNamespace, name: text }),
+      ),
+    ),
+    Promise.all([readSightings(cluster, source), ...seeds.filter((seed) => seed !== cluster).map(inSeed)]),
+  ]);
+  const extensionNames = files.extensions.map(({ object }) => object.metadata.name);
+  return {
+    ...installation,
+    fromSnapshot: !(source instanceof KubeClient),
+    clusterId: system?.metadata.uid,
+    kubernetesVersion,
+    releases: await readHelmReleasesOf(source, claimedObjects(installation, extensionNames)),
+    secretNames: secrets.flatMap((secret) => secret?.metadata.name ?? []),
+    gardenlets: sightings.flat().filter(({ deployment }) => deployment.metadata.name === "gardenlet"),
+    apiServers: sightings.flat().filter(({ deployment }) => apiServerNames.includes(deployment.metadata.name)),
+    unreadable,
+  };
+}
+
+async function readSightings(cluster: string, source: ObjectSource, namespace?: string): Promise<Sighting[]> {
+  const lists = ["gardenlet", ...apiServerNames].map((name) => listAll(source, kinds.deployment, { namespace, name }));
+  return (await Promise.all(lists)).flat().map((deployment) => ({ cluster, deployment }));
+}
+
+async function readKubernetesVersion(client: KubeClient): Promise<string | undefined> {
+  return z.object({ gitVersion: z.string() }).safeParse(await client.request("GET", "/version")).data?.gitVersion;
+}

@@ -1,0 +1,82 @@
+import { core } from "@pulumi/kubernetes";
+import {
+  all,
+  ComponentResource,
+  type ComponentResourceOptions,
+  type CustomResource,
+  type Output,
+  type Resource,
+  secret,
+} from "@pulumi/pulumi";
+import { isMapping } from "../config/document";
+import { type KubeObject, objectPath } from "../config/kube-object";
+import { extensionStep } from "../provider/garden/extension-object";
+import { applyAnnotations } from "./cluster-provider";
+import { StepResource } from "./step-resource";
+
+export interface GardenPrerequisitesArgs {
+  /** The entry under `clusters`. The component's Kubernetes provider must lead to the same cluster. */
+  readonly cluster: string;
+  /** ConfigMaps and Secrets. The values of a Secret are encrypted in the state. */
+  readonly objects: readonly KubeObject[];
+  readonly extensions: readonly KubeObject[];
+  readonly timeoutSeconds: number;
+  /** What must be done before its first write. @default nothing */
+  readonly after?: readonly Resource[];
+}
+
+/** What must exist before a Garden can become ready. None of it is ever deleted, since the Garden outlives the stack. */
+export class GardenPrerequisites extends ComponentResource {
+  readonly resources: readonly Resource[];
+  readonly finished: Output<unknown>;
+
+  constructor(name: string, args: GardenPrerequisitesArgs, opts?: ComponentResourceOptions) {
+    super("shootwright:garden:GardenPrerequisites", name, {}, opts);
+    const { cluster, timeoutSeconds, after = [] } = args;
+    const objects = args.objects.map((object) => this.declareObject(object, after));
+    // An Extension may name a Secret, for its registry.
+    const options = { parent: this, dependsOn: [...after, ...objects] };
+    const extensions = args.extensions.map(
+      (manifest) =>
+        new StepResource(extensionStep, manifest.metadata.name, { cluster, manifest, timeoutSeconds }, options),
+    );
+    this.resources = [...objects, ...extensions];
+    this.finished = all([...objects, ...extensions].map(({ id }) => id));
+    this.registerOutputs();
+  }
+
+  private declareObject(object: KubeObject, after: readonly Resource[]): CustomResource {
+    const { name, namespace, labels, annotations } = object.metadata;
+    const metadata = {
+      name,
+      namespace,
+      labels: labels ?? undefined,
+      annotations: { ...annotations, ...applyAnnotations },
+    };
+    const common = { metadata, immutable: object.immutable === true || undefined };
+    const options = { parent: this, dependsOn: [...after], retainOnDelete: true };
+    const id = objectPath(object.metadata);
+    if (object.kind === "ConfigMap") {
+      return new core.v1.ConfigMap(
+        id,
+        { ...common, data: texts(object.data), binaryData: texts(object.binaryData) },
+        options,
+      );
+    }
+    // Server-side apply could not remove a key that was written as `stringData`.
+    const encoded = Object.entries(texts(object.stringData) ?? {}).map(([key, text]) => [key, base64(text)]);
+    const data: Record<string, string> = { ...texts(object.data), ...Object.fromEntries(encoded) };
+    const type = typeof object.type === "string" ? object.type : undefined;
+    const content = Object.keys(data).length > 0 && { data: secret(data) };
+    return new core.v1.Secret(id, { ...common, type, ...content }, options);
+  }
+}
+
+function base64(text: string): string {
+  return Buffer.from(text).toString("base64");
+}
+
+function texts(map: unknown): Record<string, string> | undefined {
+  const entries = Object.entries(isMapping(map) ? map : {});
+  return entries.length > 0 ? Object.fromEntries(entries.map(([key, value]) => [key, String(value)])) : undefined;
+}

@@ -1,0 +1,104 @@
+import { core, helm, yaml } from "@pulumi/kubernetes";
+import {
+  asset,
+  ComponentResource,
+  type ComponentResourceOptions,
+  type Output,
+  type Resource,
+  type ResourceTransform,
+} from "@pulumi/pulumi";
+import { isMapping } from "../config/document";
+import { releaseAnnotation } from "../plan/garden/adoption";
+import { gardenNamespace, type OperatorSource } from "../plan/garden/garden-plan";
+import { isOperatorDeployment, operatorReplicas } from "../plan/garden/operator-source";
+import { adoptionStep } from "../provider/garden/adoption";
+import { operatorRolloutStep } from "../provider/garden/operator-rollout";
+import { applyAnnotations } from "./cluster-provider";
+import { StepResource } from "./step-resource";
+
+export interface GardenerOperatorArgs {
+  /** The entry under `clusters`. The component's Kubernetes provider must lead to the same cluster. */
+  readonly cluster: string;
+  readonly version: string;
+  readonly source: OperatorSource;
+  /** The names of the Extensions that are taken over with it. */
+  readonly extensions: readonly string[];
+  readonly timeoutSeconds: number;
+  /** What must be done before its first write. @default nothing */
+  readonly after?: readonly Resource[];
+  /** Scales it to 0, and waits until its pods are gone. @default false */
+  readonly stopped?: boolean;
+}
+
+/**
+ * gardener-operator with its namespace and CRDs. Every object is retained on delete: the CRDs and the namespace would
+ * take the Garden and its keys along, and the rest must outlive a switch between chart and manifests, which Pulumi sees
+ * as a create followed by a delete of the same objects.
+ */
+export class GardenerOperator extends ComponentResource {
+  readonly namespace: Resource;
+  /** Done once the operator runs. */
+  readonly rollout: Resource;
+  readonly finished: Output<unknown>;
+
+  constructor(name: string, args: GardenerOperatorArgs, opts?: ComponentResourceOptions) {
+    super("shootwright:garden:GardenerOperator", name, {}, opts);
+    const { cluster, version, source, timeoutSeconds, stopped = false, after = [] } = args;
+    const extensions = [...args.extensions];
+    const adoption = new StepResource(
+      adoptionStep,
+      name,
+      { cluster, extensions },
+      { parent: this, dependsOn: [...after] },
+    );
+    this.namespace = new core.v1.Namespace(
+      gardenNamespace,
+      { metadata: { name: gardenNamespace, annotations: applyAnnotations } },
+      { parent: this, dependsOn: adoption, retainOnDelete: true },
+    );
+    const options = { parent: this, dependsOn: this.namespace, transforms: [keepAndOwn(source, stopped)] };
+    const objects =
+      "chart" in source
+        ? new helm.v4.Chart(
+            name,
+            {
+              chart: source.chart,
+              version: source.version,
+              name: source.releaseName,
+              namespace: gardenNamespace,
+              // As a file, since Pulumi drops from `values` the nulls that unset a chart's defaults.
+              valueYamlFiles: [new asset.StringAsset(JSON.stringify(source.values))],
+              skipAwait: true,
+            },
+            options,
+          )
+        : new yaml.v2.ConfigGroup(name, { objs: [...source.objects], skipAwait: true }, options);
+    const replicas = stopped ? 0 : operatorReplicas(source);
+    const rollout = new StepResource(
+      operatorRolloutStep,
+      name,
+      { cluster, version, replicas, timeoutSeconds },
+      { parent: this, dependsOn: objects },
+    );
+    this.rollout = rollout;
+    this.finished = rollout.inputsDigest;
+    this.registerOutputs();
+  }
+}
+
+function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform {
+  return ({ custom, props, opts }) => {
+    if (!custom || !isMapping(props.metadata)) return undefined;
+    const isOperator = isOperatorDeployment({ kind: props.kind, metadata: { name: "", ...props.metadata } });
+    const annotations = {
+      ...(isMapping(props.metadata.annotations) && props.metadata.annotations),
+      ...applyAnnotations,
+      ...(isOperator && "chart" in source && { [releaseAnnotation]: source.releaseName }),
+    };
+    const spec = isOperator && stopped && { spec: { ...props.spec, replicas: 0 } };
+    return {
+      props: { ...props, metadata: { ...props.metadata, annotations }, ...spec },
+      opts: { ...opts, retainOnDelete: true },
+    };
+  };
+}

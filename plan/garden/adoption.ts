@@ -1,0 +1,62 @@
+import type { Finding } from "../../config/finding";
+import { fieldsAt } from "../../config/garden-facts";
+import { objectLabel } from "../../config/garden-objects";
+import type { KubeObject, ObjectRef } from "../../config/kube-object";
+import type { Installation } from "./live-garden";
+
+/** The name under which the stack applies everything, whether it comes from a chart, from manifests or from a step. */
+export const fieldManager = "shootwright";
+
+/** Keeps the name that Helm rendered with, since upstream's chart puts it into the pods' labels. */
+export const releaseAnnotation = "shootwright/release-name";
+
+export function fieldManagersOf(object: KubeObject): string[] {
+  return fieldsAt(object, ["metadata", "managedFields"], "manager").map(({ text }) => text);
+}
+
+/** The tool that would undo our writes, and the label or annotation that tells of it. */
+export function gitOpsManager(object: KubeObject): { tool: "Flux" | "Argo CD"; mark: string } | undefined {
+  const keys = Object.keys({ ...object.metadata.labels, ...object.metadata.annotations });
+  const flux = keys.find((key) => /^(helm|kustomize)\.toolkit\.fluxcd\.io\/name$/.test(key));
+  if (flux) return { tool: "Flux", mark: flux };
+  // Argo CD's older way of tracking is a label that many charts set themselves.
+  const byLabel = fieldManagersOf(object).some((name) => name.startsWith("argocd")) && "app.kubernetes.io/instance";
+  const argo = keys.find((key) => /^argocd\.argoproj\.io\/(tracking-id|instance)$/.test(key) || key === byLabel);
+  return argo ? { tool: "Argo CD", mark: argo } : undefined;
+}
+
+export function helmReleaseOf({ metadata }: KubeObject): Required<ObjectRef> | undefined {
+  const name = metadata.annotations?.["meta.helm.sh/release-name"];
+  return name ? { name, namespace: metadata.annotations?.["meta.helm.sh/release-namespace"] ?? "garden" } : undefined;
+}
+
+export function liveReleaseName(operator: KubeObject | undefined): string | undefined {
+  if (!operator) return undefined;
+  const { annotations, labels } = operator.metadata;
+  return helmReleaseOf(operator)?.name ?? annotations?.[releaseAnnotation] ?? labels?.release;
+}
+
+/** The live objects that tell who has installed what the stack is about to write. */
+export function claimedObjects(live: Installation, extensionNames: readonly string[]): KubeObject[] {
+  const extensions = live.extensions.filter(({ metadata }) => extensionNames.includes(metadata.name));
+  return [...(live.operator ? [live.operator] : []), ...live.crds, ...live.gardens, ...extensions];
+}
+
+export function gitOpsFindings(objects: readonly KubeObject[]): Finding[] {
+  return objects.flatMap((object) => {
+    const manager = gitOpsManager(object);
+    if (!manager) return [];
+    const { tool, mark } = manager;
+    const how =
+      tool === "Flux"
+        ? "Suspend its HelmRelease or Kustomization and only then delete that, so that Flux removes nothing"
+        : "Delete its Application with --cascade=false";
+    return {
+      code: "garden-gitops-managed",
+      severity: "error",
+      subject: objectLabel(object),
+      message: `${tool} manages it, and would undo the stack's writes`,
+      fix: `${how}; then take ${mark} off this object.`,
+    };
+  });
+}

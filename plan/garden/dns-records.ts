@@ -1,0 +1,29 @@
+import { addressFamily } from "../../config/cidr";
+import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
+import type { KubeObject } from "../../config/kube-object";
+
+export interface DnsRecord {
+  readonly name: string;
+  readonly type: "A" | "AAAA" | "CNAME";
+  readonly value: string;
+}
+
+/** The names that must lead to the gateway. With `spec.dns` the operator writes the records itself. */
+export function dnsNames(garden: KubeObject): string[] {
+  const names = (path: readonly string[]): string[] => fieldsAt(garden, path, "name").map(({ text }) => text);
+  const ingress = names(gardenPaths.ingressDomains);
+  const outsideWildcards = [gardenPaths.dashboard, gardenPaths.discoveryServer]
+    .flatMap((path) => fieldAt(garden, [...path, "domain", "name"])?.text ?? [])
+    .filter((name) => !ingress.includes(name.slice(name.indexOf(".") + 1)));
+  return [
+    ...names(gardenPaths.domains).flatMap((domain) => [`api.${domain}`, `gardener.${domain}`]),
+    ...ingress.map((domain) => `*.${domain}`),
+    ...outsideWildcards,
+  ];
+}
+
+export function dnsRecords(garden: KubeObject, address: string): DnsRecord[] {
+  const family = addressFamily(address);
+  const type = family === undefined ? "CNAME" : family === "IPv4" ? "A" : "AAAA";
+  return dnsNames(garden).map((name) => ({ name, type, value: address }));
+}

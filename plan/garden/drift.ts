@@ -1,0 +1,52 @@
+import { type FieldPath, isMapping } from "../../config/document";
+import { pathText } from "../../config/garden-facts";
+import type { KubeObject } from "../../config/kube-object";
+import { sha256 } from "../../gardener/hash";
+
+/** Marks an object as the stack's, and tells of a field that the manifest has dropped since. */
+export const digestAnnotation = "shootwright/manifest-digest";
+
+function digestOf(manifest: KubeObject): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return sha256(JSON.stringify(manifest, sorted)).slice(0, 16);
+}
+
+export function withDigest(manifest: KubeObject): KubeObject {
+  const annotations = { ...manifest.metadata.annotations, [digestAnnotation]: digestOf(manifest) };
+  return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+}
+
+export function isOurs(live: KubeObject): boolean {
+  return live.metadata.annotations?.[digestAnnotation] !== undefined;
+}
+
+/** The fields of `wanted` that `actual` lacks or has otherwise. What only `actual` has, such as defaults, is its own. */
+export function differingFields(wanted: unknown, actual: unknown, path: FieldPath = []): string[] {
+  if (Array.isArray(wanted) && Array.isArray(actual) && wanted.length === actual.length) {
+    return wanted.flatMap((item, index) => differingFields(item, actual[index], [...path, index]));
+  }
+  if (isMapping(wanted) && isMapping(actual)) {
+    return Object.entries(wanted).flatMap(([key, child]) => differingFields(child, actual[key], [...path, key]));
+  }
+  // The operator writes objects back through Go types, which leave out what is empty.
+  const empty = Array.isArray(wanted) ? wanted.length === 0 : wanted === null || wanted === "" || wanted === false;
+  return wanted === actual || (empty && actual === undefined) ? [] : [pathText(path)];
+}
+
+/** The fields that only `actual` has, outside of lists. */
+export function extraFields(wanted: unknown, actual: unknown, path: FieldPath = []): string[] {
+  if (wanted === undefined) return [pathText(path)];
+  if (!isMapping(wanted) || !isMapping(actual)) return [];
+  return Object.entries(actual).flatMap(([key, child]) => extraFields(wanted[key], child, [...path, key]));
+}
+
+/** What a write of the manifest would change in the live object, in words; undefined if nothing. */
+export function describeDrift(manifest: KubeObject, live: KubeObject | undefined): string | undefined {
+  if (!live) return "it does not exist";
+  const fields = differingFields(manifest, live);
+  if (fields.length > 0) return `it differs from its manifest in ${fields.join(", ")}`;
+  if (!isOurs(live)) return "it is not the stack's yet";
+  const written = live.metadata.annotations?.[digestAnnotation];
+  return written === digestOf(manifest) ? undefined : "its manifest has changed since the last write";
+}

@@ -1,0 +1,53 @@
+import { isMapping } from "../../config/document";
+import type { Finding } from "../../config/finding";
+import type { GardenInputs } from "./garden-inputs";
+import { gardenNamespace } from "./garden-plan";
+import { neededSecrets } from "./manifest-rules";
+import { inManifest, located, type Problem } from "./problem";
+
+export function secretFindings(inputs: GardenInputs): Finding[] {
+  const { section, files, live, landscape, unsetSecrets } = inputs;
+  // A snapshot should hold no Secret, and whoever plans from one seldom has the secret config.
+  const severity = live.fromSnapshot ? "warning" : "error";
+  const inFiles = files.companions.filter(({ object }) => object.kind === "Secret");
+  const filed = inFiles.flatMap(({ object: { metadata } }) =>
+    metadata.namespace === gardenNamespace ? metadata.name : [],
+  );
+  const configured = Object.keys(section.secrets);
+  const unset = Object.entries(section.secrets).flatMap(([name, data]) =>
+    Object.entries(data).flatMap(([key, { secretConfig }]): Problem[] => {
+      const fix = unsetSecrets.get(secretConfig);
+      const message = `key ${key} of Secret ${name} comes from ${secretConfig}, which is not set as a secret`;
+      return fix ? [{ code: "secret-unset", severity, path: ["garden", "secrets", name, key], message, fix }] : [];
+    }),
+  );
+  const twice = configured.filter((name) => filed.includes(name)).map(givenTwice);
+  const missing = neededSecrets(files.garden.object)
+    .filter(({ text }) => ![...configured, ...filed, ...live.secretNames].includes(text))
+    .map(({ text, path }): Problem => {
+      const message = `the Secret ${text} is neither in the cluster nor declared`;
+      return { code: "garden-secret-missing", severity, path, message, fix: `Add ${text} under garden.secrets.` };
+    });
+  return [
+    ...located("garden", landscape.locate, [...unset, ...twice]),
+    ...inManifest(files.garden, missing),
+    ...inFiles.flatMap((secret) => inManifest(secret, inClear({ ...secret.object }))),
+  ];
+}
+
+function givenTwice(name: string): Problem {
+  const message = `the Secret ${name} also stands in the Garden's files`;
+  return { code: "duplicate-object", path: ["garden", "secrets", name], message, fix: "Remove it from the file." };
+}
+
+function inClear(secret: Record<string, unknown>): Problem[] {
+  return ["data", "stringData"]
+    .filter((key) => [secret[key]].some((data) => isMapping(data) && Object.keys(data).length > 0))
+    .map((key) => ({
+      code: "secret-in-file",
+      severity: "warning",
+      path: [key],
+      message: "its values stand in a file, in clear",
+      fix: "Move it under garden.secrets, which takes them from the secret stack config.",
+    }));
+}

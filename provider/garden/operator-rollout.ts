@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { kinds } from "../../cluster/kinds";
+import type { KubeClient } from "../../cluster/kube-client";
+import { listAll, type ObjectSource } from "../../cluster/object-source";
+import { type Observation, waitFor } from "../../cluster/wait";
+import { valueAt } from "../../config/document";
+import { fieldAt, fieldsAt } from "../../config/garden-facts";
+import type { KubeObject } from "../../config/kube-object";
+import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
+import { whyNotRolledOut } from "../../plan/garden/readiness";
+import { imageTag, releaseOfTag } from "../../plan/garden/version-rules";
+import type { Step } from "../step";
+
+const inputs = z.object({ cluster: z.string(), version: z.string(), replicas: z.number(), timeoutSeconds: z.number() });
+
+export type OperatorRolloutInputs = z.infer<typeof inputs>;
+
+const refreshAdvice = "If it was changed by hand, `pulumi up --refresh` restores it.";
+
+/** The operator's pods run, or with no replicas are gone. Unlike the Kubernetes provider's wait, it looks on each run. */
+export const operatorRolloutStep: Step<OperatorRolloutInputs> = {
+  type: "shootwright:garden:OperatorRollout",
+  inputs,
+  guards: ["timeoutSeconds"],
+
+  async shortfall(target, { clusters }) {
+    const seen = await observe(await clusters.source(target.cluster), target);
+    return "done" in seen ? undefined : `gardener-operator: ${"failed" in seen ? seen.failed : seen.waiting}`;
+  },
+
+  async apply(target, { clusters, progress }) {
+    const client = await clusters.client(target.cluster);
+    const options = { subject: "gardener-operator", timeoutSeconds: target.timeoutSeconds, progress };
+    await startOrStop(client, target.replicas);
+    await waitFor(options, () => observe(client, target));
+    return {};
+  },
+};
+
+function isStopped(deployment: KubeObject): boolean {
+  return valueAt(deployment, ["spec", "replicas"]) === 0;
+}
+
+/** Someone may have scaled it without Pulumi's state knowing. */
+async function startOrStop(client: KubeClient, replicas: number): Promise<void> {
+  const deployment = await client.get(kinds.deployment, operatorDeployment);
+  if (!deployment || isStopped(deployment) === (replicas === 0)) return;
+  await client.mergePatch(kinds.deployment, operatorDeployment, { spec: { replicas } });
+}
+
+async function observe(source: ObjectSource, { version, replicas }: OperatorRolloutInputs): Promise<Observation<true>> {
+  const deployment = await source.get(kinds.deployment, operatorDeployment);
+  if (!deployment) return { failed: `there is no Deployment garden/gardener-operator. ${refreshAdvice}` };
+  const tag = imageTag(deployment);
+  const release = releaseOfTag(tag);
+  if (tag === "latest" || (release && release.text !== releaseOfTag(version)?.text)) {
+    return { failed: `its image has the tag ${tag}, and not v${version}. ${refreshAdvice}` };
+  }
+  if (isStopped(deployment) !== (replicas === 0)) return { waiting: replicas ? "it is scaled to 0" : "it still runs" };
+  const labels = z.record(z.string(), z.string()).parse(valueAt(deployment, ["spec", "selector", "matchLabels"]) ?? {});
+  const pods = (): Promise<KubeObject[]> => listAll(source, kinds.pod, { namespace: gardenNamespace, labels });
+  if (replicas === 0) return (await pods()).length === 0 ? { done: true } : { waiting: "its pods are stopping" };
+  const reason = whyNotRolledOut(deployment);
+  return reason ? { waiting: [reason, ...troubles(deployment, await pods())].join("; ") } : { done: true };
+}
+
+/** What Kubernetes has to say about pods that cannot be created, placed or started. */
+function troubles(deployment: KubeObject, pods: readonly KubeObject[]): string[] {
+  const conditions = [deployment, ...pods].flatMap((object) =>
+    fieldsAt(object, ["status", "conditions"], "reason")
+      .filter(({ text }) => ["FailedCreate", "Unschedulable"].includes(text))
+      .map((reason) => ({ object, reason })),
+  );
+  const containers = pods.flatMap((object) =>
+    fieldsAt(object, ["status", "containerStatuses"], "state", "waiting", "reason").map((reason) => ({
+      object,
+      reason,
+    })),
+  );
+  return [...conditions, ...containers].map(({ object, reason }) => {
+    const message = fieldAt(object, [...reason.path.slice(0, -1), "message"])?.text;
+    return [object.metadata.name, reason.text, message].filter(Boolean).join(": ");
+  });
+}

@@ -1,0 +1,131 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { ClusterError } from "../../cluster/api-error";
+import { gardenKind } from "../../cluster/garden/kinds";
+import { kinds } from "../../cluster/kinds";
+import type { KubeClient } from "../../cluster/kube-client";
+import { listAll } from "../../cluster/object-source";
+import { valueAt } from "../../config/document";
+import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
+import type { KubeObject } from "../../config/kube-object";
+import { gatewayService, operatorDeployment } from "../../plan/garden/garden-plan";
+import type { Cluster } from "../cluster/cluster";
+
+export interface Reconcile {
+  /** The operator's own, as its image's tag has it: `v1.140.5`. */
+  readonly version: string;
+  readonly progress: (percent: number, description: string) => Promise<void>;
+}
+
+export interface OperatorOptions {
+  /** Plays what the operator would deploy. If it throws, the Garden reports that error, and it is called again. */
+  readonly onReconcile?: (garden: KubeObject, reconcile: Reconcile) => Promise<void>;
+  /** Runs when the operator's last pod has gone. */
+  readonly onStopped?: () => Promise<void>;
+  /** Unless the gateway's Service exists. Nothing listens there. @default an address that is reserved for documentation */
+  readonly gatewayAddress?: string;
+}
+
+const pollMs = 150;
+const retryMs = 500;
+const operation = "gardener.cloud/operation";
+const conditionTypes = [
+  "RuntimeComponentsHealthy",
+  "VirtualComponentsHealthy",
+  "VirtualGardenAPIServerAvailable",
+  "ObservabilityComponentsHealthy",
+];
+
+/**
+ * Plays gardener-operator while its Deployment has a ready pod. It deploys nothing but the gateway's Service, has no
+ * webhook, and writes a Garden's status as the real one does: version and generation first, old conditions left standing.
+ */
+export function startOperator(
+  cluster: Pick<Cluster, "client" | "onStop">,
+  options: OperatorOptions = {},
+): { stop(): Promise<void> } {
+  let stopping = false;
+  let wasRunning = false;
+  const turn = async (): Promise<void> => {
+    const version = await runningVersion(cluster.client);
+    if (wasRunning && !version) await options.onStopped?.();
+    wasRunning = version !== undefined;
+    if (!version) return;
+    for (const garden of await listAll(cluster.client, gardenKind, { ifServed: true })) {
+      if (needsWork(garden, version)) await reconcile(cluster.client, garden, version, options);
+    }
+  };
+  const loop = (async () => {
+    while (!stopping) {
+      await turn().catch((error) => {
+        if (!(error instanceof ClusterError)) throw error;
+      });
+      await sleep(pollMs);
+    }
+  })();
+  loop.catch((error) => console.error("the stand-in operator failed:", error));
+  const stop = (): Promise<void> => {
+    stopping = true;
+    return loop;
+  };
+  cluster.onStop(stop);
+  return { stop };
+}
+
+/** The oldest pod holds the lease. */
+async function runningVersion(client: KubeClient): Promise<string | undefined> {
+  const query = { namespace: operatorDeployment.namespace, labels: { app: "gardener", role: "operator" } };
+  const [leader] = (await listAll(client, kinds.pod, query))
+    .filter((pod) => valueAt(pod, ["status", "containerStatuses", 0, "ready"]) === true)
+    .sort((a, b) => String(a.metadata.creationTimestamp).localeCompare(String(b.metadata.creationTimestamp)));
+  return leader && fieldsAt(leader, ["spec", "containers"], "image")[0]?.text.split(":").at(-1);
+}
+
+function needsWork(garden: KubeObject, version: string): boolean {
+  return (
+    garden.metadata.annotations?.[operation] === "reconcile" ||
+    valueAt(garden, ["status", "observedGeneration"]) !== garden.metadata.generation ||
+    fieldAt(garden, gardenPaths.runningVersion)?.text !== version ||
+    valueAt(garden, ["status", "lastOperation", "state"]) !== "Succeeded"
+  );
+}
+
+async function reconcile(
+  client: KubeClient,
+  garden: KubeObject,
+  version: string,
+  { onReconcile, gatewayAddress = "192.0.2.10" }: OperatorOptions,
+): Promise<void> {
+  const now = (): string => new Date().toISOString().replace(/\.\d+/, "");
+  const report = async (state: string, progress: number, description: string, more: object = {}): Promise<void> => {
+    const lastOperation = { type: "Reconcile", state, progress, description, lastUpdateTime: now() };
+    await client.mergePatch(gardenKind, garden.metadata, { status: { lastOperation, ...more } }, "status");
+  };
+  const gardener = { id: "stand-in", name: operatorDeployment.name, version };
+  await report("Processing", 0, "The stand-in has begun.", {
+    gardener,
+    observedGeneration: garden.metadata.generation,
+  });
+  if (garden.metadata.annotations?.[operation] === "reconcile") {
+    await client.mergePatch(gardenKind, garden.metadata, { metadata: { annotations: { [operation]: null } } });
+  }
+  try {
+    await onReconcile?.(garden, { version, progress: (percent, text) => report("Processing", percent, text) });
+  } catch (error) {
+    await report("Error", 50, error instanceof Error ? error.message : String(error));
+    return sleep(retryMs);
+  }
+  await exposeGateway(client, gatewayAddress);
+  const times = { lastTransitionTime: now(), lastUpdateTime: now() };
+  const conditions = conditionTypes.map((type) => ({ type, status: "True", reason: "StandIn", message: "", ...times }));
+  await report("Succeeded", 100, "The stand-in has finished.", { conditions });
+}
+
+async function exposeGateway(client: KubeClient, address: string): Promise<void> {
+  if (await client.get(kinds.service, gatewayService)) return;
+  const namespace = { name: gatewayService.namespace };
+  if (!(await client.get(kinds.namespace, namespace))) await client.create(kinds.namespace, { metadata: namespace });
+  const spec = { type: "LoadBalancer", ports: [{ name: "tcp", port: 443 }] };
+  await client.create(kinds.service, { metadata: gatewayService, spec });
+  const ingress = [/^[\d.]+$|:/.test(address) ? { ip: address } : { hostname: address }];
+  await client.mergePatch(kinds.service, gatewayService, { status: { loadBalancer: { ingress } } }, "status");
+}

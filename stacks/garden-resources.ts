@@ -1,0 +1,84 @@
+import type { Provider } from "@pulumi/kubernetes";
+import { all, type Output, type Resource } from "@pulumi/pulumi";
+import type { PlanContext } from "../cli/sections/section";
+import { clusterProvider } from "../components/cluster-provider";
+import { Garden } from "../components/garden";
+import { GardenPrerequisites } from "../components/garden-prerequisites";
+import { GardenerOperator } from "../components/gardener-operator";
+import type { KubeObject } from "../config/kube-object";
+import type { SecretConfig } from "../config/secret-ref";
+import { type GardenPlan, gardenNamespace } from "../plan/garden/garden-plan";
+import type { Declared } from "./declared";
+
+/** All that a Garden stands on. */
+export interface GardenBase {
+  readonly provider: Provider;
+  readonly namespace: Resource;
+  readonly resources: readonly Resource[];
+  readonly finished: Output<unknown>;
+}
+
+export interface OperatorOptions {
+  /** Scales the operator to 0, and leaves out the Extensions, which need its webhook. @default false */
+  readonly stopped?: boolean;
+  readonly dependsOn?: readonly Resource[];
+}
+
+export interface GardenOptions {
+  readonly mayCreate: boolean;
+  /** @default the user's */
+  readonly manifest?: KubeObject;
+  readonly dependsOn?: readonly Resource[];
+  /** @default "garden" */
+  readonly name?: string;
+}
+
+// No resource is named after the cluster's entry or the Garden, so that renaming either replaces nothing.
+
+export function declareOperator(
+  plan: GardenPlan,
+  { clusters, secrets }: PlanContext,
+  { stopped = false, dependsOn = [] }: OperatorOptions = {},
+): GardenBase {
+  const { cluster, version, timeoutSeconds } = plan;
+  const provider = clusterProvider("garden-runtime", clusters.kubeconfig(cluster), plan.clusterId);
+  const names = plan.extensions.map(({ metadata }) => metadata.name);
+  const operator = new GardenerOperator(
+    "gardener-operator",
+    { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, stopped, after: dependsOn },
+    { providers: [provider] },
+  );
+  const objects = [...plan.companions, ...configuredSecrets(plan, secrets)];
+  const prerequisites = new GardenPrerequisites(
+    "garden",
+    { cluster, objects, extensions: stopped ? [] : plan.extensions, timeoutSeconds, after: [operator.rollout] },
+    { providers: [provider] },
+  );
+  return {
+    provider,
+    namespace: operator.namespace,
+    resources: [operator.rollout, ...prerequisites.resources],
+    finished: all([operator.finished, prerequisites.finished]),
+  };
+}
+
+export function declareGardenObject(
+  { cluster, version, timeoutSeconds, garden: own }: GardenPlan,
+  base: GardenBase,
+  { mayCreate, manifest = own, dependsOn = [], name = "garden" }: GardenOptions,
+): Declared & { readonly resource: Resource; readonly finished: Output<unknown> } {
+  const after = [...base.resources, ...dependsOn];
+  const garden = new Garden(name, { cluster, manifest, version, timeoutSeconds, mayCreate, after });
+  const { gateway, dnsRecords } = garden;
+  const kubeconfigCommand = "shootwright kubeconfig --landscape FILE";
+  return { resource: garden, outputs: { garden: { gateway, dnsRecords, kubeconfigCommand } }, finished: gateway };
+}
+
+function configuredSecrets(plan: GardenPlan, config: SecretConfig): KubeObject[] {
+  return Object.entries(plan.secrets).map(([name, refs]) => {
+    // Only a preview from a snapshot gets here with a key that is not set.
+    const values = Object.entries(refs).map(([key, { secretConfig }]) => [key, config.get(secretConfig) ?? ""]);
+    const metadata = { name, namespace: gardenNamespace };
+    return { apiVersion: "v1", kind: "Secret", metadata, stringData: Object.fromEntries(values) };
+  });
+}
