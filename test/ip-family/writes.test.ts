@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { ApiError } from "../../cluster/api-error";
+import { parseOvnkubeConf, withNetworks } from "../../plan/ip-family/ovnkube-conf";
+import { planNetwork } from "../../plan/ip-family/plan-network";
+import { driveNetwork } from "../../provider/networks/drive-network";
+import { confText, daemonSet, dual, live, modeKey, ranges, single } from "./fixtures";
+
+describe("ovnkube.conf", () => {
+  const file = (pods, services) => [
+    "\uFEFF[Default] ; the pods",
+    '# cluster-subnets="10.0.0.0/8/24"',
+    `  cluster-subnets = "${pods}"  # widened twice`,
+    "[kubernetes]",
+    `Service-CIDRs=${services}`,
+    "[hybridoverlay]",
+    'cluster-subnets="10.132.0.0/14"',
+  ];
+
+  for (const newline of ["\n", "\r\n"]) {
+    it(`keeps every other byte, with ${JSON.stringify(newline)}`, () => {
+      const conf = parseOvnkubeConf(file("10.128.0.0/14/23", "172.30.0.0/16").join(newline));
+      assert.deepEqual(conf.networks, single);
+      const expected = file("10.128.0.0/14/23,fd01::/48/64", "172.30.0.0/16,fd02::/112").join(newline);
+      assert.equal(withNetworks(conf, dual), expected);
+    });
+  }
+
+  it("gives a range without a hostPrefix the default of ovn-kubernetes", () => {
+    const conf = parseOvnkubeConf(file("10.128.0.0/14, fd01::/48", "172.30.0.0/16").join("\n"));
+    assert.deepEqual(conf.networks, ranges("10.128.0.0/14/24,fd01::/48/64", "172.30.0.0/16"));
+  });
+});
+
+describe("a write", () => {
+  it("that only records the mode leaves the pod template alone", () => {
+    const { patch } = planNetwork(single, live({}, {})).write;
+    assert.deepEqual([patch.metadata.annotations, patch.spec], [{ [modeKey]: "single-stack" }, undefined]);
+  });
+
+  it("to the ConfigMap is remembered, though no workload has an annotation", () => {
+    const after = live({}, {}, dual);
+    const { master, node, write } = planNetwork(dual, { ...after, config: { ...after.config, revision: "1" } });
+    assert.deepEqual([master, node], ["update", "hold"]);
+    assert.equal(write.patch.spec.template.metadata.annotations[modeKey], "dual-stack");
+  });
+
+  it("keeps the operator's annotation of pod ranges true", () => {
+    const key = "networkoperator.openshift.io/cluster-network-cidr";
+    const old = { mode: "single", more: { [key]: "10.128.0.0/14" } };
+    const { metadata, spec } = planNetwork(dual, live(old, old, dual)).write.patch;
+    assert.deepEqual(
+      [metadata.annotations[key], spec.template.metadata.annotations[key]],
+      Array(2).fill("10.128.0.0/14,fd01::/48"),
+    );
+  });
+
+  it("has a precondition, is decided anew after a conflict, and is not repeated for ever against another writer", async () => {
+    let reads = 0;
+    const preconditions = [];
+    const client = {
+      async get(_kind, { name }) {
+        if (name === "ovnkube-master" || name === "ovnkube-node") return daemonSet(name, { mode: "single" });
+        if (name !== "ovnkube-config") return undefined;
+        return { metadata: { name, resourceVersion: String(++reads) }, data: { "ovnkube.conf": confText(single) } };
+      },
+      async mergePatch(_kind, _ref, { metadata }) {
+        if (preconditions.push(metadata.resourceVersion) === 1) throw new ApiError("PATCH", 409, "");
+        return {};
+      },
+    };
+    const entry = { cluster: "runtime", ...dual, timeoutSeconds: 5, hungAfterSeconds: 600 };
+    await assert.rejects(driveNetwork(client, entry, { progress() {}, log() {} }), /keeps undoing the writes/);
+    assert.deepEqual(preconditions.slice(0, 3), ["1", "2", "3"]);
+  });
+});
