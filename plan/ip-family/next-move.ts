@@ -74,6 +74,7 @@ function isConverting(facts: Facts): boolean {
 /** Also turns a conversion round, which must be possible when it is stuck. */
 function continueConversion(facts: Facts): Move {
   const { pending, master, node, hung } = facts;
+  if (!pending.node.conversion) return write("conversion", "master", "the masters must catch up with the nodes");
   // A node pod that starts now reads the shared ConfigMap, and would have its new ranges before the masters.
   const nodesStarting = conversionsDiffer(facts) ? node.replacing : node.progressing;
   if (nodesStarting && !hung) return wait("node", "the nodes' running rollout finishes, or hangs, first");

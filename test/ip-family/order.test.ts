@@ -144,6 +144,7 @@ describe("conversions and upgrades exclude each other", () => {
     ["so do masters without a pod", D([0, 0, 0, 0, 2, 2]), S(done), dual, dual, "none/hold"],
     ["a missing annotation is read from the ConfigMap", {}, {}, single, dual, "update/hold", "conversion"],
     ["on the way back too", {}, {}, dual, single, "update/hold", "conversion"],
+    ["masters catch up with rolling nodes at once", S(done), D(rolling), dual, dual, "update/none", "conversion"],
     ["stuck masters can be turned back", D(rolling), S(done), dual, single, "update/hold", "conversion"],
     ["rolling nodes cannot", D(done, ours("conversion")), D(rolling, ours("conversion")), dual, single, "hold/hold"],
     [

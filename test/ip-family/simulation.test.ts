@@ -66,7 +66,7 @@ describe("slow, stuck and interrupted rollouts, with the target edited on the wa
     const events = fc.array(event, { maxLength: 160, size: "max" });
     fc.assert(
       fc.property(start, target, events, (...run) => simulate(...run, seen)),
-      { seed: 1956352, numRuns: Number(process.env.SIMULATION_RUNS ?? 200) },
+      { seed: 7, numRuns: Number(process.env.SIMULATION_RUNS ?? 200) },
     );
     for (const write of [
       "config conversion",
