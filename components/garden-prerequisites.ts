@@ -68,7 +68,9 @@ export class GardenPrerequisites extends ComponentResource {
     const data: Record<string, string> = { ...texts(object.data), ...Object.fromEntries(encoded) };
     const type = typeof object.type === "string" ? object.type : undefined;
     const content = Object.keys(data).length > 0 && { data: secret(data) };
-    return new core.v1.Secret(id, { ...common, type, ...content }, options);
+    // One that kubectl has applied before carries its values in an annotation too.
+    const masked = { ...options, additionalSecretOutputs: ["metadata"] };
+    return new core.v1.Secret(id, { ...common, type, ...content }, masked);
   }
 }
 

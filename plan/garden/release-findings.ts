@@ -11,11 +11,25 @@ const operatorField = ["garden", "operator"];
 
 /** Checks the operator's release, and the Garden and its Extensions against that release's CRDs. */
 export function releaseFindings(inputs: GardenInputs): Finding[] {
-  return [...imageFindings(inputs), ...crdFindings(inputs, "Garden"), ...crdFindings(inputs, "Extension")];
+  return [
+    ...strayFindings(inputs),
+    ...imageFindings(inputs),
+    ...crdFindings(inputs, "Garden"),
+    ...crdFindings(inputs, "Extension"),
+  ];
 }
 
 function aboutOperator({ landscape }: GardenInputs, problems: readonly Problem[]): Finding[] {
   return located("gardener-operator", landscape.locate, problems);
+}
+
+/** There they would be written unchecked. */
+function strayFindings({ files }: GardenInputs): Finding[] {
+  const message = "it stands among the operator's manifests";
+  const fix = "Move it to garden.manifest or garden.extensions.";
+  return (files.operatorObjects ?? [])
+    .filter(({ object }) => object.apiVersion.startsWith("operator.gardener.cloud/"))
+    .flatMap((each) => inManifest(each, [{ code: "garden-foreign-kind", path: ["kind"], message, fix }]));
 }
 
 function imageFindings(inputs: GardenInputs): Finding[] {

@@ -31,7 +31,7 @@ export function secretFindings(inputs: GardenInputs): Finding[] {
   return [
     ...located("garden", landscape.locate, [...unset, ...twice]),
     ...inManifest(files.garden, missing),
-    ...inFiles.flatMap((secret) => inManifest(secret, inClear({ ...secret.object }))),
+    ...inFiles.flatMap((secret) => inManifest(secret, inClear(secret.object))),
   ];
 }
 
