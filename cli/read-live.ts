@@ -2,7 +2,7 @@ import { readSeed } from "../cluster/read-seed";
 import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
 import type { Document } from "../config/document";
 import type { Checked } from "../config/finding";
-import { readBytes } from "../config/read-documents";
+import { readText } from "../config/read-documents";
 import { stdinLabel } from "../config/read-manifests";
 import type { LiveFleet } from "../plan/rolls/inputs";
 import type { ForecastRequest } from "./forecast-options";
@@ -10,8 +10,8 @@ import type { LiveSeed } from "./forecast-seeds";
 
 function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document[]> {
   if (file === "-" && stdin) return parseSnapshotDocuments(stdin, stdinLabel);
-  const { value, findings } = readBytes(file);
-  return value ? parseSnapshotDocuments(value, file) : { value, findings };
+  const { value, findings } = readText(file);
+  return value === undefined ? { value, findings } : parseSnapshotDocuments(value, file);
 }
 
 async function readFiles(files: readonly string[], stdin: Uint8Array | undefined): Promise<Checked<LiveFleet>> {

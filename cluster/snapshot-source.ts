@@ -3,7 +3,7 @@ import { type Document, isMapping, parseDocument } from "../config/document";
 import type { Checked, Finding } from "../config/finding";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../config/kube-object";
 import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
-import { readBytes } from "../config/read-documents";
+import { readText } from "../config/read-documents";
 import type { Kind } from "./kinds";
 import type { ListQuery, ObjectSource } from "./object-source";
 
@@ -116,6 +116,6 @@ export function parseSnapshot(input: Uint8Array | string, label: string): Checke
 }
 
 export function readSnapshot(file: string, label = file): Checked<SnapshotSource> {
-  const { value, findings } = readBytes(file, label);
-  return value ? parseSnapshot(value, label) : { value, findings };
+  const { value, findings } = readText(file, label);
+  return value === undefined ? { value, findings } : parseSnapshot(value, label);
 }

@@ -83,9 +83,13 @@ export function loadYaml(text: string): unknown[] | TextProblem {
 function documentSpans(text: string): Span[] {
   const spans: Span[] = [];
   let start = 0;
-  for (const { index } of text.matchAll(/(?<=^|\n)(?:%.*\n){0,8}---(?=\s|$)/g)) {
-    if (index > start) spans.push({ start, end: index });
-    start = index;
+  for (const { index } of text.matchAll(/\n---(?=\s|$)/g)) {
+    // Directives such as %YAML belong to the document below them.
+    const near = Math.max(start, index - 1000);
+    const directives = /(?<=^|\n)(?:%.*\n)+$/.exec(text.slice(near, index + 1));
+    const end = directives ? near + directives.index : index + 1;
+    if (end > start) spans.push({ start, end });
+    start = end;
   }
   return [...spans, { start, end: text.length }];
 }

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { decodeText } from "./decode-text";
 import type { Document } from "./document";
 import type { Checked } from "./finding";
 import { inputLimits, type TextProblem, tooLarge } from "./input-limits";
@@ -46,6 +47,13 @@ export function readBytes(file: string, label = file): Checked<Uint8Array> {
   }
 }
 
+/** A file's text. Its bytes are let go before it is parsed, which for a large snapshot saves as much memory again. */
+export function readText(file: string, label = file): Checked<string> {
+  const { value, findings } = readBytes(file, label);
+  const text = value && decodeText(value);
+  return typeof text === "object" ? refuseFile(label, text) : { value: text, findings };
+}
+
 /** All of a stream, such as standard input. It stops just past the size limit, which parsing then reports. */
 export async function readStream(stream: AsyncIterable<Uint8Array | string>): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -60,6 +68,6 @@ export async function readStream(stream: AsyncIterable<Uint8Array | string>): Pr
 
 /** The documents in a YAML or JSON file, with Lists unwrapped. For text or bytes, see `parseDocuments`. */
 export function readDocuments(file: string, label = file): Checked<Document[]> {
-  const { value, findings } = readBytes(file, label);
-  return value ? parseDocuments(value, label) : { value, findings };
+  const { value, findings } = readText(file, label);
+  return value === undefined ? { value, findings } : parseDocuments(value, label);
 }

@@ -45,11 +45,11 @@ export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
   const shown = VERDICTS.flatMap((verdict) =>
     pools.filter((pool) => pool.verdict === verdict && (all || !isQuiet(pool))),
   );
-  const summed = (pool: PoolForecast): boolean => !all && isSeedWide(pool);
+  const summed = (pool: PoolForecast): boolean => !all && pool.reasons.every(({ cause }) => cause !== "edit");
   return groupBy(shown, (pool, index) => (summed(pool) ? JSON.stringify([pool.verdict, pool.reasons]) : `${index}`))
     .map((group) => ({
       reasons: group[0].reasons,
-      seedWide: summed(group[0]),
+      seedWide: !all && isSeedWide(group[0]),
       rows: groupBy(group, ({ shoot, id }) => `${shoot} ${approved.has(id)}`).map((ofShoot) => {
         const [{ verdict, shoot, id }] = ofShoot;
         return { verdict, shoot, pools: ofShoot, approved: approved.has(id) };

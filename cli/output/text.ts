@@ -69,7 +69,7 @@ export function forecastLines(report: Report, options: TextOptions = {}): string
   const indent = " ".repeat("VERDICT  ".length);
   const body = groups.flatMap(({ rows, reasons, seedWide }) => {
     const pools = rows.flatMap((row) => row.pools);
-    const details = [...reasons.flatMap(reasonLines), ...(seedWide ? [] : pools.flatMap(keyLines))];
+    const details = [...reasons.flatMap(reasonLines), ...(seedWide || pools.length > 1 ? [] : pools.flatMap(keyLines))];
     if (rows.length > 1) details.unshift(`For all ${counted(pools.length, "pool")} above (${nodeCount(pools)} nodes):`);
     return [
       ...rows.map((row) => align(cellsOf(row)).replace(row.verdict, paint(row.verdict, colours[row.verdict], options))),
