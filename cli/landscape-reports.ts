@@ -5,6 +5,7 @@ import type { LandscapeSpec } from "../config/landscape";
 import { secretsFromEnvironment } from "../config/secret-ref";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../plan/landscape-gate";
+import { wantedObjects } from "../plan/node-config/wanted-objects";
 import type { ForecastRequest } from "./forecast-options";
 import { forecastSeeds, type LiveSeed } from "./forecast-seeds";
 import { openLandscape } from "./open-landscape";
@@ -81,12 +82,13 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
 }
 
 async function forecastOwnManifests(context: PlanContext): Promise<Report> {
-  const { forecasts, findings } = await planSeedsSection(context);
+  const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context);
   return {
     pools: forecasts.flatMap(({ pools }) => pools),
     shoots: forecasts.flatMap(({ shoots }) => shoots),
     findings,
-    gate: checkLandscapeApprovals(forecasts, [], context.landscape.spec.rolls.approved),
+    lines,
+    gate: checkLandscapeApprovals(forecasts, consents, context.landscape.spec.rolls.approved),
   };
 }
 
@@ -112,5 +114,18 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
         : await forecastOwnManifests(context);
     // Only the whole plan knows whether an approval is still needed by another section or manifest.
     return { ...report, gate: { ...report.gate, usedUp: [] }, approvalsPlace: `rolls.approved in ${file}` };
+  });
+}
+
+export interface Rendered {
+  readonly objects: readonly object[];
+  readonly findings: readonly Finding[];
+}
+
+export function renderLandscape(file: string, terminal: Terminal): Promise<Rendered> {
+  return withLandscape(file, terminal, async (context) => {
+    const { work, findings } = await planSeedsSection(context);
+    const objects = work?.shoots.flatMap((shoot) => wantedObjects({ ...shoot, accessSecrets: [] }));
+    return { objects: objects ?? [], findings };
   });
 }

@@ -4,6 +4,7 @@ import { Command, CommanderError } from "commander";
 import { addForecastCommand } from "./forecast-command";
 import { exitStatus } from "./output/report";
 import { addPlanCommand } from "./plan-command";
+import { addRenderCommand } from "./render-command";
 import type { Terminal } from "./terminal";
 
 function packageVersion(): string {
@@ -31,7 +32,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   const finish = (result: number): void => {
     status = result;
   };
-  for (const add of [addForecastCommand, addPlanCommand]) add(program, terminal, finish);
+  for (const add of [addForecastCommand, addPlanCommand, addRenderCommand]) add(program, terminal, finish);
   try {
     await program.parseAsync(args, { from: "user" });
     return status;

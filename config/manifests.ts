@@ -49,7 +49,8 @@ function checkIgnored(document: Document): Finding[] {
   }
   const hasPools = valueAt(document.value, ["spec", "provider", "workers"]) !== undefined;
   const inGroup = nearestName(apiVersion?.split("/")[0] ?? group, [group]) !== undefined;
-  const meant = nearestName(kind ?? "", wantedKinds) ?? (hasPools && kind === undefined ? "Shoot" : undefined);
+  const meant =
+    nearestName(kind ?? "", wantedKinds) ?? (hasPools && (inGroup || kind === undefined) ? "Shoot" : undefined);
   if (!meant || !(inGroup || hasPools)) return [];
   const message = `it looks like a ${meant}, but its ${kind === meant ? "apiVersion" : "kind"} does not say so`;
   const fix = `Write "apiVersion: ${group}/v1beta1" and "kind: ${meant}".`;

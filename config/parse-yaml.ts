@@ -17,6 +17,14 @@ const syntaxFixes: readonly (readonly [RegExp, string])[] = [
   [/unexpected end/, "Close the quote or bracket that is left open, and check that the file is complete."],
 ];
 
+/** What pasting and merging leave behind. The parser stumbles only later, and for another reason. */
+const strays: readonly (readonly [RegExp, what: string, fix: string])[] = [
+  [/^<{7} /, "a merge conflict", "Resolve the conflict."],
+  [/^```/, "a Markdown code fence", "Remove the lines of backticks."],
+  [/^[ -]*(?:[\w./-]+:)?\u00a0/, "a no-break space where a space should be", "Type the spaces of this line again."],
+  [/^(?: {0,4}|\t)(?:\/\/|\/\*) /, "a comment that neither JSON nor YAML allows", "Remove the comment."],
+];
+
 function describeFailure(failure: YAMLException, text: string): TextProblem {
   const { reason, mark } = failure;
   const place = { line: mark.line + 1, column: mark.column + 1 };
@@ -26,13 +34,14 @@ function describeFailure(failure: YAMLException, text: string): TextProblem {
   const near = Math.max(0, mark.line - 3);
   const templated = lines.slice(near).findIndex((line) => /^[^#"']*\{[{%]/.test(line));
   if (templated >= 0) return { ...template, line: near + templated + 1 };
-  if (/^(<{7}|={7}|>{7})( |$)/m.test(lines.join("\n"))) {
-    return { code: "input-syntax", message: "it holds a merge conflict", fix: "Resolve the conflict.", ...place };
-  }
   if (reason === "duplicated mapping key") {
     const key = /^["']?([\w./-]{1,64})["']?\s*:/.exec(text.slice(mark.position, mark.position + 80))?.[1];
     const fix = "Keep one of the two. If they belong to two objects, put a line of --- between the objects.";
     return { code: "duplicate-key", message: `${key ? `the key ${key}` : "a key"} is given twice`, fix, ...place };
+  }
+  for (const [pattern, what, fix] of strays) {
+    const line = lines.findLastIndex((each) => pattern.test(each)) + 1;
+    if (line > 0) return { code: "input-syntax", message: `it holds ${what}`, fix, line };
   }
   // The parser quotes aliases and tags, which may be passwords that start with * or !.
   const cause = reason.replace(/^(.*(?:alias|tag)[a-z ]*?)(?: "| !|: ).*$/s, "$1").replace(/ ["!].*$/s, "");

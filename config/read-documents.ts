@@ -47,7 +47,7 @@ export function readBytes(file: string, label = file): Checked<Uint8Array> {
   }
 }
 
-/** A file's text. Its bytes are let go before it is parsed, which for a large snapshot saves as much memory again. */
+/** A file's text. Unlike a caller of `readBytes`, its caller does not keep the bytes alive while it parses. */
 export function readText(file: string, label = file): Checked<string> {
   const { value, findings } = readBytes(file, label);
   const text = value && decodeText(value);

@@ -142,7 +142,7 @@ describe("the command line", () => {
   }
 
   it("has help with examples, and a version", async () => {
-    for (const command of [[], ["forecast"], ["plan"]]) {
+    for (const command of [[], ["forecast"], ["plan"], ["render"]]) {
       const { status, stdout } = await runCli([...command, "--help"]);
       assert.equal(status, 0);
       assert.match(stdout, /Examples:/);

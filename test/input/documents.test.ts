@@ -150,7 +150,7 @@ describe("refusals", () => {
     "a fault in a List item": ["items:\n- a: 1\n- a: 1\n   b: 2\nkind: List\n", "input-syntax", 4],
     tabs: ["a:\n\tb: 1\n", "input-syntax", 2],
     "cut-off JSON": ['{"kind": "List",\n"items": [{"a": 1}', "input-syntax", 3],
-    "a merge conflict": ["a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main\n", "input-syntax", 3],
+    "a merge conflict": ["a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main\n", "input-syntax", 2],
     "a template as a value": ["a: 1\nname: {{ .Values.name }}\n", "unrendered-template", 2],
     "a template block": ["a: 1\n{{- if .Values.x }}\nb: 1\n{{- end }}\n", "unrendered-template", 2],
     "a template on the first line": ["{{- range .Values.x }}\nb: 1\n{{- end }}\n", "unrendered-template", 1],
@@ -170,6 +170,12 @@ describe("refusals", () => {
       assert.deepEqual([finding.code, finding.location.line], [code, line]);
     });
   }
+
+  it("name what pasting left behind", () => {
+    assert.match(refusal("```yaml\na: 1\n```\n").message, /code fence/);
+    assert.match(refusal("a: 1\nb:\u00a02\nc: 3\n").message, /no-break space/);
+    assert.match(refusal('// note\n{\n"a": 1\n}').message, /comment/);
+  });
 
   it("never quote a value", () => {
     const inputs = [

@@ -71,6 +71,7 @@ describe("reading manifests", () => {
     ["kind: Shoot", "kind: shoot"],
     ["kind: Shoot", "kind: Shot"],
     ["kind: Shoot", ""],
+    ["kind: Shoot", "kind: Cluster"],
     ["core.gardener.cloud", "gardener.cloud"],
     ["apiVersion:", "apiversion:"],
   ]) {

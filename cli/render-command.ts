@@ -1,0 +1,47 @@
+import { type Command, Option } from "commander";
+import { dump } from "js-yaml";
+import { readFailure } from "../cluster/read-failure";
+import { isError } from "../config/finding";
+import { exitStatus } from "./output/report";
+import { landscapeReports } from "./plan-command";
+import { printFindings } from "./print-report";
+import type { Terminal } from "./terminal";
+
+interface RenderOptions {
+  readonly landscape: string;
+  readonly output: "yaml" | "json";
+}
+
+function objectsText(items: readonly object[], format: RenderOptions["output"]): string {
+  if (format === "json") return `${JSON.stringify({ apiVersion: "v1", kind: "List", items }, undefined, 2)}\n`;
+  const options = { lineWidth: -1, noRefs: true, skipInvalid: true };
+  return items.map((item) => `---\n${dump(item, options)}`).join("");
+}
+
+const examples = `
+Examples:
+  shootwright render --landscape landscapes/dev/landscape.yaml
+  shootwright render --landscape landscape.yaml --output json | jq -r '.items[].metadata.name'
+
+Findings go to standard error. With an error among them, nothing is printed and the exit status is 1.`;
+
+export function addRenderCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
+  program
+    .command("render")
+    .summary("print the objects that the stack wants for its own shoots")
+    .description(
+      "Prints the OperatingSystemConfigs and pool-hashes secrets of shoots with owner: stack. It writes nothing.",
+    )
+    .requiredOption("--landscape <file>", "the landscape file")
+    .addOption(new Option("-o, --output <format>", "how to print").choices(["yaml", "json"]).default("yaml"))
+    .addHelpText("after", examples)
+    .action(async ({ landscape, output }: RenderOptions) => {
+      const { objects, findings } = await landscapeReports()
+        .renderLandscape(landscape, terminal)
+        .catch((error) => ({ objects: [], findings: readFailure(error, "live state") }));
+      const failed = findings.some(isError);
+      if (!failed) terminal.stdout(objectsText(objects, output));
+      printFindings(findings, terminal);
+      finish(failed ? exitStatus.failure : exitStatus.success);
+    });
+}
