@@ -20,16 +20,24 @@ export function note(text: string): void {
   console.log(text.replace(/^(?=.)/gm, "    "));
 }
 
-/** Runs `pulumi ARGS` with its output shown as it comes, and throws if it fails unless `mayFail` is set. */
+export interface ShowOptions {
+  /** @default false: a failure throws */
+  readonly mayFail?: boolean;
+  /** Shortens the output, which is then shown at the end. @default all of it, as it comes */
+  readonly shorten?: (output: string) => string;
+}
+
+/** Runs `pulumi ARGS` and shows its output. */
 export async function showPulumi(
   workspace: Workspace,
   args: readonly string[],
-  { mayFail = false } = {},
+  { mayFail = false, shorten }: ShowOptions = {},
 ): Promise<ProcessResult> {
   note(`$ pulumi ${args.join(" ")}`);
-  const onOutput = (text: string): void => void process.stdout.write(text);
+  const print = (text: string): void => void process.stdout.write(text);
   const color = process.stdout.isTTY && !process.env.NO_COLOR ? "always" : "never";
-  const result = await workspace.spawn([...args, `--color=${color}`], { onOutput }).done;
+  const result = await workspace.spawn([...args, `--color=${color}`], { onOutput: shorten ? undefined : print }).done;
+  if (shorten) print(shorten(result.output));
   if (result.status !== 0 && !mayFail) throw new Error(`pulumi ${args[0]} ended with status ${result.status}`);
   return result;
 }

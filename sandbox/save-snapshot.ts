@@ -8,6 +8,8 @@ import type { KubeObject } from "../config/kube-object";
 import { readManifests } from "./cluster/crds";
 import { runCommand } from "./command";
 import { ScratchLandscape, step } from "./example-kit";
+import { checkout } from "./folders";
+import { runProcess } from "./processes";
 import { Workspace } from "./pulumi/workspace";
 import { devKubeconfig, devLandscape, startDevSeed } from "./seed/dev-seed";
 import { createShootKeys, type ShootKeys } from "./seed/shoot-namespace";
@@ -32,6 +34,7 @@ runCommand(async () => {
       .flatMap(withoutSecrets)
       .map((object) => dump(withoutServerFields(object), { lineWidth: -1 }));
     writeFileSync(file, heading + documents.join("---\n"));
+    await runProcess(path.join(checkout, "node_modules/.bin/biome"), ["format", "--write", file], { cwd: checkout });
   });
 });
 

@@ -2,6 +2,7 @@ import path from "node:path";
 import { note, ScratchLandscape, showPulumi, step } from "../example-kit";
 import { checkout } from "../folders";
 import { runProcess } from "../processes";
+import { foldDiff } from "../pulumi/fold-diff";
 import { Workspace } from "../pulumi/workspace";
 import { devKubeconfig, startDevSeed } from "../seed/dev-seed";
 import { clusterTools, fetchTools, MissingToolError, type Tool } from "../tools/find-tool";
@@ -36,9 +37,11 @@ async function previewOnSeed(landscape: ScratchLandscape): Promise<void> {
     Promise.all([startDevSeed(), Workspace.create({ landscape: landscape.path() })]),
   );
   landscape.connect(devKubeconfig, seed);
-  await step("Apply the dev landscape", () => showPulumi(workspace, ["up", "--yes", "--skip-preview"]));
+  await step("Apply the dev landscape", () =>
+    showPulumi(workspace, ["up", "--yes", "--skip-preview", "--suppress-progress"]),
+  );
   await reserveMoreMemory(landscape);
-  await step("Preview the edit", () => showPulumi(workspace, ["preview", "--diff"]));
+  await step("Preview the edit", () => showPulumi(workspace, ["preview", "--diff"], { shorten: foldDiff }));
   await seed.stop();
 }
 
