@@ -1,11 +1,31 @@
+import { dirname } from "node:path";
+import { z } from "zod";
 import { Clusters } from "../cluster/clusters";
-import type { Checked } from "../config/finding";
-import { readLandscape } from "../config/read-landscape";
+import { checkLandscape } from "../config/check-landscape";
+import type { Document } from "../config/document";
+import type { Checked, Finding } from "../config/finding";
+import { readLandscapeDocument } from "../config/read-landscape";
+import { readManifests } from "../config/read-manifests";
 import type { SecretConfig } from "../config/secret-ref";
 import type { PlanContext } from "./sections/section";
 
 /** Makes no request yet. Close the context's `clusters` when done. */
 export function openLandscape(file: string, secrets: SecretConfig, now: Date): Checked<PlanContext> {
-  const { value: landscape, findings } = readLandscape(file);
-  return { value: landscape && { landscape, clusters: new Clusters(landscape, secrets), secrets, now }, findings };
+  const { value: document, findings: unreadable } = readLandscapeDocument(file);
+  if (!document) return { value: undefined, findings: unreadable };
+  const { value: landscape, findings } = checkLandscape(document);
+  if (!landscape) return { value: undefined, findings: [...findings, ...manifestFindings(document)] };
+  return { value: { landscape, clusters: new Clusters(landscape, secrets), secrets, now }, findings };
+}
+
+const lenient = <T>(item: z.ZodType<T>): z.ZodType<(T | undefined)[]> =>
+  z.array(item.optional().catch(undefined)).catch([]);
+const patternsSchema = z.object({
+  seeds: lenient(z.object({ shoots: lenient(z.object({ manifests: z.array(z.string()) })) })),
+});
+
+/** A faulty landscape file may still say where its manifests are, so that their faults come in the same run. */
+function manifestFindings({ file, value }: Document): Finding[] {
+  const groups = patternsSchema.safeParse(value).data?.seeds.flatMap((seed) => seed?.shoots ?? []) ?? [];
+  return groups.flatMap((group) => readManifests(group?.manifests ?? [], { base: dirname(file) }).findings);
 }
