@@ -1,19 +1,40 @@
 import { spawn } from "node:child_process";
-import { chmodSync, chownSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
+import { removeFolder } from "../../sandbox/folders";
 import { findOnPath } from "../../sandbox/tools/find-tool";
-import { scratchFolder, writeFiles } from "../support/scratch";
+import { writeFiles } from "../support/scratch";
 
 const NOBODY = 65534;
 const asRoot = process.getuid() === 0;
 const HARMLESS = "base64 basename cat chmod cp cut grep install ln mkdir mktemp mv rm sed timeout touch tr".split(" ");
+
+const folders = [];
+process.once("exit", () => folders.forEach(removeFolder));
+
+/** Not one of the usual scratch folders: those lie in a folder that no other user may enter. */
+function ownFolder() {
+  folders.push(realpathSync(mkdtempSync(path.join(tmpdir(), "shootwright-node-"))));
+  return folders.at(-1);
+}
 
 /**
  * A folder that stands for a node, with the inline files of a spec in it. Every absolute path in them leads into the
  * folder, commands run without privileges, and PATH holds only file tools and the commands that a test supplies.
  */
 export function scratchNode(spec) {
-  const root = scratchFolder({ "bin/.keep": "", "tmp/.keep": "", calls: "" });
+  const root = ownFolder();
+  writeFiles(root, { "bin/.keep": "", "tmp/.keep": "", calls: "" });
   const inside = (text) => text.replace(/(?<![\w.-])\/(?=(?:etc|home|opt|run|usr|var)\/)/g, `${root}/`);
   const write = (file, text, mode = 0o644) => {
     writeFiles(root, { [file]: text });
