@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Command, CommanderError } from "commander";
 import { addForecastCommand } from "./forecast-command";
+import { addKubeconfigCommand } from "./kubeconfig-command";
 import { exitStatus } from "./output/report";
 import { addPlanCommand } from "./plan-command";
 import { addRenderCommand } from "./render-command";
@@ -32,7 +33,8 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   const finish = (result: number): void => {
     status = result;
   };
-  for (const add of [addForecastCommand, addPlanCommand, addRenderCommand]) add(program, terminal, finish);
+  for (const add of [addForecastCommand, addPlanCommand, addRenderCommand, addKubeconfigCommand])
+    add(program, terminal, finish);
   try {
     await program.parseAsync(args, { from: "user" });
     return status;

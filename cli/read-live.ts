@@ -8,6 +8,9 @@ import type { LiveFleet } from "../plan/rolls/inputs";
 import type { ForecastRequest } from "./forecast-options";
 import type { LiveSeed } from "./forecast-seeds";
 
+const labelOf = (files: readonly string[]): string =>
+  files.map((file) => (file === "-" ? stdinLabel : file)).join(", ");
+
 function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document[]> {
   if (file === "-" && stdin) return parseSnapshotDocuments(stdin, stdinLabel);
   const { value, findings } = readText(file);
@@ -19,7 +22,7 @@ async function readFiles(files: readonly string[], stdin: Uint8Array | undefined
   const findings = inputs.flatMap((input) => input.findings);
   if (findings.length > 0) return { value: undefined, findings };
   const source = SnapshotSource.of(
-    files.join(", "),
+    labelOf(files),
     inputs.flatMap(({ value }) => value ?? []),
   );
   return { value: source.value && (await readSeed(source.value)), findings: source.findings };
@@ -43,7 +46,7 @@ export async function readLive(request: ForecastRequest): Promise<Checked<LiveSe
     ? { value: await readCluster(kubeconfig, context), findings: [] }
     : await readFiles(live, stdin);
   return {
-    value: value && [{ label: kubeconfig ?? live.join(", "), live: value, gardenerVersion, featureGates }],
+    value: value && [{ label: kubeconfig ?? labelOf(live), live: value, gardenerVersion, featureGates }],
     findings,
   };
 }
