@@ -10,6 +10,8 @@ const specSchema = z.object({
   cloudProfileName: optional(text),
   cloudProfile: optional(z.object({ kind: optional(text), name: text })),
   region: optional(text),
+  credentialsBindingName: optional(text),
+  secretBindingName: optional(text),
   seedName: optional(text),
   purpose: optional(text),
   hibernation: optional(switchSchema),
@@ -51,6 +53,7 @@ const statusSchema = z.object({
   seedName: optional(text),
   hibernated: optional(z.boolean()),
   observedGeneration: optional(z.number()),
+  constraints: optional(z.array(z.object({ type: text, status: optional(text) }))),
   gardener: optional(z.object({ name: optional(text), version: optional(text) })),
   lastOperation: optional(
     z.object({ type: optional(text), state: optional(text), lastUpdateTime: optional(timeText) }),

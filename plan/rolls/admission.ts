@@ -94,14 +94,18 @@ function admitPool(
     cri: given.cri ?? defaultCri(stored, version ?? shootVersion, context),
     ...(given.kubernetes && { kubernetes: { ...given.kubernetes, version } }),
   };
-  // A reservation that admission sized once is not sized again while the stored one is left in place.
+  // A reservation that admission sized once is not sized again while an apply leaves the stored one in place.
   const reserved = stored?.kubernetes?.kubelet?.kubeReserved;
-  const previous = named(context.previous);
-  const untouched = previous && !previous.kubernetes?.kubelet && !given.kubernetes?.kubelet;
-  const keptBlock =
-    previous?.kubernetes?.kubelet && !previous.kubernetes.kubelet.kubeReserved && given.kubernetes?.kubelet;
-  const neverShared = !context.stored?.spec.kubernetes?.kubelet?.kubeReserved;
-  return reserved && neverShared && (untouched || keptBlock) ? withPoolReservation(admitted, reserved) : admitted;
+  const wasSized = reserved && !context.stored?.spec.kubernetes?.kubelet?.kubeReserved;
+  return wasSized && leavesReservation(named(context.previous), given)
+    ? withPoolReservation(admitted, reserved)
+    : admitted;
+}
+
+/** Dropping the whole kubelet block from a manifest removes what admission had put into it too. */
+function leavesReservation(previous: Pool | undefined, given: Pool): boolean {
+  const block = previous?.kubernetes?.kubelet;
+  return previous !== undefined && !block?.kubeReserved && (!block || given.kubernetes?.kubelet !== undefined);
 }
 
 function sizePool(pool: Pool, index: number, { profile }: AdmissionContext): Resolved<Pool> {

@@ -17,6 +17,8 @@ export interface Catalogue {
   readonly profile: Profile | undefined;
   readonly behaviour: Behaviour;
   readonly now: Date;
+  /** No Gardener API server will see the manifest, so what the profile lacks is never an error. */
+  readonly advisory?: boolean;
 }
 
 /** Admission's answer for one field. Without a value, the problem is an error. */
@@ -62,19 +64,44 @@ export function resolveImage(
   const old = stored?.machine.image;
   if (stored && !given) return { value: old };
   if (old && given && given.name === old.name) {
-    if (given.version === undefined)
-      return { value: { ...old, providerConfig: given.providerConfig ?? old.providerConfig } };
+    if (given.version === undefined) return { value: { ...old, providerConfig: given.providerConfig } };
     if (given.version === old.version) return { value: given };
   }
   const name = given?.name || (profile && defaultImageName(profile.spec, pool));
   const listed = profile && imageVersions(profile.spec, name).some(({ version }) => version === given?.version);
-  const resolvesPrefix = behaviour.has(stored ? "imagePrefixOnUpdate" : "imagePrefixOnCreate");
-  if (name && given?.version !== undefined && (listed || !resolvesPrefix || !isPartial(given.version))) {
+  if (name && given?.version !== undefined && (listed || !isPartial(given.version)))
     return { value: { ...given, name } };
+  if (given?.version !== undefined && !behaviour.has(stored ? "imagePrefixOnUpdate" : "imagePrefixOnCreate")) {
+    return literalPrefix(given, old, path, catalogue);
   }
   const version = profile && name ? latestImageVersion(profile.spec, pool, name, now) : undefined;
-  if (version !== undefined) return { value: { ...given, name, version } };
-  return { problem: unresolved(path, `version of ${name ?? "any image"} for this machine`, given?.version, profile) };
+  if (version === undefined) {
+    return { problem: unresolved(path, `version of ${name ?? "any image"} for this machine`, given?.version, profile) };
+  }
+  const value = { ...given, name, version };
+  const quiet = version === old?.version && !profile?.current && !catalogue.advisory;
+  return quiet ? { value, problem: resolvedAgainstCopy(path, version) } : { value };
+}
+
+/** Where Gardener does not resolve a prefix, it looks for a version of just that text. */
+function literalPrefix(given: Image, old: Image | undefined, path: FieldPath, catalogue: Catalogue): Resolved<Image> {
+  const { profile, behaviour, advisory } = catalogue;
+  const kept = old?.version !== undefined && old.name === given.name && matchesPrefix(old.version, given.version);
+  if (advisory && kept) return { value: { ...given, version: old.version } };
+  if (!profile || advisory) return { value: given };
+  const message = `the CloudProfile has no version ${given.version}, and Gardener ${behaviour.version.text} does not take it as a prefix here`;
+  const fix = "Write the version in full, or leave it out.";
+  return { problem: { code: "version-unresolved", path: [...path, "version"], message, fix } };
+}
+
+function resolvedAgainstCopy(path: FieldPath, version: string): Problem {
+  return {
+    code: "image-prefix-may-move",
+    severity: "warning",
+    path: [...path, "version"],
+    message: `resolves to the stored ${version} in the Cluster's copy of the CloudProfile. If the garden's has a newer match, this apply moves the pool to it`,
+    fix: "Pass the current CloudProfile with the manifests, or leave the version out to keep the stored one.",
+  };
 }
 
 function unresolved(path: FieldPath, what: string, given: string | undefined, profile: Profile | undefined): Problem {

@@ -2,9 +2,11 @@ import { nearestName } from "../../config/nearest-name";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
 import { behaviourOf } from "../../gardener/version-table";
+import { gateWarnings } from "./feature-gates";
 import type { Forecast, Reason } from "./forecast";
 import { forecastShoot } from "./forecast-shoot";
 import type { FleetInput, LiveShoot, Manifest, Target } from "./inputs";
+import { asWitness } from "./live-state";
 import { manifestFinding } from "./manifest-findings";
 import { standingMoveWarnings } from "./moves";
 import { poolForecasts } from "./pool-forecasts";
@@ -42,6 +44,7 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
     pools,
     shoots: forecasts.flatMap((forecast) => forecast.shoots),
     findings: [
+      ...gateWarnings(target),
       ...live.findings,
       ...forecasts.flatMap((forecast) => forecast.findings),
       ...standingMoveWarnings(pools, behaviourOf(target.gardenerVersion, target.featureGates)),
@@ -127,7 +130,7 @@ function created(manifest: Manifest, neighbour: LiveShoot | undefined, target: T
   const keyless = (): Forecast => wholeShoot({ shoot: manifest.shoot, verdict: "create", reason });
   const behaviour = behaviourOf(target.gardenerVersion, target.featureGates);
   if (!behaviour || poolsOf(manifest.shoot).length === 0) return keyless();
-  const context = admissionContext(manifest.shoot, neighbour, target, behaviour);
+  const context = admissionContext(manifest.shoot, neighbour && asWitness(neighbour), target, behaviour);
   const { value, findings } = reviewManifest(manifest, context);
   if (!value) {
     const onlyUnresolved = !context.profile && findings.every(({ code }) => code === "version-unresolved");

@@ -1,20 +1,16 @@
-import type { Checked, Finding } from "../../config/finding";
-import { poolsOf, type Shoot, shootSchema } from "../../config/shoot";
-import { decodePoolHashes, NO_POOL_HASHES, type PoolHashes } from "../../gardener/pool-hashes";
-import { parseVersion, type Version, version } from "../../gardener/version";
-import { type Behaviour, behaviourOf } from "../../gardener/version-table";
-import { admit } from "./admission";
-import { type Forecast, isDisruptive, type PoolForecast, type Reason } from "./forecast";
+import type { Finding } from "../../config/finding";
+import { poolsOf, type Shoot } from "../../config/shoot";
+import { behaviourOf } from "../../gardener/version-table";
+import { type Forecast, isDisruptive, type PoolForecast } from "./forecast";
 import type { LiveShoot, Manifest, Target } from "./inputs";
-import type { Judgement } from "./judge";
-import { isFatal, manifestFinding } from "./manifest-findings";
+import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
 import { amendForMove, moveOf, moveWarnings } from "./moves";
 import { type NodesBefore, nodesBefore } from "./nodes-before";
-import { manualRollout, type Operation, operationsOf, withRotations } from "./operations";
+import { amendForOperations, operationsOf, withRotations } from "./operations";
 import { poolForecasts } from "./pool-forecasts";
 import { shootName, viewsOf } from "./pool-view";
-import { corruptSecret, reconcile, summaryOf } from "./reconcile";
-import { admissionContext, isAdmitted, reviewManifest } from "./review-manifest";
+import { reconcile, summaryOf } from "./reconcile";
+import { admissionContext, reviewManifest } from "./review-manifest";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
 import { failed, outsideTable } from "./whole-shoot";
 
@@ -32,7 +28,10 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
   if (!stored.value) return failed(stored.findings);
   const context = { stored: stored.value, previous: base ?? (manifest && lastApplied(live.shoot)) };
   const next = manifest
-    ? reviewManifest(manifest, { ...admissionContext(manifest.shoot, live, target, to), ...context })
+    ? reviewManifest(manifest, {
+        ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, to),
+        ...context,
+      })
     : { value: stored.value, findings: [] };
   const secret = readSecret(live, to);
   if (!next.value || !secret.value) return failed([...next.findings, ...secret.findings]);
@@ -51,7 +50,7 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
     after: after.value,
     machines: live.machines ?? (live.shoot.status?.hibernated ? [] : undefined),
     amend: (judgement, state) =>
-      amendForMove(amendForRollout(judgement, operations, state.view.pool.name), state, move),
+      amendForMove(amendForOperations(judgement, operations, state.view.pool.name), state, move),
   });
   const findings = [
     ...next.findings,
@@ -60,62 +59,6 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
     ...confinement(next.value, manifest ? pools : []),
   ];
   return { pools, shoots: [summaryOf(shoot, after.value, to)], findings };
-}
-
-/** A Shoot that names no version is taken to run the target's, unless it has a secret that the target never writes. */
-export function runningVersion(live: LiveShoot, { gardenerVersion }: Target): Version {
-  const named = parseVersion(live.shoot.status?.gardener?.version ?? "");
-  const outlived = live.poolHashes !== undefined && behaviourOf(gardenerVersion)?.has("hashVersion1") === false;
-  return named ?? (outlived ? version("1.145.0") : gardenerVersion);
-}
-
-/** The Cluster's Shoot, completed if no Gardener API server has done so. */
-export function storedShoot(live: LiveShoot, target: Target, behaviour: Behaviour): Checked<Shoot> {
-  if (isAdmitted(live.shoot)) return { value: live.shoot, findings: [] };
-  const context = admissionContext(live.shoot, live, target, behaviour);
-  const copy = live.cloudProfile && { spec: live.cloudProfile.spec, current: false };
-  const { shoot, problems } = admit(live.shoot, { ...context, profile: copy ?? context.profile });
-  const inCluster = { shoot, locate: () => ({ file: `Cluster ${live.namespace}` }) };
-  const findings = problems.filter(isFatal).map((problem) => manifestFinding(inCluster, problem));
-  return { value: findings.length > 0 ? undefined : { ...shoot, status: live.shoot.status }, findings };
-}
-
-/** A version that does not read the secret does not mind a corrupt one. */
-export function readSecret(live: LiveShoot, behaviour: Behaviour): Checked<PoolHashes> {
-  const decoded = decodePoolHashes(live.poolHashes ?? "");
-  if (!("problem" in decoded)) return { value: decoded, findings: [] };
-  if (!behaviour.has("poolHashesSecret")) return { value: NO_POOL_HASHES, findings: [] };
-  const owner = { shoot: shootName(live.shoot), namespace: live.namespace };
-  return { value: undefined, findings: [corruptSecret(owner, decoded.problem)] };
-}
-
-function lastApplied({ metadata }: Shoot): Shoot | undefined {
-  const text = metadata.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
-  if (text === undefined) return undefined;
-  try {
-    return shootSchema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The Cluster is written early in a shoot's creation, long before the secret and the Worker. */
-function isBeingCreated({ shoot, poolHashes, worker, machines }: LiveShoot): boolean {
-  const { type, state } = shoot.status?.lastOperation ?? {};
-  return type === "Create" && state !== "Succeeded" && poolHashes === undefined && !worker && !machines?.length;
-}
-
-function amendForRollout(judgement: Judgement, operations: readonly Operation[], pool: string): Judgement {
-  const operation = manualRollout(operations, pool);
-  if (!operation) return judgement;
-  const reason: Reason = {
-    cause: "operation",
-    field: `metadata.annotations[${operation.annotation}]`,
-    before: null,
-    after: `${operation.name}=${operation.pools.join()}`,
-    advice: "gardenlet removes the annotation when it acts. Left in the manifest, it rolls the pool at every apply.",
-  };
-  return { verdict: "roll", reasons: [reason, ...(isDisruptive(judgement.verdict) ? judgement.reasons : [])] };
 }
 
 function pathWarnings(before: readonly NodesBefore[], pools: readonly PoolForecast[], path: UpgradePath): Finding[] {

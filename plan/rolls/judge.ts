@@ -31,7 +31,8 @@ export function judge(before: PoolState, after: NextState): Judgement {
   const old = machineClass(before.view, before.hashVersion);
   const next = machineClass(after.view, after.hashVersion);
   // The key is part of every class hash but that of version 1, and the two formulas never agree.
-  const newKey = before.key !== after.key && (before.hashVersion === 2 || after.hashVersion === 2);
+  // A version 1 key that the old settings do not give was made for another minor or runtime, which are hashed.
+  const newKey = before.key !== after.key && (before.hashVersion === 2 || after.hashVersion === 2 || isStale(before));
   if (newKey || changedInputs(old, next).length > 0 || changedExtras(old, next, "hashed").length > 0) {
     return { verdict: after.view.inputs.inPlace ? "drain" : "roll", reasons: disruptionReasons(before, after) };
   }
@@ -109,12 +110,14 @@ function switchReason(before: PoolState, after: NextState): Reason | undefined {
   };
 }
 
+function isStale({ view, hashVersion, key }: PoolState): boolean {
+  return key !== poolKey(view.inputs, hashVersion, view.behaviour);
+}
+
 function staleReason(before: PoolState, after: NextState): Reason {
-  const { inputs, behaviour } = before.view;
-  const note =
-    before.key === poolKey(inputs, before.hashVersion, behaviour)
-      ? "The secret holds a second key for this pool that its settings do not give, so it moves to the latest hash version."
-      : "The live Shoot does not give the key in the secret: a reconcile of an earlier change is still to come.";
+  const note = !isStale(before)
+    ? "The secret holds a second key for this pool that its settings do not give, so it moves to the latest hash version."
+    : "The live Shoot does not give the key in the secret: a reconcile of an earlier change is still to come.";
   return { cause: "stale-secret", field: SECRET_FIELD, before: before.key, after: after.key, note };
 }
 
@@ -125,7 +128,13 @@ function upgradeReason(before: PoolState, after: PoolState, note: string): Reaso
 
 function upgradeUpdate(before: PoolState, after: PoolState): Reason[] {
   if (before.view.behaviour.version.text !== after.view.behaviour.version.text) {
-    return [upgradeReason(before, after, "Gardener's own files and units are updated on the running nodes.")];
+    return [
+      upgradeReason(
+        before,
+        after,
+        "Files and units are updated on the running nodes. A new release of the provider extension may still roll them.",
+      ),
+    ];
   }
   if (before.view.behaviour.nodeAgent === after.view.behaviour.nodeAgent) return [];
   const [old, next] = [String(before.view.behaviour.nodeAgent), String(after.view.behaviour.nodeAgent)];

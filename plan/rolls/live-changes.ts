@@ -7,6 +7,7 @@ import { type PoolView, poolField } from "./pool-view";
 
 /** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */
 const KUBELET_DEFAULTS: Readonly<Record<string, string>> = {
+  containerLogMaxSize: "100Mi",
   cpuCFSQuota: "true",
   failSwapOn: "true",
   imageGCHighThresholdPercent: "50",
@@ -14,7 +15,9 @@ const KUBELET_DEFAULTS: Readonly<Record<string, string>> = {
   imageMaximumGCAge: "0s",
   imageMinimumGCAge: "2m",
   maxPods: "110",
+  protectKernelDefaults: "true",
   serializeImagePulls: "true",
+  streamingConnectionIdleTimeout: "5m",
 };
 
 /** Where the setting that a pool inherits is written: in the pool's block if either side has one. */

@@ -1,6 +1,8 @@
 import { isInPlace, poolsOf, type Rotation, type Shoot } from "../../config/shoot";
 import { FUTURE_TIME } from "../../gardener/hash-inputs";
 import type { Behaviour } from "../../gardener/version-table";
+import { isDisruptive, type Reason } from "./forecast";
+import type { Judgement } from "./judge";
 import type { Problem } from "./manifest-findings";
 
 /** The second is carried out in the next maintenance window. */
@@ -28,11 +30,26 @@ export function touchesNodes({ name }: Operation): boolean {
   return START.test(name) || name === "rollout-workers" || name === "rotate-rollout-workers";
 }
 
-/** The operation that replaces this pool's nodes with no change to any hash. */
-export function manualRollout(operations: readonly Operation[], pool: string): Operation | undefined {
-  return operations.find(
+/** Adds what an operation does to a pool with no change to any hash. */
+export function amendForOperations(judgement: Judgement, operations: readonly Operation[], pool: string): Judgement {
+  const reasonOf = ({ annotation, name, pools }: Operation): Reason => ({
+    cause: "operation",
+    field: `metadata.annotations[${annotation}]`,
+    before: null,
+    after: pools.length > 0 ? `${name}=${pools.join()}` : name,
+  });
+  const rollout = operations.find(
     ({ name, pools }) => name === "rollout-workers" && (pools.includes(pool) || pools.includes("*")),
   );
+  if (rollout) {
+    const advice =
+      "gardenlet removes the annotation when it acts. Left in the manifest, it rolls the pool at every apply.";
+    const others = isDisruptive(judgement.verdict) ? judgement.reasons : [];
+    return { verdict: "roll", reasons: [{ ...reasonOf(rollout), advice }, ...others] };
+  }
+  const newFiles = operations.filter(({ name }) => /^rotate-(ssh-keypair$|ca-|credentials-)/.test(name));
+  if (newFiles.length === 0 || isDisruptive(judgement.verdict)) return judgement;
+  return { verdict: "live", reasons: [...judgement.reasons, ...newFiles.map(reasonOf)] };
 }
 
 /** The Shoot with the rotation status that gardenlet writes as it starts to reconcile. */

@@ -66,8 +66,12 @@ function unrecordedNodes(
     view !== undefined && candidateStates(view).some(({ key }) => among.includes(key));
 
   if (keys.length > 0 && !fits(old, keys)) {
-    // A key that only the manifest gives was written by the stack, whose record of it is lost.
-    if (next && keys.length === 1 && fits(next, keys)) return withoutWorker(next, keys, secret);
+    // A key that only the manifest gives was written by the stack, whose record of it is lost. At version 2 the key
+    // vouches for all but the provider's part, and for that the Cluster is the last witness.
+    const view = next && { ...next, providerInputs: (old ?? next).providerInputs };
+    const state =
+      view && !view.inputs.inPlace && candidateStates(view).find((it) => it.hashVersion === 2 && keys.includes(it.key));
+    if (state && keys.length === 1) return knownNodes(state);
     return old ? driftedNodes(old, keys[0] ?? "", "the namespace") : strayNodes(name, keys[0]);
   }
   if (!old) return inWorker && strayNodes(name, undefined);

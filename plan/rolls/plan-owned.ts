@@ -1,25 +1,19 @@
-import type { Checked, Finding } from "../../config/finding";
-import { poolsOf, type Shoot } from "../../config/shoot";
+import { type Checked, type Finding, isError } from "../../config/finding";
 import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
 import { configNames } from "../../gardener/pool-key";
 import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../gardener/version-table";
-import { type AdmissionContext, admit } from "./admission";
+import { admitOwned, ownedRejections } from "./admit-owned";
 import type { Forecast, PoolForecast } from "./forecast";
-import { readSecret, runningVersion, storedShoot } from "./forecast-shoot";
 import type { OwnedInput, Target } from "./inputs";
 import type { Judgement, NextState } from "./judge";
-import { isFatal, type Problem } from "./manifest-findings";
-import { operationsOf, touchesNodes } from "./operations";
+import { asWitness, defaultedShoot, readSecret, runningVersion } from "./live-state";
 import { ownedNodes, showsNodes, trustedSecret } from "./owned-nodes";
 import type { OwnedPlan, OwnedPool } from "./owned-plan";
 import { poolForecasts, shownVersion } from "./pool-forecasts";
 import { type PoolView, shootName, viewsOf } from "./pool-view";
-import { profileProblems } from "./profile-checks";
 import { reconcile, summaryOf } from "./reconcile";
 import { decodeRecord, encodeRecord, type PoolRecord } from "./record";
-import { poolRejections, shootRejections } from "./rejections";
-import { admissionContext, checked } from "./review-manifest";
-import { validationProblems } from "./validation";
+import { admissionContext } from "./review-manifest";
 import { failed } from "./whole-shoot";
 
 /**
@@ -41,23 +35,24 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const unreadable = [...records.findings, ...inCluster.findings, ...(secret ? [] : stored.findings)];
   if (!records.value || !inCluster.value) return refuse(unreadable);
 
-  const known = [...records.value.map(({ view }) => view), ...inCluster.value];
-  const context = admissionContext(manifest.shoot, live, target, behaviour);
-  const next = admitOwned(input, known, context);
+  const context = { ...admissionContext(manifest.shoot, asWitness(live), target, behaviour), advisory: true };
+  const next = admitOwned(input, [records.value.map(({ view }) => view), inCluster.value], context);
   if (!next.value || !secret) return refuse([...next.findings, ...unreadable]);
 
   const wanted = viewsOf(next.value, behaviour);
   const evidence = { input, records: records.value, secret, inCluster: inCluster.value, wanted };
   const before = ownedNodes(evidence);
   const after = reconcile(wanted, trustedSecret(evidence, before), { shoot, namespace: live.namespace });
-  if (!after.value) return refuse([...next.findings, ...after.findings]);
+  const refused = ownedRejections(manifest, before, next.value, wanted);
+  const findings = [...next.findings, ...refused, ...after.findings];
+  if (!after.value || findings.some(isError)) return refuse(findings);
 
   const amend = (judgement: Judgement, { view }: NextState): Judgement =>
     Object.hasOwn(input.records, view.pool.name) ? hashedOnly(judgement) : judgement;
   const pools = poolForecasts({ shoot, before, after: after.value, machines: live.machines, amend });
   const summary = summaryOf(shoot, after.value, behaviour);
   return {
-    forecast: { pools, shoots: [summary], findings: next.findings },
+    forecast: { pools, shoots: [summary], findings },
     wanted: {
       shoot: next.value,
       cloudProfile: context.profile?.spec,
@@ -92,7 +87,7 @@ function ownedPool(state: NextState, behaviour: Behaviour): OwnedPool {
 function hashedOnly(judgement: Judgement): Judgement {
   if (judgement.verdict !== "live") return judgement;
   const recorded =
-    /^gardenerVersion$|kubernetes\.version$|\.kubelet\.(kubeReserved|systemReserved|evictionHard|cpuManagerPolicy)\b/;
+    /^gardenerVersion$|kubernetes\.version$|\]\.providerConfig|\.kubelet\.(kubeReserved|systemReserved|evictionHard|cpuManagerPolicy)\b/;
   const reasons = judgement.reasons.filter(({ field }) => recorded.test(field));
   return { verdict: reasons.length > 0 ? "live" : "none", reasons };
 }
@@ -119,48 +114,10 @@ function clusterViews(input: OwnedInput, target: Target, shoot: string): Checked
   if (!showsNodes(input)) return { value: [], findings: [] };
   const running = runningVersion(input.live, target);
   const behaviour = behaviourOf(running, target.featureGates);
-  const stored = behaviour && storedShoot(input.live, target, behaviour);
+  const stored = behaviour && defaultedShoot(input.live, target, behaviour);
   if (behaviour && stored?.value) return { value: viewsOf(stored.value, behaviour), findings: [] };
   if (Object.keys(input.records).length > 0) return { value: [], findings: [] };
   return { value: undefined, findings: stored?.findings ?? [unknownVersion(shoot, running.text)] };
-}
-
-/** `known` has each pool as it was last applied first, and as the Cluster has it after that. */
-function admitOwned(
-  { live, manifest }: OwnedInput,
-  known: readonly PoolView[],
-  context: AdmissionContext,
-): Checked<Shoot> {
-  const { behaviour, profile, now } = context;
-  const previous = (name: string): PoolView | undefined => known.find(({ pool }) => pool.name === name);
-  const workers = poolsOf(manifest.shoot).flatMap(({ name }) => previous(name)?.pool ?? []);
-  const first = known[0]?.shoot;
-  const stored = first && { ...first, spec: { ...first.spec, provider: { ...first.spec.provider, workers } } };
-  const admitted = admit(manifest.shoot, { ...context, stored });
-  const shoot = { ...admitted.shoot, status: live.shoot.status };
-  const problems = [...admitted.problems, ...validationProblems(shoot, behaviour), ...ignoredOperations(shoot)];
-  if (!admitted.problems.some(isFatal)) {
-    // No garden stands between this manifest and the nodes, so the profile only advises.
-    problems.push(...profileProblems(stored, shoot, profile && { ...profile, current: false }, now));
-    if (first) problems.push(...shootRejections(first, shoot));
-    for (const [index, after] of viewsOf(shoot, behaviour).entries()) {
-      const before = previous(after.pool.name);
-      if (before) problems.push(...poolRejections(before, after, index));
-    }
-  }
-  return checked(manifest, shoot, problems);
-}
-
-function ignoredOperations(shoot: Shoot): Problem[] {
-  return operationsOf(shoot)
-    .filter(touchesNodes)
-    .map(({ annotation, name }) => ({
-      code: "operation-ignored",
-      severity: "warning",
-      path: ["metadata", "annotations", annotation],
-      message: `${name} is carried out by gardenlet, which does not reconcile this shoot`,
-      fix: "Remove the annotation.",
-    }));
 }
 
 function unknownVersion(shoot: string, version: string): Finding {

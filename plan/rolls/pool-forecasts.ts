@@ -68,7 +68,7 @@ function judgeNodes({ states, doubt }: NodesBefore, next: NextState): Judgement 
   const judgements = states.map((state) => judge(state, next));
   const likely = judgements[states.findIndex(({ hashVersion }) => hashVersion === next.hashVersion)] ?? judgements[0];
   if (likely && judgements.every(({ verdict }) => verdict === likely.verdict)) return likely;
-  return { verdict: "unknown", reasons: doubt ? [doubt] : [] };
+  return { verdict: "unknown", reasons: [...(doubt ? [doubt] : []), ...(likely?.reasons ?? [])] };
 }
 
 function explainDrain(judgement: Judgement, { name, updateStrategy, maxSurge = 0 }: Pool): Judgement {
@@ -117,9 +117,7 @@ function entry(
     before: old?.key ?? null,
     after: next && isKeyKnown(next.view.inputs, next.hashVersion) ? next.key : null,
   };
-  const causes = reasons.filter(
-    ({ cause }) => cause === "operation" || cause === "drift" || cause === "unknown-provider",
-  );
+  const causes = reasons.filter(isBeyondInputs);
   // Only a disruption's id is ever approved, and a large fleet is mostly quiet.
   const covered = isDisruptive(verdict)
     ? [hashed(old?.view), hashed(next?.view), causes.map(({ field, before, after }) => [field, before, after])]
@@ -137,6 +135,11 @@ function entry(
     reasons,
     nodes: nodeCounts(old?.view?.pool ?? pool, machines, pool),
   };
+}
+
+/** A cause that the pool's hash inputs and keys do not show, and that its id must therefore cover by itself. */
+function isBeyondInputs({ cause, field }: Reason): boolean {
+  return cause === "operation" || cause === "drift" || cause === "unknown-provider" || field === "spec.seedName";
 }
 
 /** Patch versions are left out: maintenance moves them between an approval and its use, and no hash holds them. */

@@ -1,12 +1,13 @@
 import type { CloudProfileSpec, OfferedVersion } from "../../config/cloud-profile";
 import type { Pool } from "../../config/pool";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";
+import type { Catalogue } from "./admit-versions";
 import type { FieldPath } from "./inputs";
 import { type Problem, poolPath } from "./manifest-findings";
 import { classificationAt, compareTexts, fitsMachine, imageVersions, machineTypeOf } from "./offered-versions";
-import type { Profile } from "./profiles";
 
-type Fault = readonly [path: FieldPath, message: string];
+/** `lasting`: the profile has the entry and rules this out, which a later revision is unlikely to change. */
+type Fault = readonly [path: FieldPath, message: string, lasting?: boolean];
 
 /**
  * What the Shoot newly asks for and its CloudProfile does not offer. Stored values are never checked. Against a
@@ -15,8 +16,7 @@ type Fault = readonly [path: FieldPath, message: string];
 export function profileProblems(
   stored: Shoot | undefined,
   next: Shoot,
-  profile: Profile | undefined,
-  now: Date,
+  { profile, now, advisory }: Catalogue,
 ): Problem[] {
   if (!profile) return [];
   const { spec, current } = profile;
@@ -31,13 +31,16 @@ export function profileProblems(
       ];
     }),
   ];
-  return faults.map(([path, message]) => ({
-    code: "not-in-cloud-profile",
-    severity: current ? "error" : "warning",
-    path,
-    message: current ? message : `${message}. Gardener refuses that, unless the profile has changed`,
-    fix: "Choose what the CloudProfile offers, or pass a CloudProfile that has it with the manifests.",
-  }));
+  return faults.map(([path, message, lasting]) => {
+    const certain = current || lasting === true;
+    return {
+      code: "not-in-cloud-profile",
+      severity: certain && !advisory ? "error" : "warning",
+      path,
+      message: certain || advisory ? message : `${message}. Gardener refuses that, unless the profile has changed`,
+      fix: "Choose what the CloudProfile offers, or pass a CloudProfile that has it with the manifests.",
+    };
+  });
 }
 
 function* kubernetesFaults(
@@ -74,9 +77,12 @@ function* machineFaults(
     !old || (minVersionForUpdate !== undefined && compareTexts(minVersionForUpdate, before?.version) <= 0);
   const fault =
     availability(offered, old !== undefined && compareTexts(image.version, before?.version) >= 0, now) ??
-    (offered && !fitsMachine(offered, profile, pool) ? `does not run on ${type}` : undefined) ??
-    (isInPlace(pool) && !(supported && reachable) ? "cannot be reached by an in-place update" : undefined);
-  if (fault) yield [[...path, "image", "version"], `image ${image.name} ${image.version} ${fault}`];
+    (offered && !fitsMachine(offered, profile, pool) ? `does not run on ${type}` : undefined);
+  const [at, subject] = [[...path, "image", "version"], `image ${image.name} ${image.version}`];
+  if (fault) yield [at, `${subject} ${fault}`];
+  else if (isInPlace(pool) && !(supported && reachable)) {
+    yield [at, `the CloudProfile allows no in-place update to ${subject}`, old !== undefined];
+  }
 }
 
 /** An update may go to an expired version, since forced upgrades pass through those. */

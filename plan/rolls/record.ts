@@ -53,7 +53,7 @@ export function encodeRecord({ view, key, hashVersion, entry }: NextState): stri
     kubernetes: {
       version: shoot.spec.kubernetes?.version,
       kubelet: own?.kubelet ? undefined : kubelet,
-      kubeProxy: inputs.ipvs && inputs.nodeLocalDns ? { enabled: true, mode: "IPVS" } : undefined,
+      kubeProxy: inputs.ipvs ? { enabled: true, mode: "IPVS" } : undefined,
     },
     provider: {
       type: providerInputs.provider,

@@ -7,7 +7,6 @@ import { type AdmissionContext, admit } from "./admission";
 import { inferReservationMode } from "./admit-reservations";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { isFatal, manifestFinding, type Problem, poolPath } from "./manifest-findings";
-import { isPartial } from "./offered-versions";
 import { operationProblems } from "./operations";
 import { type PoolView, viewOf, viewsOf } from "./pool-view";
 import { profileProblems } from "./profile-checks";
@@ -18,37 +17,27 @@ import { validationProblems } from "./validation";
 /** How a Shoot is admitted in this garden, as far as the settings and the live Shoot tell. */
 export function admissionContext(
   shoot: Shoot,
-  live: LiveShoot | undefined,
+  live: Partial<LiveShoot> | undefined,
   target: Target,
   behaviour: Behaviour,
 ): AdmissionContext {
-  const witness = live && isAdmitted(live.shoot) ? live.shoot : undefined;
   return {
     stored: undefined,
     profile: profileFor(shoot, target.cloudProfiles ?? [], live?.cloudProfile),
     behaviour,
     now: target.now,
-    reservation: target.admission?.resourceReservation ?? inferReservationMode(witness, live?.cloudProfile?.spec),
+    reservation: target.admission?.resourceReservation ?? inferReservationMode(live?.shoot, live?.cloudProfile?.spec),
     nodeLocalDnsByDefault: target.admission?.nodeLocalDnsByDefault ?? false,
   };
 }
 
-/** False for a manifest that someone put into a Cluster as it was, with no Gardener API server in between. */
-export function isAdmitted(shoot: Shoot): boolean {
-  const versions = [
-    shoot.spec.kubernetes?.version,
-    ...poolsOf(shoot).flatMap((pool) => pool.kubernetes?.version ?? []),
-  ];
-  return !versions.some(isPartial) && poolsOf(shoot).every(({ machine }) => machine.image?.version !== undefined);
-}
-
 /** The Shoot that is stored once the manifest is applied, or the errors for which Gardener refuses it. */
 export function reviewManifest(manifest: Manifest, context: AdmissionContext): Checked<Shoot> {
-  const { stored, behaviour, profile, now } = context;
+  const { stored, behaviour } = context;
   const { shoot, problems: unresolved } = admit(manifest.shoot, context);
   const problems = [...unresolved, ...validationProblems(shoot, behaviour)];
   if (!unresolved.some(isFatal)) {
-    problems.push(...profileProblems(stored, shoot, profile, now));
+    problems.push(...profileProblems(stored, shoot, context));
     if (stored) problems.push(...updateProblems(stored, shoot, behaviour));
   }
   return checked(manifest, shoot, problems);

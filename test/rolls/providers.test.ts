@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { change, set } from "./example-seed";
+
+const volumes = (...list) => ({ "pool.dataVolumes": list.map((it) => ({ name: "a", size: "10Gi", ...it })) });
+const config = (providerConfig) => ({ "pool.providerConfig": { kind: "WorkerConfig", ...providerConfig } });
+const infrastructure = (value) => ({ "spec.provider.infrastructureConfig": value });
+const label = (value, triggerRollingOnUpdate) =>
+  config({ machineLabels: [{ name: "a", value, triggerRollingOnUpdate }] });
+const capacity = (memory) => config({ nodeTemplate: { capacity: { memory } } });
+const virtual = config({ nodeTemplate: { virtualCapacity: { dongle: 1 } } });
+
+describe("what providers hash", () => {
+  // Provider, Kubernetes version, hash version, stored, edited, verdict.
+  const table = [
+    ["local", "1.33.4", "v1", {}, config({}), "roll"],
+    ["local", "1.33.4", "v2", {}, config({}), "live"],
+    ["local", "1.33.4", "v2", {}, volumes({}), "none"],
+    ["local", "1.33.4", "v2", {}, { "pool.zones": ["b"] }, "unknown"],
+    ["aws", "1.33.4", "v2", volumes({}), volumes({ name: "b" }), "none"],
+    ["aws", "1.33.4", "v2", volumes({}), volumes({ encrypted: false }), "roll"],
+    ["aws", "1.33.4", "v2", config({ a: 1, b: 2 }), config({ b: 2, a: 1 }), "none"],
+    ["aws", "1.33.4", "v2", {}, virtual, "roll"],
+    ["aws", "1.33.4", "v1", config({}), virtual, "roll"],
+    ["aws", "1.33.4", "v2", capacity("1Gi"), capacity("1024Mi"), "roll"],
+    ["aws", "1.34.1", "v2", capacity("1Gi"), capacity("1024Mi"), "live"],
+    ["aws", "1.34.1", "v2", capacity("1Gi"), capacity("2Gi"), "roll"],
+    ["aws", "1.34.1", "v2", {}, virtual, "live"],
+    ["aws", "1.34.1", "v2", {}, config({ cpuOptions: { amdSevSnp: "enabled" } }), "live"],
+    ["aws", "1.34.1", "v2", {}, config({ iamInstanceProfile: { name: "x" } }), "roll"],
+    ["aws", "1.34.1", "v2", {}, config({ aFieldOfTomorrow: 1 }), "unknown"],
+    ["gcp", "1.33.4", "v2", volumes({}), volumes({ name: "b" }), "roll"],
+    ["gcp", "1.33.4", "v2", volumes({}, { name: "b" }), volumes({ name: "b" }, {}), "none"],
+    ["gcp", "1.33.4", "v2", {}, { "pool.volume.encrypted": true }, "none"],
+    ["gcp", "1.34.1", "v2", {}, config({}), "roll"],
+    ["gcp", "1.35.0", "v2", {}, config({}), "live"],
+    ["gcp", "1.35.0", "v2", {}, config({ gpu: { count: 1 } }), "roll"],
+    ["azure", "1.33.4", "v2", volumes({}), volumes({ type: "fast" }), "roll"],
+    ["azure", "1.33.4", "v2", volumes({}), volumes({ encrypted: true }), "none"],
+    ["azure", "1.35.0", "v2", {}, config({ diagnosticsProfile: { enabled: true } }), "roll"],
+    ["azure", "1.33.4", "v1", {}, infrastructure({ identity: { name: "id", resourceGroup: "g" } }), "roll"],
+    ["azure", "1.33.4", "v2", {}, infrastructure({ networks: { zones: [{ name: 1 }] } }), "unknown"],
+    ["azure", "1.33.4", "v2", {}, infrastructure({ networks: { vnet: { cidr: "10.0.0.0/8" } } }), "none"],
+    ["openstack", "1.33.4", "v1", label("x", false), label("y", false), "live"],
+    ["openstack", "1.33.4", "v1", label("x", true), label("y", true), "roll"],
+    ["openstack", "1.33.4", "v2", {}, config({ serverGroup: { policy: "affinity" } }), "roll"],
+    [
+      "openstack",
+      "1.33.4",
+      "v2",
+      config({ additionalSecurityGroups: ["a", "b"] }),
+      config({ additionalSecurityGroups: ["b", "a"] }),
+      "live",
+    ],
+    ["openstack", "1.33.4", "v2", {}, config({ additionalSecurityGroups: ["a"] }), "roll"],
+    ["openstack", "1.33.4", "v2", {}, volumes({}), "none"],
+    ["metal", "1.33.4", "v1", {}, config({}), "unknown"],
+    ["metal", "1.33.4", "v2", {}, volumes({}), "unknown"],
+    ["metal", "1.33.4", "v2", config({}), { "kubelet.maxPods": 9 }, "live"],
+    ["metal", "1.33.4", "v2", {}, { ...config({}), "pool.machine.type": "m5.xlarge" }, "roll"],
+  ];
+  for (const [provider, kubernetes, state, stored, edit, verdict] of table) {
+    it(`${provider} ${kubernetes} ${state}: ${JSON.stringify(stored)} to ${JSON.stringify(edit)} is ${verdict}`, () => {
+      const given = set({ "spec.provider.type": provider, "spec.kubernetes.version": kubernetes, ...stored });
+      const forecast = change(set(edit), { given, state });
+      assert.equal(forecast.verdict, verdict);
+      assert.ok(verdict === "none" || forecast.reasons[0].cause !== "stale-secret");
+    });
+  }
+});
