@@ -1,4 +1,5 @@
 import type { Input } from "../../gardener/hash-inputs";
+import { sortedJson } from "../../gardener/json-text";
 import type { ProviderField } from "../../gardener/provider-extras";
 import { parseQuantity } from "../../gardener/quantity";
 import type { Reason } from "./forecast";
@@ -50,8 +51,8 @@ export function providerReasons(field: ProviderField, before: PoolView, after: P
 /** Like `changedLeaves`, but an empty block differs from none, as it does in a hash. */
 function blockReasons(field: string, before: unknown, after: unknown): Reason[] {
   const leaves = changedLeaves(field, before, after);
-  if (leaves.length > 0) return leaves;
-  const [old, next] = [before, after].map((value) => (value === undefined ? null : JSON.stringify(value)));
+  if (leaves.length > 0 || sortedJson(before) === sortedJson(after)) return leaves;
+  const [old, next] = [before, after].map((value) => (value === undefined ? null : sortedJson(value)));
   const note = "An empty block is hashed unlike a missing one.";
   const advice = "Keep the block as it is stored.";
   return [{ cause: "edit", field, before: old ?? null, after: next ?? null, note, advice }];
@@ -97,9 +98,9 @@ function kubeletReasons(blocks: readonly Block[], before: PoolView, after: PoolV
   return blocks.flatMap((block) => {
     const [old, next] = [before.inputs[block], after.inputs[block]];
     const path = `${field}.${block}`;
-    const reasons =
-      (old === undefined) === (next === undefined) ? changedLeaves(path, old, next) : blockReasons(path, old, next);
-    return reasons.map(explainSpelling).map((reason) => explainPoolBlock(reason, block, before, after));
+    return blockReasons(path, old, next)
+      .map(explainSpelling)
+      .map((reason) => explainPoolBlock(reason, block, before, after));
   });
 }
 

@@ -42,6 +42,11 @@ export interface Reason {
   readonly advice?: string;
 }
 
+export interface Judgement {
+  readonly verdict: Verdict;
+  readonly reasons: readonly Reason[];
+}
+
 export interface Change<T> {
   readonly before: T | null;
   readonly after: T | null;

@@ -4,7 +4,7 @@ import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { poolKey } from "../../gardener/pool-key";
 import type { HashVersion } from "../../gardener/version-table";
 import { inputReasons, providerReasons } from "./edit-reasons";
-import type { Reason, Verdict } from "./forecast";
+import type { Judgement, Reason } from "./forecast";
 import { changedLeaves, liveChanges } from "./live-changes";
 import { changedExtras, changedInputs, machineClass } from "./machine-class";
 import { type PoolView, poolField, viewOf } from "./pool-view";
@@ -18,11 +18,6 @@ export interface PoolState {
 }
 
 export interface NextState extends PoolState, HashVersionChoice {}
-
-export interface Judgement {
-  readonly verdict: Verdict;
-  readonly reasons: readonly Reason[];
-}
 
 export const SECRET_FIELD = `secret ${POOL_HASHES_SECRET}`;
 

@@ -1,8 +1,8 @@
 import type { Finding } from "../../config/finding";
 import type { Shoot } from "../../config/shoot";
 import type { Behaviour } from "../../gardener/version-table";
-import { isDisruptive, type PoolForecast, type Reason } from "./forecast";
-import type { Judgement, NextState } from "./judge";
+import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./forecast";
+import type { NextState } from "./judge";
 import { shootName } from "./pool-view";
 
 export interface Move {

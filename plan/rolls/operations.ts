@@ -1,8 +1,7 @@
 import { isInPlace, poolsOf, type Rotation, type Shoot } from "../../config/shoot";
 import { FUTURE_TIME } from "../../gardener/hash-inputs";
 import type { Behaviour } from "../../gardener/version-table";
-import { isDisruptive, type Reason } from "./forecast";
-import type { Judgement } from "./judge";
+import { isDisruptive, type Judgement, type Reason } from "./forecast";
 import type { Problem } from "./manifest-findings";
 
 /** The second is carried out in the next maintenance window. */

@@ -3,9 +3,9 @@ import { sha256 } from "../../gardener/hash";
 import { sortedJson } from "../../gardener/json-text";
 import { isKeyKnown } from "../../gardener/pool-key";
 import type { HashVersion } from "../../gardener/version-table";
-import { isDisruptive, type PoolForecast, type Reason } from "./forecast";
+import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./forecast";
 import type { LiveMachine } from "./inputs";
-import { type Judgement, judge, type NextState, type PoolState } from "./judge";
+import { judge, type NextState, type PoolState } from "./judge";
 import type { NodesBefore } from "./nodes-before";
 import { type PoolView, poolField } from "./pool-view";
 

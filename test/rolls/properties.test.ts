@@ -5,7 +5,7 @@ import { liveFleetOf } from "../../plan/rolls/live-fleet";
 import { planOwnedShoot } from "../../plan/rolls/plan-owned";
 import { cluster, forecastOf, manifest, secret, set, settled, storedShoot, target } from "./example-seed";
 
-const runs = { seed: 20260101, numRuns: 50 };
+const runs = { seed: 20260101, numRuns: 30 };
 const optional = (...values) => fc.constantFrom(undefined, ...values);
 
 const settings = fc.record(

@@ -72,6 +72,14 @@ describe("reasons", () => {
     ]);
   });
 
+  it("leave out a providerConfig that is only hashed another way from Kubernetes 1.34", () => {
+    const { reasons } = change(set(on134), { given: set({ "pool.providerConfig.volume.iops": 1 }) });
+    assert.deepEqual(
+      reasons.map(({ field }) => field),
+      ["spec.kubernetes.version"],
+    );
+  });
+
   it("tell a new spelling from a new amount", () => {
     const [reason] = change(set({ "kubelet.kubeReserved.memory": 1073741824 })).reasons;
     assert.match(reason.note, /spelling/);
