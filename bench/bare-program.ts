@@ -1,0 +1,14 @@
+import { readFileSync } from "node:fs";
+import { apiextensions, Provider } from "@pulumi/kubernetes";
+import { Config } from "@pulumi/pulumi";
+import type { KubeObject } from "../config/kube-object";
+
+// The yardstick of owned-pools.bench.ts: ready-made objects, declared with nothing but Pulumi's Kubernetes provider.
+const config = new Config("shootwright");
+const provider = new Provider("seed", { kubeconfig: config.require("kubeconfig") });
+const objects: KubeObject[] = JSON.parse(readFileSync(config.require("objects"), "utf8"));
+for (const { metadata, ...object } of objects) {
+  const { name, namespace, labels, annotations } = metadata;
+  const args = { ...object, metadata: { name, namespace, labels: labels ?? {}, annotations: annotations ?? {} } };
+  new apiextensions.CustomResource(`${namespace}/${name}`, args, { provider });
+}
