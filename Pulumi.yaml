@@ -5,7 +5,7 @@ runtime:
   options:
     # tsx caches what it compiles; Pulumi's own ts-node would compile every file on every run.
     typescript: false
-    nodeargs: --require ./bin/typescript.js
+    nodeargs: --require tsx/cjs
 plugins:
   providers:
     - name: shootwright
