@@ -62,7 +62,7 @@ export function textsOf(elements: Elements): string[] {
 }
 
 export function keyElements2(inputs: HashInputs, behaviour: Behaviour): Elements {
-  if (!inputs.inPlace) return { ...classElements1(inputs, behaviour), ...kubeletElements(inputs, behaviour) };
+  if (!inputs.inPlace) return Object.assign(classElements1(inputs, behaviour), kubeletElements(inputs, behaviour));
   const { machineType, imageName, volumeSize, volumeType, cri } = inputs;
   return { machineType, image: imageName, volumeSize, volumeType, cri, nodeLocalDns: nodeLocalDns(inputs, behaviour) };
 }

@@ -161,7 +161,10 @@ function openstackExtras(config: Config): Extras {
 }
 
 function merge(left: Extras, right: Extras): Extras {
-  return { hashed: { ...left.hashed, ...right.hashed }, uncertain: { ...left.uncertain, ...right.uncertain } };
+  return {
+    hashed: Object.assign({}, left.hashed, right.hashed),
+    uncertain: Object.assign({}, left.uncertain, right.uncertain),
+  };
 }
 
 function rawText(value: unknown): string | undefined {

@@ -76,8 +76,11 @@ export function behaviourOf(version: Version, gates: FeatureGates = {}): Behavio
   return { version, has, nodeAgent, latestHashVersion: newHash ? 2 : 1 };
 }
 
+const TURNING_POINTS = [...new Set(Object.values(TABLE).flatMap(([first, last]) => [first, last + 1]))].sort(
+  (left, right) => left - right,
+);
+
 /** The minors after `from` and before `to` in which some behaviour starts or has just ended, in order. */
 export function turningPoints(from: number, to: number): number[] {
-  const minors = new Set(Object.values(TABLE).flatMap(([first, last]) => [first, last + 1]));
-  return [...minors].filter((minor) => minor > from && minor < to).sort((left, right) => left - right);
+  return TURNING_POINTS.filter((minor) => minor > from && minor < to);
 }

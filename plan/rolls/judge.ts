@@ -6,7 +6,7 @@ import type { HashVersion } from "../../gardener/version-table";
 import { inputReasons, providerReasons } from "./edit-reasons";
 import type { Judgement, Reason } from "./forecast";
 import { changedLeaves, liveChanges } from "./live-changes";
-import { changedExtras, changedInputs, machineClass } from "./machine-class";
+import { changedExtras, changedInputs, type Hashed } from "./machine-class";
 import { type PoolView, poolField, viewOf } from "./pool-view";
 import { keepsZones } from "./rejections";
 
@@ -21,18 +21,28 @@ export interface NextState extends PoolState, HashVersionChoice {}
 
 export const SECRET_FIELD = `secret ${POOL_HASHES_SECRET}`;
 
+/** Whether the pool gets a new machine class, or a new in-place hash. */
+export function disrupts(before: PoolState, after: PoolState): boolean {
+  // The key is part of every class hash but that of version 1, and the two formulas never agree. A version 1 key that
+  // the old settings do not give was made for another minor or runtime, which are hashed.
+  if (before.key !== after.key && (before.hashVersion === 2 || after.hashVersion === 2 || isStale(before))) return true;
+  const [old, next] = [hashed(before), hashed(after)];
+  return changedInputs(old, next).length > 0 || changedExtras(old, next, "hashed").length > 0;
+}
+
+function hashed({ view, hashVersion }: PoolState): Hashed {
+  return [view, hashVersion];
+}
+
 /** What happens to nodes in the first state when their pool is reconciled to the second. */
 export function judge(before: PoolState, after: NextState): Judgement {
-  const old = machineClass(before.view, before.hashVersion);
-  const next = machineClass(after.view, after.hashVersion);
-  // The key is part of every class hash but that of version 1, and the two formulas never agree.
-  // A version 1 key that the old settings do not give was made for another minor or runtime, which are hashed.
-  const newKey = before.key !== after.key && (before.hashVersion === 2 || after.hashVersion === 2 || isStale(before));
-  if (newKey || changedInputs(old, next).length > 0 || changedExtras(old, next, "hashed").length > 0) {
+  if (disrupts(before, after)) {
     return { verdict: after.view.inputs.inPlace ? "drain" : "roll", reasons: disruptionReasons(before, after) };
   }
   const doubts = [
-    ...changedExtras(old, next, "uncertain").flatMap((field) => providerReasons(field, before.view, after.view)),
+    ...changedExtras(hashed(before), hashed(after), "uncertain").flatMap((field) =>
+      providerReasons(field, before.view, after.view),
+    ),
     ...(keepsZones(before.view, after.view) ? [] : [zonesReason(before.view, after.view)]),
   ];
   if (doubts.length > 0) {
@@ -47,7 +57,8 @@ function disruptionReasons(before: PoolState, after: NextState): Reason[] {
   // The old settings as the new Gardener sees them: what differs from here on is the edit, and up to here the upgrade.
   const upgraded = viewOf(before.view.shoot, before.view.pool, after.view.behaviour);
   const edits = [...new Set([after.hashVersion, before.hashVersion])].flatMap((hashVersion) => {
-    const [old, next] = [machineClass(upgraded, hashVersion), machineClass(after.view, hashVersion)];
+    const old: Hashed = [upgraded, hashVersion];
+    const next: Hashed = [after.view, hashVersion];
     return [
       ...changedInputs(old, next).flatMap((input) => inputReasons(input, upgraded, after.view)),
       ...changedExtras(old, next, "hashed").flatMap((field) => providerReasons(field, upgraded, after.view)),
@@ -55,7 +66,7 @@ function disruptionReasons(before: PoolState, after: NextState): Reason[] {
   });
   // A mismatch of either stored key moves a pool to the latest version, so the formulas of both count.
   const judged = after.because === "mismatch" ? 2 : before.hashVersion;
-  const rehashed = changedInputs(machineClass(before.view, judged), machineClass(upgraded, judged));
+  const rehashed = changedInputs([before.view, judged], [upgraded, judged]);
   const reasons = [
     ...new Map(edits.map((reason) => [reason.field, reason])).values(),
     ...(rehashed.length > 0

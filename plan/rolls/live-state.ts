@@ -41,14 +41,16 @@ function hasVersions(shoot: Shoot): boolean {
 export function storedShoot(live: LiveShoot, target: Target, behaviour: Behaviour): Checked<Shoot> {
   const asItIs = { value: live.shoot, findings: [] };
   if (isDefaulted(live.shoot)) return asItIs;
-  const completed = defaultedShoot(live, target, behaviour);
-  if (!hasVersions(live.shoot)) return completed;
+  if (!hasVersions(live.shoot)) return defaultedShoot(live, target, behaviour);
   const seen = [...(live.poolHashes?.split(/\s+/) ?? []), ...(live.worker?.spec.pools?.map(workerKey) ?? [])];
   const matches = (shoot: Shoot): number =>
     viewsOf(shoot, behaviour)
       .flatMap(candidateStates)
       .filter(({ key }) => seen.includes(key)).length;
-  return completed.value && matches(completed.value) > matches(live.shoot) ? completed : asItIs;
+  const asWritten = matches(live.shoot);
+  if (asWritten === new Set(seen.filter((word) => word?.startsWith("gardener-node-agent-"))).size) return asItIs;
+  const completed = defaultedShoot(live, target, behaviour);
+  return completed.value && matches(completed.value) > asWritten ? completed : asItIs;
 }
 
 /** The Cluster's Shoot, completed if no Gardener API server has done so. */

@@ -10,12 +10,6 @@ import { type Extras, inPlaceExtras, type ProviderField, providerExtras } from "
 import type { HashVersion } from "../../gardener/version-table";
 import type { PoolView } from "./pool-view";
 
-/** What a pool's nodes are replaced for, or drained for if it is updated in place, when it changes. */
-export interface MachineClass {
-  readonly elements: Elements;
-  readonly extras: Extras;
-}
-
 const PROVIDER_FIELDS: readonly ProviderField[] = [
   "encrypted",
   "dataVolumes",
@@ -37,20 +31,36 @@ const INPUTS: readonly Input[] = [
   "cpuManagerPolicy",
 ];
 
-export function machineClass({ inputs, providerInputs, behaviour }: PoolView, hashVersion: HashVersion): MachineClass {
-  if (inputs.inPlace) return { elements: inPlaceElements(inputs, behaviour), extras: inPlaceExtras(providerInputs) };
-  return {
-    elements: hashVersion === 1 ? classElements1(inputs, behaviour) : keyElements2(inputs, behaviour),
-    extras: providerExtras(providerInputs, hashVersion, inputs.kubernetes),
-  };
+/** A view of a pool under one hash version. */
+export type Hashed = readonly [view: PoolView, hashVersion: HashVersion];
+
+/** Gardener's own inputs to the machine class, or to the in-place hash, that differ. Equal texts are no difference. */
+export function changedInputs(before: Hashed, after: Hashed): Input[] {
+  const [old, next] = [elementsOf(before), elementsOf(after)];
+  const changed = INPUTS.filter((input) => old[input] !== next[input]);
+  return changed.length > 0 && textsOf(old).join("\n") === textsOf(next).join("\n") ? [] : changed;
 }
 
-/** Empty where the hashed texts are the same, even if they come from other inputs. */
-export function changedInputs(before: MachineClass, after: MachineClass): Input[] {
-  if (textsOf(before.elements).join("\n") === textsOf(after.elements).join("\n")) return [];
-  return INPUTS.filter((input) => before.elements[input] !== after.elements[input]);
+/** The provider's inputs that differ. */
+export function changedExtras(before: Hashed, after: Hashed, kind: keyof Extras): ProviderField[] {
+  if (before[1] === after[1] && isUntouched(before[0], after[0])) return [];
+  const [old, next] = [extrasOf(before)[kind], extrasOf(after)[kind]];
+  return PROVIDER_FIELDS.filter((field) => old?.[field] !== next?.[field]);
 }
 
-export function changedExtras(before: MachineClass, after: MachineClass, kind: keyof Extras): ProviderField[] {
-  return PROVIDER_FIELDS.filter((field) => before.extras[kind]?.[field] !== after.extras[kind]?.[field]);
+/** Most pools of a fleet have no manifest, so both views hold the very same values. */
+function isUntouched(before: PoolView, after: PoolView): boolean {
+  const [old, next] = [before.providerInputs, after.providerInputs];
+  return before.pool === after.pool && PROVIDER_FIELDS.every((field) => old[field] === next[field]);
+}
+
+function elementsOf([{ inputs, behaviour }, hashVersion]: Hashed): Elements {
+  if (inputs.inPlace) return inPlaceElements(inputs, behaviour);
+  return hashVersion === 1 ? classElements1(inputs, behaviour) : keyElements2(inputs, behaviour);
+}
+
+function extrasOf([{ inputs, providerInputs }, hashVersion]: Hashed): Extras {
+  return inputs.inPlace
+    ? inPlaceExtras(providerInputs)
+    : providerExtras(providerInputs, hashVersion, inputs.kubernetes);
 }

@@ -1,9 +1,9 @@
 import type { Finding } from "../../config/finding";
 import type { PoolHashes } from "../../gardener/pool-hashes";
-import { version } from "../../gardener/version";
+
 import { type Behaviour, behaviourOf, type FeatureGates, turningPoints } from "../../gardener/version-table";
 import { isDisruptive, type PoolForecast } from "./forecast";
-import { judge, type PoolState } from "./judge";
+import { disrupts, type PoolState } from "./judge";
 import { viewOf } from "./pool-view";
 import { reconcile } from "./reconcile";
 
@@ -36,14 +36,14 @@ function disruptingMinors(start: PoolState, path: UpgradePath): number[] {
   const { shoot, pool, behaviour } = start.view;
   const between = turningPoints(behaviour.version.minor, path.to.version.minor);
   if (between.length === 0) return [];
-  const steps = between.flatMap((minor) => behaviourOf(version(`1.${minor}.0`), path.gates) ?? []);
+  const steps = between.flatMap((minor) => behaviourOf({ ...path.to.version, minor }, path.gates) ?? []);
   const minors: number[] = [];
   let [state, secret] = [start, path.secret];
   for (const step of [...steps, path.to]) {
     const stored = secretAtStartUp(secret, state.view.behaviour, step);
     const [next] = reconcile([viewOf(shoot, pool, step)], stored, { shoot: "", namespace: "" }).value ?? [];
     if (!next) break;
-    if (isDisruptive(judge(state, next).verdict)) minors.push(step.version.minor);
+    if (disrupts(state, next)) minors.push(step.version.minor);
     state = next;
     secret = { entries: new Map(next.entry && [[pool.name, next.entry]]), migrated: false };
   }
