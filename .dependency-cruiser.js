@@ -1,5 +1,5 @@
 /** Top to bottom. A folder may import only from those after it. */
-const layers = ["stacks", "components", "provider", "cli", "cluster", "plan", "config", "gardener"];
+const layers = ["exports", "stacks", "components", "provider", "cli", "cluster", "plan", "config", "gardener"];
 const anyOf = (folders) => `^(${folders.join("|")})/`;
 
 module.exports = {

@@ -1,0 +1,86 @@
+import path from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { parseVersion } from "../gardener/version";
+import { landscapePath, type ProjectOptions } from "./init/project-files";
+import { writeProject } from "./init/write-project";
+import { exitStatus } from "./output/report";
+import { printFindings } from "./print-report";
+import type { Terminal } from "./terminal";
+
+interface InitOptions {
+  readonly stack: string;
+  readonly kubeconfig?: string;
+  readonly gardenerVersion?: string;
+  readonly package?: string;
+}
+
+const examples = `
+Examples:
+  npm install ./shootwright-0.1.0.tgz && npx shootwright init
+  npx shootwright init --stack prod --kubeconfig ~/seed-eu.kubeconfig --gardener-version 1.140.5
+
+In a project that init has made, it adds a stack with its landscape file. It never overwrites a file; to package.json
+and .gitignore it only adds.`;
+
+export function addInitCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
+  const command = program
+    .command("init")
+    .summary("write a Pulumi project with one landscape")
+    .description("Writes a Pulumi project that runs this package on one landscape file.")
+    .argument("[folder]", "where to write it", ".")
+    .option("--stack <name>", "the stack, and the folder under landscapes/", stackName, "dev")
+    .option("--kubeconfig <file>", "a seed to forecast; the file is referred to, not copied")
+    .option("--gardener-version <version>", "the version of that seed's gardenlet", fullVersion)
+    .option("--package <spec>", "where npm gets shootwright, if package.json does not say (default: this copy)")
+    .addHelpText("after", examples);
+  command.action((folder: string, options: InitOptions) => {
+    if (!options.kubeconfig !== !options.gardenerVersion)
+      command.error("error: give --kubeconfig and --gardener-version together");
+    finish(init(folder, options, terminal));
+  });
+}
+
+function init(folder: string, options: InitOptions, terminal: Terminal): number {
+  const thisCopy = `file:${path.relative(folder, path.dirname(require.resolve("shootwright/package.json")))}`;
+  try {
+    const { value: files, findings } = writeProject(
+      folder,
+      projectOptions(folder, options),
+      options.package ?? thisCopy,
+    );
+    printFindings(findings, terminal);
+    if (!files) return exitStatus.failure;
+    const next = ["pulumi install", `pulumi stack init ${options.stack}`, "pulumi preview"];
+    const list = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join("");
+    terminal.stdout(
+      `Wrote, in ${folder}:\n${list(files)}\nEdit ${landscapePath(options.stack)}, then run there:\n${list(next)}`,
+    );
+    return exitStatus.success;
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    terminal.stderr(`error: cannot write the project: ${error.message}\n`);
+    return exitStatus.failure;
+  }
+}
+
+function projectOptions(folder: string, { stack, kubeconfig, gardenerVersion }: InitOptions): ProjectOptions {
+  const project = path.basename(path.resolve(folder)).replace(/[^\w.-]+/g, "-") || "landscapes";
+  if (!kubeconfig || !gardenerVersion) return { project, stack };
+  const fromLandscape = path.relative(path.dirname(path.join(folder, landscapePath(stack))), kubeconfig);
+  return {
+    project,
+    stack,
+    seed: { kubeconfig: path.isAbsolute(kubeconfig) ? kubeconfig : fromLandscape, gardenerVersion },
+  };
+}
+
+function stackName(text: string): string {
+  if (/^[A-Za-z0-9][\w.-]{0,99}$/.test(text)) return text;
+  throw new InvalidArgumentError("Use letters, digits, dots, dashes and underscores.");
+}
+
+function fullVersion(text: string): string {
+  const version = parseVersion(text);
+  if (version?.parts === 3) return version.text;
+  throw new InvalidArgumentError("Give a full version, such as 1.140.5.");
+}

@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { parseDocument } from "../../config/document";
+import type { Checked, Finding } from "../../config/finding";
+import { readDocuments } from "../../config/read-documents";
+import { type ProjectOptions, pluginPath, projectDependencies, projectFiles } from "./project-files";
+
+const textMap = z.record(z.string(), z.string()).optional();
+const packageSchema = z.looseObject({
+  type: z.literal("commonjs", { error: "makes the project an ES module, but init writes CommonJS" }).optional(),
+  dependencies: textMap,
+  devDependencies: textMap,
+});
+
+type PackageJson = z.infer<typeof packageSchema>;
+
+/**
+ * Adds a project to a folder, or one more stack to a project that it made. It writes nothing if any file would be lost.
+ * `shootwright` is the dependency's source, where package.json does not name one yet. Gives the paths that it wrote.
+ */
+export function writeProject(folder: string, options: ProjectOptions, shootwright: string): Checked<string[]> {
+  const at = (file: string): string => path.join(folder, file);
+  const isProject = existsSync(at("Pulumi.yaml")) && existsSync(at(pluginPath));
+  const ofStack = (file: string): boolean => file === `Pulumi.${options.stack}.yaml` || file.startsWith("landscapes/");
+  const files = Object.fromEntries(
+    Object.entries(projectFiles(options)).filter(([file]) => !isProject || ofStack(file)),
+  );
+  const { value: packageJson, findings } = readPackage(at("package.json"));
+  const clashes = Object.keys(files).map(at).filter(existsSync).map(clash);
+  if (!packageJson || clashes.length > 0) return { value: undefined, findings: [...findings, ...clashes] };
+  if (!isProject) {
+    files["package.json"] = `${JSON.stringify(withDependencies(packageJson, shootwright), undefined, 2)}\n`;
+    files[".gitignore"] = withIgnores(existsSync(at(".gitignore")) ? readFileSync(at(".gitignore"), "utf8") : "");
+  }
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(at(file)), { recursive: true });
+    writeFileSync(at(file), text, { mode: file === pluginPath ? 0o755 : 0o666 });
+  }
+  return { value: Object.keys(files), findings: [] };
+}
+
+function readPackage(file: string): Checked<PackageJson> {
+  if (!existsSync(file)) return { value: { private: true }, findings: [] };
+  const { value, findings } = readDocuments(file);
+  const [document] = value ?? [];
+  if (!document) return { value: value && {}, findings };
+  const parsed = parseDocument(document, packageSchema, "package.json");
+  // Parsing moves the known keys to the front, and the file should keep its order.
+  return { ...parsed, value: parsed.value && { ...Object(document.value), ...parsed.value } };
+}
+
+function withDependencies(packageJson: PackageJson, shootwright: string): PackageJson {
+  const missing = Object.entries(projectDependencies(shootwright)).filter(
+    ([name]) => !packageJson.devDependencies?.[name],
+  );
+  return { ...packageJson, dependencies: { ...Object.fromEntries(missing), ...packageJson.dependencies } };
+}
+
+function withIgnores(text: string): string {
+  const missing = ["node_modules", "*.kubeconfig"].filter((pattern) => !text.split(/\r?\n/).includes(pattern));
+  return text + (text === "" || text.endsWith("\n") ? "" : "\n") + missing.map((pattern) => `${pattern}\n`).join("");
+}
+
+function clash(file: string): Finding {
+  const fix = "Run init in another folder or with another --stack, or move the file away. Nothing was written.";
+  return { code: "file-exists", severity: "error", subject: file, message: "it exists already", fix };
+}
