@@ -3,7 +3,7 @@ export const inputLimits = {
   /** Just under the longest string that Node.js can hold. */
   bytes: 500_000_000,
   nesting: 100,
-  /** Values that YAML aliases and merge keys may add to one document, beyond one for each character of its text. */
+  /** Values that YAML aliases and merge keys may add to one file, beyond one for each character of its text. */
   aliasedValues: 100_000,
 } as const;
 
@@ -31,5 +31,5 @@ export const tooDeep: TextProblem = {
 export const tooManyAliases: TextProblem = {
   code: "input-too-many-aliases",
   message: `its aliases expand to more than ${inputLimits.aliasedValues} values`,
-  fix: "Use fewer aliases of values that hold aliases themselves, or split the document.",
+  fix: "Use fewer aliases of values that hold aliases themselves, or split the file.",
 };

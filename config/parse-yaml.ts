@@ -1,4 +1,5 @@
 import { type LoadOptions, loadAll, YAMLException } from "js-yaml";
+import { isMapping } from "./document";
 import { inputLimits, type TextProblem, tooDeep, tooManyAliases } from "./input-limits";
 import { MergeOrder } from "./merge-order";
 import type { Parsed, SourceText, Span } from "./source-text";
@@ -49,11 +50,17 @@ function describeFailure(failure: YAMLException, text: string): TextProblem {
   return { code: "input-syntax", message: `it is not valid YAML or JSON: ${cause}`, fix, ...place };
 }
 
+/** How many more values a file may yield. Its documents share it, or many small ones could each expand to the limit. */
+interface Allowance {
+  values: number;
+}
+
+const newAllowance = (): Allowance => ({ values: inputLimits.aliasedValues });
+
 /** Visits the value as its readers will, aliases expanded, and stops at the first limit. */
-function checkExpansion(root: unknown, text: string): TextProblem | undefined {
-  let budget = text.length + inputLimits.aliasedValues;
+function checkExpansion(root: unknown, text: string, allowance: Allowance): TextProblem | undefined {
   const visit = (value: unknown, depth: number): TextProblem | undefined => {
-    if (--budget < 0) return tooManyAliases;
+    if (--allowance.values < 0) return tooManyAliases;
     if (typeof value !== "object" || value === null) return undefined;
     if (depth > inputLimits.nesting) return tooDeep;
     // `{{ name }}` is valid YAML: a mapping whose key is a mapping.
@@ -70,18 +77,19 @@ function checkExpansion(root: unknown, text: string): TextProblem | undefined {
 }
 
 /** The values of a YAML text, in the dialect of Kubernetes. */
-export function loadYaml(text: string): unknown[] | TextProblem {
+export function loadYaml(text: string, allowance = newAllowance()): unknown[] | TextProblem {
+  allowance.values += text.length;
   const merges = new MergeOrder();
   const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
     schema: kubernetesYaml,
     ...(text.includes("<<") && { listener: merges.listener }),
     maxDepth: inputLimits.nesting + 2,
-    maxTotalMergeKeys: text.length + inputLimits.aliasedValues,
+    maxTotalMergeKeys: allowance.values,
   };
   try {
     const values = loadAll(text, null, options);
     const mayExpand = text.includes("*") || text.includes("{{");
-    return merges.problem ?? (mayExpand ? checkExpansion(values, text) : undefined) ?? values;
+    return merges.problem ?? (mayExpand ? checkExpansion(values, text, allowance) : undefined) ?? values;
   } catch (failure) {
     if (failure instanceof YAMLException) return describeFailure(failure, text);
     throw failure;
@@ -107,7 +115,7 @@ function documentSpans(text: string): Span[] {
  * Reads a List in kubectl's layout one item at a time, so that a finding about one item need not parse all of them
  * again. Gives up on anything else, such as an alias from one item to another.
  */
-function parseListByItem(source: SourceText, span: Span): Parsed | undefined {
+function parseListByItem(source: SourceText, span: Span, allowance: Allowance): Parsed | undefined {
   const text = source.slice(span);
   const head = /^items:\n(?=- )/m.exec(text);
   if (!head) return undefined;
@@ -117,29 +125,28 @@ function parseListByItem(source: SourceText, span: Span): Parsed | undefined {
   while (text.startsWith("- ", start)) {
     boundary.lastIndex = start;
     const end = boundary.test(text) ? boundary.lastIndex : text.length;
-    const item = text.slice(start, end);
-    // Each item has an alias budget of its own, which many items together could abuse.
-    if (/[\s[,]\*[\w-]+\s*(?:[,\]}#]|$)/m.test(item) && /[\s[,]&[\w-]/.test(item)) return undefined;
-    const loaded = loadYaml(item);
+    const loaded = loadYaml(text.slice(start, end), allowance);
     if (!Array.isArray(loaded) || !Array.isArray(loaded[0]) || loaded[0].length !== 1) return undefined;
     values.push(loaded[0][0]);
     items.push({ start: span.start + start + 2, end: span.start + end });
     start = end;
   }
-  const rest = loadYaml(`${text.slice(0, head.index)}items: []\n${text.slice(start)}`);
-  if (!Array.isArray(rest) || rest.length !== 1 || typeof rest[0] !== "object") return undefined;
-  return { span, items, value: { ...rest[0], items: values } };
+  const rest = loadYaml(`${text.slice(0, head.index)}items: []\n${text.slice(start)}`, allowance);
+  const envelope = Array.isArray(rest) && rest.length === 1 ? rest[0] : undefined;
+  if (!isMapping(envelope) || !Array.isArray(envelope.items) || envelope.items.length > 0) return undefined;
+  return { span, items, value: { ...envelope, items: values } };
 }
 
 export function parseYaml(source: SourceText): Parsed[] | TextProblem {
   const parsed: Parsed[] = [];
+  const allowance = newAllowance();
   for (const span of documentSpans(source.text)) {
-    const list = parseListByItem(source, span);
+    const list = parseListByItem(source, span, allowance);
     if (list) {
       parsed.push(list);
       continue;
     }
-    const values = loadYaml(source.slice(span));
+    const values = loadYaml(source.slice(span), allowance);
     if (!Array.isArray(values)) return source.place(values, span);
     for (const value of values) if (value !== null && value !== undefined) parsed.push({ span, value, items: [] });
   }

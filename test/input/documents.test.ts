@@ -159,6 +159,11 @@ describe("refusals", () => {
     "Latin-1": [Buffer.from("a: 1\nb: größe\n", "latin1"), "input-encoding", 2],
     gzip: [gzipSync("a: 1"), "input-encoding", undefined],
     "an alias bomb": [`a: &a [x]\n${bomb.join("\n")}`, "input-too-many-aliases", 1],
+    "aliases that pass the limit only together": [
+      `a: &a [x]\n${bomb.slice(0, 4).join("\n")}\n---\n`.repeat(20),
+      "input-too-many-aliases",
+      36,
+    ],
     "an alias that holds itself": ["a: &a [*a]", "input-too-deep", 1],
     "deep YAML": [`a: ${"[".repeat(50_000)}`, "input-too-deep", 1],
     "deep JSON": ["[".repeat(50_000) + "]".repeat(50_000), "input-too-deep", 1],
