@@ -17,7 +17,7 @@ const times = <T>(count: number, make: (index: number) => T): T[] => Array.from(
 const cloudProfile = {
   apiVersion: core,
   kind: "CloudProfile",
-  metadata: { name: "aws" },
+  metadata: { name: "aws", resourceVersion: "1" },
   spec: {
     type: "aws",
     kubernetes: {
@@ -84,7 +84,11 @@ export function shootManifest(index: number, reservedCpu = "80m") {
       kubernetes: {
         version: "1.33.3",
         kubeProxy: { enabled: true, mode: "IPTables" },
-        kubelet: { kubeReserved: { cpu: reservedCpu, memory: "1Gi", pid: "20k" } },
+        kubelet: {
+          failSwapOn: true,
+          imageGCHighThresholdPercent: 50,
+          kubeReserved: { cpu: reservedCpu, memory: "1Gi", pid: "20k" },
+        },
       },
       networking: { type: "calico", pods: "100.96.0.0/11", nodes: "10.250.0.0/16", services: "100.64.0.0/13" },
       provider: { type: "aws", workers: poolsOf(index) },

@@ -30,7 +30,8 @@ export async function measure(command: string, args: readonly string[], outputFi
 
 /** The compiled CLI, as users run it. */
 export function measureCli(args: readonly string[], outputFile: string): Promise<Measurement> {
-  if (!built) execFileSync(process.execPath, ["-r", "tsx/cjs", "scripts/build.ts"], { cwd: root, stdio: "inherit" });
+  if (!built)
+    execFileSync(process.execPath, ["-r", "./bin/typescript.js", "scripts/build.ts"], { cwd: root, stdio: "inherit" });
   built = true;
   const program = ["--require", path.join(__dirname, "peak-memory.js"), path.join(root, "bin", "shootwright.js")];
   return measure(process.execPath, [...program, ...args], outputFile);

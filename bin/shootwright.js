@@ -31,6 +31,6 @@ if (!hasDependencies()) {
 } else if (buildIsCurrent()) {
   require("../dist/cli/run-process.js").runProcess();
 } else {
-  require("tsx/cjs");
+  require("./typescript.js");
   require("../cli/run-process.ts").runProcess();
 }

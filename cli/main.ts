@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Command, CommanderError } from "commander";
 import { addForecastCommand } from "./forecast-command";
+import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
 import { exitStatus } from "./output/report";
 import { addPlanCommand } from "./plan-command";
@@ -12,6 +13,8 @@ function packageVersion(): string {
   const root = path.join(__dirname, __filename.endsWith(".ts") ? ".." : "../..");
   return JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")).version;
 }
+
+const commands = [addForecastCommand, addPlanCommand, addRenderCommand, addKubeconfigCommand, addInitCommand];
 
 const help = `
 Examples:
@@ -33,8 +36,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   const finish = (result: number): void => {
     status = result;
   };
-  for (const add of [addForecastCommand, addPlanCommand, addRenderCommand, addKubeconfigCommand])
-    add(program, terminal, finish);
+  for (const add of commands) add(program, terminal, finish);
   try {
     await program.parseAsync(args, { from: "user" });
     return status;
