@@ -87,6 +87,7 @@ describe("the kubelet's configuration", () => {
   const dual = { networking: { services: "100.64.0.0/13", ipFamilies: ["IPv4", "IPv6"] } };
   const ipv6 = { networking: { services: "2001:db8:1::/112", ipFamilies: ["IPv6"] } };
   const status = { networking: { services: ["2001:db8:1::/112", "100.64.0.0/13"] } };
+  const migrating = (type, state) => ({ spec: dual, status: { ...status, constraints: [{ type, status: state }] } });
   const ipvs = { kubernetes: { kubeProxy: { mode: "IPVS" } }, systemComponents: { nodeLocalDNS: { enabled: true } } };
   for (const [title, options, expected] of [
     ["a range with host bits", { spec: { networking: { services: "10.4.3.250/16" } } }, ["10.4.0.10"]],
@@ -94,6 +95,9 @@ describe("the kubelet's configuration", () => {
     ["IPv6", { spec: ipv6 }, ["2001:db8:1::a"]],
     ["two families", { spec: dual, status }, ["100.64.0.10", "2001:db8:1::a"]],
     ["two families in Gardener 1.98", { gardener: "1.98.0", spec: dual, status }, ["100.64.0.10"]],
+    ["nodes that are being migrated", migrating("DualStackNodesMigrationReady", "True"), ["100.64.0.10"]],
+    ["a DNS service that is being migrated", migrating("DNSServiceMigrationReady", "False"), ["100.64.0.10"]],
+    ["a migrated DNS service", migrating("DNSServiceMigrationReady", "True"), ["100.64.0.10", "2001:db8:1::a"]],
     ["a cache and IPVS", { spec: ipvs }, ["169.254.20.10"]],
     ["a cache, IPVS and IPv6", { spec: { ...ipvs, ...ipv6 } }, ["fd30:1319:f1e:230b::1"]],
     ["a cache, IPVS and two families", { spec: { ...ipvs, ...dual }, status }, ["100.64.0.10", "2001:db8:1::a"]],
@@ -149,6 +153,13 @@ describe("the kubelet's unit", () => {
     const flags = flagsOf({ pool }).join(" ");
     assert.match(flags, /kubernetes-version=1\.32\.1 .*cloud\/gvisor=true .*arch=arm64 /);
     assert.doesNotMatch(flags, /system-components/);
+  });
+
+  it("labels the region only where no cloud controller does", () => {
+    const pool = { controlPlane: {} };
+    const labelled = (options) => flagsOf(options).includes("--node-labels=topology.kubernetes.io/region=eu-west-1");
+    const cases = [{ pool }, { pool, spec: { credentialsBindingName: "aws" } }, { pool, gardener: "1.134.0" }, {}];
+    assert.deepEqual(cases.map(labelled), [true, false, false, false]);
   });
 
   it("has docker's flags for an old pool without cri", () => {

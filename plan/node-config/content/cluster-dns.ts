@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
-import { nodeLocalDnsEnabled } from "../../../config/shoot";
+import { nodeLocalDnsEnabled, type Shoot } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import type { PoolConfigInput } from "./inputs";
 
@@ -35,5 +35,14 @@ export function clusterDns(input: PoolConfigInput, layout: NodeLayout): string[]
     if (!second) return [NODE_LOCAL[family]];
   }
   const addresses = serviceRanges(input).flatMap((range) => dnsAddressIn(range) ?? []);
-  return layout.has("dualStackDns") ? addresses : addresses.slice(0, 1);
+  const migrating = layout.has("dnsFollowsMigration") && awaitsSecondFamily(input.shoot);
+  return layout.has("dualStackDns") && !migrating ? addresses : addresses.slice(0, 1);
+}
+
+/** In a migration to two IP families, the DNS service gets its second address last. */
+function awaitsSecondFamily({ status: shootStatus }: Shoot): boolean {
+  return (shootStatus?.constraints ?? []).some(
+    ({ type, status }) =>
+      type === "DualStackNodesMigrationReady" || (type === "DNSServiceMigrationReady" && status !== "True"),
+  );
 }

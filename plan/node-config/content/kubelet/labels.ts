@@ -1,4 +1,4 @@
-import { nodeLocalDnsEnabled } from "../../../../config/shoot";
+import { nodeLocalDnsEnabled, poolsOf, type Shoot } from "../../../../config/shoot";
 import type { Node } from "../node";
 
 /** What NodeRestriction lets a kubelet set below kubernetes.io and k8s.io, besides its two own domains. */
@@ -26,6 +26,7 @@ function kubeletMaySet(key: string): boolean {
 }
 
 function nodeLabels({ shoot, pool, key, layout, runtime }: Node): Record<string, string> {
+  const region = layout.has("regionLabel") && runsWithoutCloud(shoot) && shoot.spec.region;
   const extraRuntimes = pool.cri?.containerRuntimes ?? [];
   return {
     ...pool.labels,
@@ -38,5 +39,12 @@ function nodeLabels({ shoot, pool, key, layout, runtime }: Node): Record<string,
     ...(pool.cri && { "worker.gardener.cloud/cri-name": runtime }),
     ...(pool.systemComponents?.allow !== false && { "worker.gardener.cloud/system-components": "true" }),
     ...(layout.has("secretNameLabel") && { "worker.gardener.cloud/gardener-node-agent-secret-name": key }),
+    ...(region && { "topology.kubernetes.io/region": region }),
   };
+}
+
+/** A self-hosted shoot on machines that Gardener does not manage has no cloud controller to label its nodes. */
+function runsWithoutCloud(shoot: Shoot): boolean {
+  const { credentialsBindingName, secretBindingName } = shoot.spec;
+  return !credentialsBindingName && !secretBindingName && poolsOf(shoot).some(({ controlPlane }) => controlPlane);
 }
