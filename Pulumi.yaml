@@ -5,7 +5,7 @@ runtime:
   options:
     # tsx caches what it compiles; Pulumi's own ts-node would compile every file on every run.
     typescript: false
-    nodeargs: --require tsx/cjs
+    nodeargs: --require ./bin/typescript.js
 plugins:
   providers:
     - name: shootwright

@@ -87,7 +87,7 @@ async function prepare() {
 
 /** In this process, so that signals and the exit status need no forwarding. */
 function runFile() {
-  require("tsx/cjs");
+  require("../bin/typescript.js");
   process.argv.splice(1, 2, path.resolve(checkout, process.argv[2]));
   require("node:module").runMain();
 }

@@ -150,7 +150,7 @@ function writeProject(folder: string, stack: string, options: WorkspaceOptions):
   const program = path.resolve(options.program ?? path.join(checkout, "index.ts"));
   write("index.js", `module.exports = require(${JSON.stringify(program)});\n`);
   write("package.json", JSON.stringify({ name: "sandbox", main: "index.js" }));
-  symlinkSync(path.join(checkout, "node_modules"), path.join(folder, "node_modules"));
+  for (const name of ["node_modules", "bin"]) symlinkSync(path.join(checkout, name), path.join(folder, name));
   const values = { ...(options.landscape && { landscape: path.resolve(options.landscape) }), ...options.config };
   const config = Object.entries(values).map(([key, value]) => [key.includes(":") ? key : `${project}:${key}`, value]);
   write(`Pulumi.${stack}.yaml`, dump({ config: Object.fromEntries(config) }));

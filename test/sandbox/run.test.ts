@@ -19,6 +19,7 @@ function freshClone(files = {}) {
     "scripts/run.js": readFileSync(path.join(checkout, "scripts/run.js")),
     "package.json": JSON.stringify({ engines: { node: ">=20.19" } }),
     "package-lock.json": "{}",
+    "bin/typescript.js": readFileSync(path.join(checkout, "bin/typescript.js")),
     "echo.ts": "console.log(require.main === module, process.argv.slice(2).join('|')); process.exitCode = 7;",
     "fake/npm": npm,
     ...files,
