@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { readLandscape } from "../../config/read-landscape";
+import { runCli } from "../cli/run-cli";
+import { scratchFolder } from "../support/scratch";
+
+const read = (folder, file) => readFileSync(path.join(folder, file), "utf8");
+
+describe("shootwright init", () => {
+  it("adds to package.json and .gitignore, and keeps the source of shootwright that is there", async () => {
+    const packageJson = '\uFEFF{"name": "ours", "scripts": {"a": "b"}, "dependencies": {"shootwright": "file:x.tgz"}}';
+    const folder = scratchFolder({ "package.json": packageJson, ".gitignore": "node_modules\r\nnotes" });
+    assert.equal((await runCli(["init", folder])).status, 0);
+    assert.deepEqual(JSON.parse(read(folder, "package.json")), {
+      name: "ours",
+      scripts: { a: "b" },
+      dependencies: { "@pulumi/kubernetes": "4.25.0", "@pulumi/pulumi": "3.248.0", shootwright: "file:x.tgz" },
+    });
+    assert.equal(read(folder, ".gitignore"), "node_modules\r\nnotes\n*.kubeconfig\n");
+    assert.ok(statSync(path.join(folder, "plugin/pulumi-resource-shootwright")).mode & 0o100);
+    assert.deepEqual(readLandscape(path.join(folder, "landscapes/dev/landscape.yaml")).value.spec.seeds, []);
+  });
+
+  it("adds a stack to its own project, with a kubeconfig's path as text", async () => {
+    const folder = scratchFolder();
+    await runCli(["init", folder]);
+    const kubeconfig = '/odd: "path", #1';
+    const { status } = await runCli([
+      "init",
+      folder,
+      "--stack",
+      "prod",
+      "--kubeconfig",
+      kubeconfig,
+      "--gardener-version",
+      "v1.140.0",
+    ]);
+    assert.equal(status, 0);
+    const { spec } = readLandscape(path.join(folder, "landscapes/prod/landscape.yaml")).value;
+    assert.deepEqual(
+      [spec.gardenerVersion, spec.clusters, spec.seeds.length],
+      ["1.140.0", { seed: { kubeconfig } }, 1],
+    );
+    assert.equal((await runCli(["init", folder, "--stack", "prod"])).status, 1);
+  });
+
+  for (const [file, text, reason] of [
+    ["index.js", "mine", /index\.js.*exists already/s],
+    ["package.json", '{"type": "module"}', /ES module/],
+    ["package.json", '{"name": ', /package\.json/],
+  ]) {
+    it(`writes nothing beside ${file} with ${text}`, async () => {
+      const folder = scratchFolder({ [file]: text });
+      const { status, stderr } = await runCli(["init", folder]);
+      assert.match(stderr, reason);
+      assert.deepEqual([status, readdirSync(folder), read(folder, file)], [1, [file], text]);
+    });
+  }
+});
