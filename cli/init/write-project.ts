@@ -8,7 +8,13 @@ import { type ProjectOptions, pluginPath, projectDependencies, projectFiles } fr
 
 const textMap = z.record(z.string(), z.string()).optional();
 const packageSchema = z.looseObject({
-  type: z.literal("commonjs", { error: "makes the project an ES module, but init writes CommonJS" }).optional(),
+  type: z
+    .string()
+    .refine((type) => type !== "module", {
+      error: "makes the project an ES module, but init writes CommonJS",
+      params: { fix: "Run init in a folder of its own." },
+    })
+    .optional(),
   dependencies: textMap,
   devDependencies: textMap,
 });
