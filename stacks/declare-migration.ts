@@ -1,7 +1,44 @@
+import type { Output } from "@pulumi/pulumi";
 import type { MigrationWork } from "../cli/sections/migration";
 import type { PlanContext } from "../cli/sections/section";
+import { GardenRestore } from "../components/garden-restore";
+import { LegacyControlPlane } from "../components/legacy-control-plane";
+import { StepResource } from "../components/step-resource";
+import { dnsRecords } from "../plan/garden/dns-records";
+import { preparationStep, type RestoreInputs, retirementStep, switchStep } from "../provider/migration/steps";
 import type { Declared } from "./declared";
+import { declareGardenObject, declareOperator } from "./garden-resources";
 
-export async function declareMigration(_work: MigrationWork, _context: PlanContext): Promise<Declared> {
-  return { outputs: {} };
+class Switch extends StepResource<RestoreInputs> {
+  declare readonly downtime: Output<string>;
+}
+
+/** One chain, cut off at the goal. Each link also checks the record, so none relies on the engine's order alone. */
+export async function declareMigration(
+  { plan, from, target, goal }: MigrationWork,
+  context: PlanContext,
+): Promise<Declared> {
+  const migration = { cluster: plan.cluster, from, target };
+  // Left out, the operator and the Garden are forgotten and not deleted; declared, they would be started.
+  if (goal === "rollback") {
+    return { outputs: {}, finished: new LegacyControlPlane("legacy", { migration, state: "running" }).finished };
+  }
+  const base = declareOperator(plan, context);
+  const prepared = new StepResource(preparationStep, "migration", migration, { dependsOn: [...base.resources] });
+  if (goal === "prepare") return { outputs: {}, finished: prepared.inputsDigest };
+
+  const legacy = new LegacyControlPlane("legacy", { migration, state: "stopped", after: [prepared] });
+  const withGarden = { ...migration, manifest: plan.garden, gardenTimeoutSeconds: plan.timeoutSeconds };
+  const { gateway, report, verification } = new GardenRestore("garden", { ...withGarden, after: [legacy.step] });
+  if (goal === "cutOver") {
+    const records = gateway.apply((address) => (address ? dnsRecords(plan.garden, address) : []));
+    return { outputs: { garden: { gateway, dnsRecords: records }, migration: { report } }, finished: report };
+  }
+
+  const switched = new Switch(switchStep, "migration", withGarden, { dependsOn: [verification] }, ["downtime"]);
+  const garden = declareGardenObject(plan, base, { mayCreate: false, dependsOn: [switched] });
+  const outputs = { ...garden.outputs, migration: { report, downtime: switched.downtime } };
+  if (goal === "switch") return { outputs, finished: garden.finished };
+  const retired = new StepResource(retirementStep, "migration", migration, { dependsOn: [garden.resource] });
+  return { outputs, finished: retired.inputsDigest };
 }

@@ -18,7 +18,12 @@ export async function planGardenSection(context: PlanContext): Promise<SectionPl
     const { work, ...rest } = await planMigrationSection(context, checked);
     return { ...rest, work: work === undefined ? undefined : { kind: "migration", migration: work } };
   }
-  const { plan, findings, lines } = checked;
+  const {
+    unfinishedMigration,
+  }: typeof import("../../cluster/migration/unfinished") = require("../../cluster/migration/unfinished");
+  const { plan, lines } = checked;
+  const unfinished = plan ? await unfinishedMigration(await context.clusters.source(section.cluster)) : [];
+  const findings = [...checked.findings, ...unfinished];
   const mayCreate = section.new && !plan?.liveGarden;
   const work = plan && !findings.some(isError) ? ({ kind: "garden", plan, mayCreate } as const) : undefined;
   return { findings, work, lines, json: plan ? { garden: { stage: plan.stage } } : {} };

@@ -1,11 +1,149 @@
-import type { CheckedGarden } from "../../plan/garden/garden-plan";
+import type { Migration } from "../../cluster/migration/migration";
+import { readRollback, readRollbackConsent } from "../../cluster/migration/read-rollback";
+import { type Position, readPosition, readState } from "../../cluster/migration/read-state";
+import { readFailure } from "../../cluster/read-failure";
+import { type Finding, isError } from "../../config/finding";
+import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
+import type { Consent } from "../../plan/consent";
+import type { CheckedGarden, GardenPlan } from "../../plan/garden/garden-plan";
+import { nextCutOver } from "../../plan/migration/next-cut-over";
+import { nextPreparation } from "../../plan/migration/next-preparation";
+import { nextRollback } from "../../plan/migration/next-rollback";
+import { forwardFindings, goalOf, hasWork, outlookLines, refusalOf } from "../../plan/migration/outlook";
+import { error } from "../../plan/migration/problem";
+import { isDowntime, type Stage, stageOf } from "../../plan/migration/stage";
+import { type TargetGarden, targetGardenOf } from "../../plan/migration/target-garden";
 import type { PlanContext, SectionPlan } from "./section";
 
-export type MigrationWork = never;
+export interface MigrationWork {
+  readonly plan: GardenPlan;
+  readonly from: MigrateFrom;
+  readonly target: TargetGarden;
+  readonly goal: Goal | "rollback";
+}
 
+interface Course {
+  readonly stage: Stage;
+  readonly goal: MigrationWork["goal"];
+  readonly findings: readonly Finding[];
+  readonly lines: readonly string[];
+  readonly urgent: boolean;
+  readonly consents?: readonly Consent[];
+}
+
+/** The garden section's plan when it has `migrateFrom`. */
 export async function planMigrationSection(
-  _context: PlanContext,
-  { findings }: CheckedGarden,
+  context: PlanContext,
+  checked: CheckedGarden,
 ): Promise<SectionPlan<MigrationWork>> {
-  return { findings, work: undefined, json: {}, lines: [] };
+  const { plan } = checked;
+  const from = context.landscape.spec.garden?.migrateFrom;
+  if (!plan || !from) return { findings: checked.findings, work: undefined, json: {}, lines: [] };
+  const target = targetGardenOf(plan.garden, plan.version);
+  const migration = { ...context, cluster: plan.cluster, from, target };
+  const position = await readPosition(await context.clusters.source(plan.cluster));
+  const stage = stageOf({ record: position.record, gardenExists: position.garden !== undefined, prepared: false });
+  const course = await (from.rollback ? back : forward)(migration, context, position, stage).catch(
+    (failure): Course => ({
+      stage,
+      goal: from.until,
+      findings: readFailure(failure, "migration"),
+      lines: [],
+      urgent: false,
+    }),
+  );
+  // A rollback writes neither the operator nor the Garden, so their faults must not hold it up.
+  const findings = [
+    ...(from.rollback ? [] : checked.findings),
+    ...course.findings.map((each) => locate(each, context, plan)),
+  ];
+  const work = findings.some(isError) ? undefined : { plan, from, target, goal: course.goal };
+  const switched = !from.rollback && position.record?.switch?.finishedAt;
+  return {
+    findings,
+    work,
+    json: { garden: { stage: course.stage } },
+    lines: [
+      `Migration from ${from.cluster}: stage ${course.stage}`,
+      ...course.lines,
+      ...(switched ? checked.lines : []),
+    ],
+    consents: course.consents ?? [],
+    urgent: course.urgent && work !== undefined,
+  };
+}
+
+async function forward(
+  migration: Migration,
+  context: PlanContext,
+  { record }: Position,
+  known: Stage,
+): Promise<Course> {
+  const { from, target } = migration;
+  const goal = goalOf(from, record);
+  // The legacy cluster may be gone by now.
+  if (known === "retired") return { stage: known, goal, findings: [], lines: outlookLines(known, goal), urgent: false };
+  const { facts, preflight } = await readState(migration, context.now);
+  const readiness = facts.readiness && { ...facts.readiness, blockers: [] };
+  const prepared = nextPreparation({ ...facts, readiness, beforeCutOver: false }).kind === "done";
+  const stage = stageOf({ ...facts, prepared });
+  const next = stage === "cutting-over" ? nextCutOver(facts) : undefined;
+  return {
+    stage,
+    goal,
+    findings: [
+      ...forwardFindings(from, target, stage, facts),
+      ...(preflight?.findings ?? []),
+      ...(reaches(goal, "retire") ? kitFindings(migration) : []),
+    ],
+    lines: [
+      ...outlookLines(stage, goal),
+      ...(next?.kind === "act" || next?.kind === "wait" ? [`  next: ${next.why}`] : []),
+    ],
+    urgent: isDowntime(stage) && hasWork(stage, goal),
+  };
+}
+
+async function back(migration: Migration, context: PlanContext, position: Position, stage: Stage): Promise<Course> {
+  const goal = "rollback";
+  if (!position.record?.cutOver) {
+    return {
+      stage,
+      goal,
+      findings: [],
+      lines: ["  nothing was stopped, so there is nothing to roll back"],
+      urgent: false,
+    };
+  }
+  const consent = await readRollbackConsent(migration, position);
+  const { facts } = await readRollback(migration, [], context.now);
+  // The gate asks for the consent.
+  const next = nextRollback({ ...facts, lacksConsent: false });
+  const pending = next.kind === "act" || next.kind === "wait";
+  return {
+    stage,
+    goal,
+    findings: refusalOf(next, "rollback-refused"),
+    lines: pending ? ["  up will stop the new side, and then start the legacy one", `  next: ${next.why}`] : [],
+    urgent: pending,
+    consents: consent && pending ? [consent] : [],
+  };
+}
+
+function kitFindings({ from, secrets }: Migration): Finding[] {
+  const key = from.recoveryKit?.passphrase.secretConfig;
+  if (key && secrets.get(key)) return [];
+  const fix = key ? `Set its passphrase: ${secrets.howToSet(key)}` : "Set migrateFrom.recoveryKit.";
+  return [
+    error("recovery-kit-missing", "migration", "nothing is retired before the old keys are in a recovery kit", fix),
+  ];
+}
+
+/** A finding about a field of the Garden points there; the others at `migrateFrom`. */
+function locate(finding: Finding, { landscape }: PlanContext, { gardenDocument }: GardenPlan): Finding {
+  const { subject } = finding;
+  const location = subject.startsWith("spec.")
+    ? gardenDocument.locate(subject.split("."))
+    : landscape.locate(subject === "gardenerVersion" ? [subject] : ["garden", "migrateFrom"]);
+  return { location, ...finding };
 }

@@ -1,0 +1,31 @@
+import type { KeySource, MigrateFrom } from "../../config/migration";
+import type { SecretConfig } from "../../config/secret-ref";
+import { secretData } from "../../plan/migration/import-secrets";
+import type { Lookup } from "../../plan/migration/key-sources";
+import type { TargetGarden } from "../../plan/migration/target-garden";
+import type { Clusters } from "../clusters";
+import { kinds } from "../kinds";
+
+/** One migration, with the means to reach its clusters. */
+export interface Migration {
+  /** The operator's, which also keeps the record. */
+  readonly cluster: string;
+  readonly from: MigrateFrom;
+  readonly target: TargetGarden;
+  readonly clusters: Clusters;
+  readonly secrets: SecretConfig;
+}
+
+/** Reads these Secrets of the legacy namespace, and answers from them and from the secret config. */
+export async function readLookup({ from, clusters, secrets }: Migration, names: readonly string[]): Promise<Lookup> {
+  const source = await clusters.source(from.cluster);
+  const read = async (name: string) =>
+    [name, secretData(await source.get(kinds.secret, { namespace: from.namespace, name }))] as const;
+  const found = new Map(await Promise.all(names.map(read)));
+  return (ref) =>
+    ref && ("secret" in ref ? found.get(ref.secret)?.[ref.key]?.toString() : secrets.get(ref.secretConfig));
+}
+
+export function secretOf(source: KeySource): string[] {
+  return "secret" in source ? [source.secret] : [];
+}

@@ -1,0 +1,68 @@
+import { valueAt } from "../../config/document";
+import type { KubeObject } from "../../config/kube-object";
+import { workloadSchema } from "../../config/migration-workload";
+import { helmReleaseOf } from "../../plan/garden/adoption";
+import { gardenNamespace } from "../../plan/garden/garden-plan";
+import { mayRetire, textsIn } from "../../plan/migration/next-retirement";
+import { readHelmRelease } from "../garden/helm-release";
+import { extensionKind } from "../garden/kinds";
+import { kinds } from "../kinds";
+import { listAll, type ObjectSource } from "../object-source";
+import { claimKind, retirableKinds, volumeKind } from "./kinds";
+import type { Migration } from "./migration";
+
+/** The Helm releases that the recorded workloads came from. */
+export function releasesOf(recorded: readonly KubeObject[]): string[] {
+  return [...new Set(recorded.flatMap((object) => helmReleaseOf(object)?.name ?? []))];
+}
+
+/**
+ * What is left of the legacy releases and may go. It is judged by the live object: Helm's own copy knows nothing of
+ * a takeover. The release records come last, since they are the list.
+ */
+export async function readLeftovers(
+  { clusters, cluster, from }: Migration,
+  recorded: readonly KubeObject[],
+  garden: KubeObject | undefined,
+): Promise<KubeObject[]> {
+  const [runtime, source] = [await clusters.source(cluster), await clusters.source(from.cluster)];
+  const { namespace } = from;
+  const releases = await Promise.all(releasesOf(recorded).map((name) => readHelmRelease(source, { namespace, name })));
+  const listed = [...recorded, ...releases.flatMap((release) => release?.objects ?? [])].filter(
+    ({ metadata }) => (metadata.namespace ?? namespace) === namespace,
+  );
+  const live = await Promise.all(
+    retirableKinds.flatMap((kind) =>
+      [...new Set(listed.filter((each) => each.kind === kind.kind).map(({ metadata }) => metadata.name))].map((name) =>
+        source.get(kind, { namespace, name }, { ifServed: true }),
+      ),
+    ),
+  );
+  const [here, there] = await Promise.all([
+    runtime.get(kinds.namespace, { name: gardenNamespace }),
+    source.get(kinds.namespace, { name: namespace }),
+  ]);
+  const users = here?.metadata.uid === there?.metadata.uid ? [garden, ...(await listAll(runtime, extensionKind))] : [];
+  const inUse = new Set(users.flatMap((user) => textsIn(user?.spec)));
+  const records = await Promise.all(
+    releases.flatMap((release) => release?.records ?? []).map((name) => source.get(kinds.secret, { namespace, name })),
+  );
+  return [...live.filter((object) => object && mayRetire(object, inUse)), ...records].filter(
+    (each) => each !== undefined,
+  );
+}
+
+/** The PersistentVolumes behind the claims of the recorded StatefulSet. */
+export async function readVolumes(source: ObjectSource, recorded: readonly KubeObject[]): Promise<KubeObject[]> {
+  const etcd = recorded.find(({ kind }) => kind === "StatefulSet");
+  if (!etcd) return [];
+  const { name, namespace } = etcd.metadata;
+  const stems = workloadSchema.parse(etcd).spec.volumeClaimTemplates.map(({ metadata }) => `${metadata.name}-${name}`);
+  const claims = await listAll(source, claimKind, { namespace });
+  const names = claims
+    .filter(({ metadata }) => stems.includes(metadata.name.replace(/-\d+$/, "")))
+    .map((claim) => valueAt(claim, ["spec", "volumeName"]))
+    .filter((volume) => typeof volume === "string");
+  const volumes = await Promise.all(names.map((volume) => source.get(volumeKind, { name: volume })));
+  return volumes.filter((volume) => volume !== undefined);
+}

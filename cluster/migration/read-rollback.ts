@@ -1,0 +1,129 @@
+import { z } from "zod";
+import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
+import type { Consent } from "../../plan/consent";
+import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
+import { type NewSide, type RollbackFacts, rollbackConsent } from "../../plan/migration/next-rollback";
+import { isAdopted, workloadOf } from "../../plan/migration/workload";
+import { kinds } from "../kinds";
+import { listAll, type ObjectSource } from "../object-source";
+import { GardenClient, readGatewayAccess, seen } from "./garden-client";
+import { readSeeds } from "./garden-content";
+import { type Gardenlet, readGardenlets } from "./gardenlets";
+import { druidEtcdKind, networkPolicyKind } from "./kinds";
+import type { Migration } from "./migration";
+import { readLegacy } from "./read-legacy";
+import { type Position, readPosition } from "./read-state";
+import { readAttachment } from "./record-store";
+
+export const ignoreAnnotation = "resources.gardener.cloud/ignore";
+export const denyAll = "deny-all";
+
+const gardenerDeployments = ["scheduler", "controller-manager", "admission-controller", "apiserver"].map(
+  (name) => `gardener-${name}`,
+);
+const virtualDeployments = ["gardener-resource-manager", "kube-controller-manager", "kube-apiserver"].map(
+  (name) => `virtual-garden-${name}`,
+);
+const etcds = ["virtual-garden-etcd-main", "virtual-garden-etcd-events"];
+
+/** The legacy workloads and their Services, whole, as the cut-over found them. */
+export function readRecordedObjects(source: ObjectSource): Promise<KubeObject[]> {
+  return readAttachment(source, "workloads", z.array(kubeObjectSchema));
+}
+
+/** What the user must approve before a rollback, if anything. */
+export async function readRollbackConsent(
+  migration: Migration,
+  { record, garden }: Position,
+): Promise<Consent | undefined> {
+  const known = rollbackConsent(record, false);
+  if (known || !garden || record?.rollback || !migration.clusters.kubeconfig(migration.cluster)) return known;
+  // Someone may have moved DNS by hand. A garden that we cannot reach has had no gardenlet either.
+  const seeds = await seen(
+    readGatewayAccess(migration).then((access) => GardenClient.with("new garden", access, readSeeds)),
+  );
+  const stoppedAt = Date.parse(record?.cutOver?.sealedAt ?? "");
+  const beats = ([name, { heartbeat }]: [string, { heartbeat: string }]): boolean => {
+    const before = record?.verified?.heartbeats[name];
+    return Date.parse(heartbeat) > stoppedAt || (before !== undefined && heartbeat !== before);
+  };
+  return rollbackConsent(record, "value" in seeds && Object.entries(seeds.value).some(beats));
+}
+
+export interface RollbackState extends Position {
+  readonly facts: RollbackFacts;
+  readonly recorded: readonly KubeObject[];
+  readonly gardenlets: readonly Gardenlet[];
+}
+
+export async function readRollback(
+  migration: Migration,
+  approved: readonly string[],
+  now: Date,
+): Promise<RollbackState> {
+  const { clusters, from } = migration;
+  const [runtime, source] = [await clusters.source(migration.cluster), await clusters.source(from.cluster)];
+  const position = await readPosition(runtime);
+  const { record, garden } = position;
+  const open = record?.cutOver && !record.rollback?.finishedAt;
+  const { namespace } = from;
+  const [newSide, legacy, recorded, services, policy, consent] = await Promise.all([
+    garden && readNewSide(runtime),
+    readLegacy(migration, record?.cutOver),
+    open ? readRecordedObjects(runtime) : [],
+    listAll(source, kinds.service, { namespace }),
+    source.get(networkPolicyKind, { namespace, name: denyAll }),
+    readRollbackConsent(migration, position),
+  ]);
+  // Last of all, so that a seed which cannot be reached does not keep the garden down.
+  const serving = Object.values(legacy.workloads).every((each) => !each || (!each.adopted && each.ready > 0));
+  const gardenlets = open && record.switch ? await readGardenlets(migration).catch(unless(serving)) : [];
+  const intact = new Set(services.filter((service) => !isAdopted(service)).map(({ metadata }) => metadata.name));
+  const facts = {
+    now: now.toISOString(),
+    record,
+    newSide,
+    legacy: legacy.workloads,
+    lostServices: recorded.flatMap(({ kind, metadata: { name } }) =>
+      kind === "Service" && !intact.has(name) ? [name] : [],
+    ),
+    hasDenyAll: policy !== undefined,
+    movedGardenlets: gardenlets.filter(({ previous }) => previous).map(({ entry }) => entry.cluster),
+    lacksConsent: consent !== undefined && !approved.includes(consent.id),
+  };
+  return { ...position, facts, recorded, gardenlets };
+}
+
+function unless(needed: boolean): (error: unknown) => never[] {
+  return (error) => {
+    if (needed) throw error;
+    return [];
+  };
+}
+
+async function readNewSide(source: ObjectSource): Promise<NewSide> {
+  const query = { namespace: gardenNamespace, ifServed: true };
+  const lists = [kinds.deployment, kinds.statefulSet, druidEtcdKind, kinds.managedResource];
+  const [deployments, statefulSets, druidEtcds, managed] = await Promise.all(
+    lists.map((kind) => listAll(source, kind, query)),
+  );
+  const pods = await listAll(source, kinds.pod, query);
+  const named = (list: readonly KubeObject[] | undefined, name: string): KubeObject | undefined =>
+    list?.find(({ metadata }) => metadata.name === name);
+  const deployment = (name: string) => workloadOf("new", { object: named(deployments, name) }, pods);
+  const isActive = (name: string): boolean => {
+    const resource = named(managed, name);
+    return resource !== undefined && resource.metadata.annotations?.[ignoreAnnotation] !== "true";
+  };
+  return {
+    operator: deployment(operatorDeployment.name),
+    activeManagedResources: gardenerDeployments.map((name) => `${name}-runtime`).filter(isActive),
+    workloads: [
+      ...gardenerDeployments.map(deployment).filter((workload) => workload?.adopted),
+      ...virtualDeployments.map(deployment),
+      ...etcds.map((name) =>
+        workloadOf("new", { object: named(statefulSets, name), druidEtcd: named(druidEtcds, name) }, pods),
+      ),
+    ].filter((workload) => workload !== undefined),
+  };
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+
+const time = z.iso.datetime();
+
+/** The legacy workloads, in the order in which they are stopped. */
+export const roles = [
+  "scheduler",
+  "controllerManager",
+  "admissionController",
+  "gardenerApiServer",
+  "kubeApiServer",
+  "etcd",
+] as const;
+export type Role = (typeof roles)[number];
+
+const snapshotSchema = z.object({ name: z.string(), revision: z.number() });
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+const inventorySchema = z.object({ takenAt: time, objects: z.number(), parts: z.number(), digest: z.string() });
+export type InventoryNote = z.infer<typeof inventorySchema>;
+
+const cutOverSchema = z.object({
+  startedAt: time,
+  /** The legacy Gardener's, as `1.140`. */
+  minor: z.string(),
+  /** By import label. */
+  fingerprints: z.record(z.string(), z.string()),
+  workloads: z.partialRecord(z.enum(roles), z.object({ name: z.string(), replicas: z.number() })),
+  /** Tells the legacy cluster from another one behind the same entry. */
+  namespaceUid: z.string(),
+  namespace: z.string(),
+  hadDenyAll: z.boolean(),
+  inventory: inventorySchema.optional(),
+  /** The writers' generations when the final snapshot was asked for. If they differ later, one may have run. */
+  frozenAs: z.string().optional(),
+  snapshot: snapshotSchema.optional(),
+  /** ETCD was seen stopped while `frozenAs` still held, so the snapshot has all that it ever stored. */
+  sealedAt: time.optional(),
+  copiedAt: time.optional(),
+});
+export type CutOverRecord = z.infer<typeof cutOverSchema>;
+
+/**
+ * What a migration has done that live state cannot tell. It is kept in a ConfigMap of the operator's cluster, and
+ * holds no secret.
+ */
+export const migrationRecordSchema = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  /** Names the Jobs, so that none is taken for that of another try. */
+  round: z.number(),
+  /** An attempt that was rolled back may have left its snapshot in the operator's prefix. */
+  retried: z.boolean().optional(),
+  trial: z.object({ route: z.string(), snapshot: snapshotSchema.optional(), passedAt: time.optional() }).optional(),
+  cutOver: cutOverSchema.optional(),
+  verified: z
+    .object({
+      at: time,
+      report: z.array(z.string()),
+      /** The last heartbeat of each Seed that was ready. The restore brings back its condition, too. */
+      heartbeats: z.record(z.string(), z.string()),
+    })
+    .optional(),
+  switch: z.object({ startedAt: time, seedsBackAt: time.optional(), finishedAt: time.optional() }).optional(),
+  retirement: z
+    .object({
+      startedAt: time,
+      kitDigest: z.string().optional(),
+      innerReleaseRemoved: z.boolean().optional(),
+      finishedAt: time.optional(),
+    })
+    .optional(),
+  rollback: z.object({ startedAt: time, finishedAt: time.optional() }).optional(),
+});
+
+export type MigrationRecord = z.infer<typeof migrationRecordSchema>;
