@@ -25,7 +25,8 @@ const maxWrites = 12;
 export async function driveNetwork(client: KubeClient, entry: NetworkEntry, reporter: Reporter): Promise<void> {
   const driver = new Driver(client, entry, reporter);
   for (let writes = 0; writes <= maxWrites; writes++) {
-    if ((await driver.untilNextWrite()) === "finished") return;
+    // The engine goes on showing the last progress line beside a finished resource.
+    if ((await driver.untilNextWrite()) === "finished") return reporter.progress("nothing is left to wait for");
   }
   throw new ClusterError(
     `cluster ${entry.cluster}: something keeps undoing the writes in namespace ${ovnNamespace}. ` +

@@ -132,7 +132,7 @@ describe("OVN-Kubernetes under pulumi up, with the real workload controllers", f
     });
     await ovnRolledOut(cluster.client);
     isStuck = () => true;
-    want({ ...dual, timeoutSeconds: 2 });
+    want({ ...dual, timeoutSeconds: 3 });
     const { status, output } = await workspace.tryUp();
     assert.notEqual(status, 0);
     assert.match(output, /gave up waiting .* masters are converted before nodes \(Deployment ovnkube-control-plane/);
