@@ -1,15 +1,13 @@
-import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { dirname } from "node:path";
+import { resolve } from "node:path";
 import type { KubeConfig } from "@kubernetes/client-node";
-import { ClusterError } from "./api-error";
+import { Credentials } from "./access/credentials";
+import type { ExecCredential } from "./access/exec-plugin";
+import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
+import { proxyFromEnvironment } from "./access/proxy";
 
-/** A kubeconfig, as a file or as text. There is no way to ask for the ambient one. */
-export type KubeconfigSource = ({ readonly path: string } | { readonly text: string }) & {
-  /** @default the kubeconfig's current context */
-  readonly context?: string | undefined;
-};
+export type { KubeconfigSource };
 
 export interface HttpRequest {
   readonly method: string;
@@ -22,73 +20,120 @@ export interface HttpRequest {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Authenticated HTTP to one API server. The client library is used for the kubeconfig alone: its models lose fields. */
+/** Authenticated HTTP to one API server. The client library gives TLS, proxies and OIDC; its models lose fields. */
 export class Connection {
+  readonly server: string;
+  /** The host and port of the proxy in between, without its password. */
+  readonly proxy: string | undefined;
   private readonly keptAlive = new https.Agent({ keepAlive: true, maxSockets: 32 });
 
   private constructor(
     private readonly config: KubeConfig,
-    readonly server: string,
-  ) {}
-
-  static async open(label: string, source: KubeconfigSource): Promise<Connection> {
-    const config = await loadKubeconfig(label, source);
-    const server = config.getCurrentCluster()?.server;
-    if (!server) {
-      const names = config.getContexts().map((context) => context.name);
-      throw new ClusterError(
-        `${label}: the kubeconfig has no usable context "${config.getCurrentContext() ?? ""}". ` +
-          `Name one of its contexts: ${names.join(", ") || "it has none"}.`,
-      );
-    }
-    return new Connection(config, server.replace(/\/+$/, ""));
+    private readonly context: Context,
+    private readonly credentials: Credentials,
+  ) {
+    const { server, "proxy-url": proxy } = context.cluster;
+    this.server = server;
+    this.proxy = proxy && new URL(proxy).host;
   }
 
-  /** Resolves once the headers of the answer are in. */
-  async send({ method, path, headers, body, idleTimeoutMs, signal }: HttpRequest): Promise<http.IncomingMessage> {
-    const options: https.RequestOptions = { method, headers: { ...headers }, signal };
-    // On every request, since exec plugins and token files renew their credentials.
-    await this.config.applyToHTTPSOptions(options);
-    const secure = this.server.startsWith("https:");
-    if (secure && !this.config.getCurrentCluster()?.proxyUrl) options.agent = this.keptAlive;
-    return new Promise((resolve, reject) => {
-      const request = (secure ? https : http).request(this.server + path, { ...options, timeout: idleTimeoutMs });
-      let answer: http.IncomingMessage | undefined;
-      request.on("response", (response) => {
-        answer = response;
-        resolve(response);
-      });
-      request.on("timeout", () => (answer ?? request).destroy(new Error(`no answer for ${idleTimeoutMs / 1000} s`)));
-      request.on("error", reject);
-      request.end(body);
+  static async open(label: string, source: KubeconfigSource): Promise<Connection> {
+    const context = withProxy(label, withFilesRead(label, readContext(label, source)));
+    return new Connection(await libraryConfig(context), context, new Credentials(label, context));
+  }
+
+  /** Resolves once the headers of the answer are in. A request that gets 401 is sent again if there is a new credential. */
+  async send(request: HttpRequest): Promise<http.IncomingMessage> {
+    const credential = await this.credentials.current();
+    const response = await this.sendAs(credential, request);
+    if (response.statusCode !== 401) return response;
+    const renewed = await this.credentials.current(credential).catch((error) => {
+      response.destroy();
+      throw error;
     });
+    if (JSON.stringify(renewed) === JSON.stringify(credential)) return response;
+    response.destroy();
+    return this.sendAs(renewed, request);
   }
 
   close(): void {
     this.keptAlive.destroy();
   }
+
+  private async sendAs(credential: ExecCredential, request: HttpRequest): Promise<http.IncomingMessage> {
+    const { method, path, body, idleTimeoutMs, signal } = request;
+    const { token, clientCertificateData: cert, clientKeyData: key } = credential;
+    const groups = this.context.user["as-groups"];
+    const headers = {
+      ...request.headers,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(groups?.length && { "impersonate-group": groups }),
+    };
+    const options: https.RequestOptions = {
+      method,
+      headers,
+      signal,
+      timeout: idleTimeoutMs,
+      ...(cert && { cert, key }),
+    };
+    await this.config.applyToHTTPSOptions(options);
+    const secure = this.server.startsWith("https:");
+    if (secure && !this.proxy) options.agent = this.keptAlive;
+    return new Promise((answered, reject) => {
+      const sent = (secure ? https : http).request(this.server + path, options);
+      let answer: http.IncomingMessage | undefined;
+      sent.on("response", (response) => {
+        answer = response;
+        answered(response);
+      });
+      sent.on("timeout", () => (answer ?? sent).destroy(new Error(`no answer for ${idleTimeoutMs / 1000} s`)));
+      sent.on("error", reject);
+      sent.end(body);
+    });
+  }
 }
 
-async function loadKubeconfig(label: string, source: KubeconfigSource): Promise<KubeConfig> {
+/** Reads the certificates and the key now, so that a missing one is named before any request. */
+function withFilesRead(label: string, context: Context): Context {
+  const inline = <T extends Record<string, unknown>>(entry: T, ...fields: string[]): T => {
+    const replaced = fields.flatMap((field) => {
+      const [file, data] = [entry[field], entry[`${field}-data`]];
+      const read = (): Buffer => readAccessFile(label, `the ${field}`, resolve(context.folder, String(file)));
+      return [
+        [field, undefined],
+        [`${field}-data`, data || (file ? read().toString("base64") : undefined)],
+      ];
+    });
+    return { ...entry, ...Object.fromEntries(replaced) };
+  };
+  const cluster = inline(context.cluster, "certificate-authority");
+  return { ...context, cluster, user: inline(context.user, "client-certificate", "client-key") };
+}
+
+function withProxy(label: string, context: Context): Context {
+  const { cluster } = context;
+  const proxy = cluster["proxy-url"] || proxyFromEnvironment(cluster.server, process.env);
+  if (proxy && !(/^(https?|socks5h?):\/\//.test(proxy) && URL.canParse(proxy))) {
+    const origin = cluster["proxy-url"] ? "the kubeconfig's proxy-url" : "the proxy in the environment";
+    throw new AccessError(`${label}: ${origin} is not a URL that starts with http://, https:// or socks5://.`);
+  }
+  // Go leaves it to a SOCKS proxy to look the name up, which the library does only for socks5h.
+  return { ...context, cluster: { ...cluster, "proxy-url": proxy?.replace(/^socks5:/, "socks5h:") } };
+}
+
+async function libraryConfig({ cluster, user }: Context): Promise<KubeConfig> {
   const { KubeConfig } = await import("@kubernetes/client-node");
   const config = new KubeConfig();
-  const text = "text" in source ? source.text : readKubeconfig(label, source.path);
-  try {
-    config.loadFromString(text);
-  } catch {
-    // The parser's own message quotes the lines around the fault, which may hold a key.
-    const origin = "path" in source ? source.path : "the secret value";
-    throw new ClusterError(`${label}: ${origin} is not a kubeconfig. Check it with "kubectl config view".`);
-  }
-  if ("path" in source) config.makePathsAbsolute(dirname(source.path));
-  if (source.context) config.setCurrentContext(source.context);
+  const name = "only";
+  // The library refuses plain HTTP, as `kubectl proxy` serves it, without this setting.
+  const plain = cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true };
+  config.loadFromString(
+    JSON.stringify({
+      "current-context": name,
+      contexts: [{ name, context: { cluster: name, user: name } }],
+      clusters: [{ name, cluster: { ...cluster, ...plain } }],
+      users: [{ name, user: { ...user, token: undefined, "token-file": undefined, exec: undefined } }],
+    }),
+  );
   return config;
-}
-
-function readKubeconfig(label: string, path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch (error) {
-    throw new ClusterError(`${label}: cannot read the kubeconfig: ${error instanceof Error ? error.message : error}`);
-  }
 }

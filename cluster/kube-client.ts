@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectMetaSchema, objectPath } from "../config/kube-object";
+import { AccessError } from "./access/kubeconfig";
 import { ApiError, ClusterError, hasStatus } from "./api-error";
 import { Connection, type KubeconfigSource } from "./connection";
 import type { Kind } from "./kinds";
@@ -36,6 +37,7 @@ type Page = z.infer<typeof pageSchema>;
 const watchEventSchema = z.object({ type: z.enum(["ADDED", "MODIFIED", "DELETED"]), object: kubeObjectSchema });
 const fieldManager = "shootwright";
 const maxListRestarts = 3;
+const wrongServer = "Check that the kubeconfig names an API server.";
 
 /** Raw JSON against one API server, with retries for what is safe to repeat. */
 export class KubeClient implements ObjectSource {
@@ -93,12 +95,21 @@ export class KubeClient implements ObjectSource {
   }
 
   async get(kind: Kind, ref: ObjectRef, options: Pick<ListQuery, "ifServed"> = {}): Promise<KubeObject | undefined> {
+    const url = objectUrl(kind, ref);
     try {
-      return kubeObjectSchema.parse(await this.request("GET", objectUrl(kind, ref)));
+      const object = kubeObjectSchema.safeParse(await this.request("GET", url)).data;
+      if (!object) throw new ClusterError(`${this.describe("GET", url)} gave no object. ${wrongServer}`);
+      return object;
     } catch (error) {
       if (error instanceof ApiError && (error.objectAbsent || (options.ifServed && error.kindAbsent))) return undefined;
       throw error;
     }
+  }
+
+  async kubernetesVersion(): Promise<string> {
+    const version = z.object({ gitVersion: z.string() }).safeParse(await this.request("GET", "/version")).data;
+    if (!version) throw new ClusterError(`${this.describe("GET", "/version")} gave no version. ${wrongServer}`);
+    return version.gitVersion;
   }
 
   async create(kind: Kind, object: { readonly metadata: ObjectRef } & Record<string, unknown>): Promise<KubeObject> {
@@ -167,7 +178,7 @@ export class KubeClient implements ObjectSource {
     const url = collectionUrl(kind, query, { limit: String(this.options.pageSize), ...(token && { continue: token }) });
     const page = pageSchema.safeParse(await this.request("GET", url)).data;
     if (page) return page;
-    throw new ClusterError(`${this.describe("GET", url)} gave no list. Check that the kubeconfig names an API server.`);
+    throw new ClusterError(`${this.describe("GET", url)} gave no list. ${wrongServer}`);
   }
 
   private async attempt(
@@ -195,10 +206,12 @@ export class KubeClient implements ObjectSource {
       const retryAfterMs = Math.min(Number(response.headers["retry-after"]) * 1000, 30_000);
       return { error: new ApiError(this.describe(method, path), status, answer), retryAfterMs };
     } catch (error) {
+      if (error instanceof AccessError) throw error;
       // A syntax error quotes the text around the fault, which may be a secret's.
       const cause =
         error instanceof Error && !(error instanceof SyntaxError) ? error.message : "the answer is not JSON";
-      const advice = `Check that ${this.connection.server} is an API server that can be reached from here.`;
+      const { server, proxy } = this.connection;
+      const advice = `Check that ${server} is an API server that can be reached ${proxy ? `through the proxy ${proxy}` : "from here"}.`;
       return { error: new ClusterError(`${this.describe(method, path)} failed: ${cause}. ${advice}`) };
     }
   }

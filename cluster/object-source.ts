@@ -16,6 +16,10 @@ export interface ListQuery {
 export interface ObjectSource {
   /** Names the source in messages. */
   readonly label: string;
+  /** It comes from `shootwright snapshot`: what it does not list is absent, but secret values are stand-ins. */
+  readonly redacted?: boolean;
+  /** Undefined where a file does not tell. */
+  kubernetesVersion?(): Promise<string | undefined>;
   list(kind: Kind, query?: ListQuery): AsyncIterable<KubeObject>;
   get(kind: Kind, ref: ObjectRef, options?: Pick<ListQuery, "ifServed">): Promise<KubeObject | undefined>;
 }
