@@ -1,0 +1,106 @@
+# On the legacy cluster and the runtime cluster; the latter also needs the roles for the garden.
+# shootwright-migration-gardenlet goes on each cluster under migrateFrom.gardenlets.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shootwright-migration-plan
+rules:
+  - apiGroups: [""]
+    resources: [namespaces, persistentvolumes, pods/log]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [configmaps, persistentvolumeclaims, pods, secrets, serviceaccounts, services]
+    verbs: [get, list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [get, list]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get]
+  - apiGroups: [druid.gardener.cloud]
+    resources: [etcds]
+    verbs: [list]
+  - apiGroups: [resources.gardener.cloud]
+    resources: [managedresources]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses, networkpolicies]
+    verbs: [get, list]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list]
+  - apiGroups: [autoscaling.k8s.io]
+    resources: [hvpas, verticalpodautoscalers]
+    verbs: [list]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings, roles]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shootwright-migration-write
+rules:
+  - apiGroups: [""]
+    resources: [configmaps, secrets]
+    verbs: [create, patch, delete]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets]
+    verbs: [patch, delete]
+  - apiGroups: [druid.gardener.cloud]
+    resources: [etcds]
+    verbs: [patch, delete]
+  # A rollback.
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [create, update]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [create, update]
+  - apiGroups: [resources.gardener.cloud]
+    resources: [managedresources]
+    verbs: [patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [delete]
+  # The retirement.
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [serviceaccounts, services]
+    verbs: [delete]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [delete]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [delete]
+  - apiGroups: [autoscaling.k8s.io]
+    resources: [hvpas, verticalpodautoscalers]
+    verbs: [delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings, roles]
+    verbs: [delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shootwright-migration-gardenlet
+rules:
+  # A RoleBinding in gardenlet's namespace is enough.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, patch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, patch]
