@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatQuantity, parseQuantity } from "../gardener/quantity";
+import { parseQuantity, storedQuantity } from "../gardener/quantity";
 import { parseVersion } from "../gardener/version";
 
 type Optional<T extends z.ZodType> = z.ZodOptional<z.ZodType<z.output<T> | undefined>>;
@@ -48,7 +48,7 @@ export const amountText = z
 /** A quantity, in the text that the API server stores: `1024Mi` comes out as `1Gi`, and 0.1 as `100m`. */
 export const quantityText = amountText.transform((value, context) => {
   const parsed = parseQuantity(value);
-  if (parsed) return formatQuantity(parsed);
+  if (parsed) return storedQuantity(parsed);
   context.issues.push({
     code: "custom",
     input: value,

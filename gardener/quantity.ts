@@ -71,6 +71,12 @@ export function formatQuantity({ nanos, format, spelling }: Quantity): string {
   return step === 3 ? `${value}` : `${value}e${3 * step - 9}`;
 }
 
+/** The text after a round trip through storage. A binary amount that prints without a suffix is read back as decimal. */
+export function storedQuantity(written: Quantity): string {
+  const text = formatQuantity(written);
+  return /^-?\d+000$/.test(text) ? formatQuantity(quantity(text)) : text;
+}
+
 /** The sum is printed like its left side, unless that is zero. */
 export function addQuantities(left: Quantity, right: Quantity): Quantity {
   return { nanos: left.nanos + right.nanos, format: left.nanos === 0n ? right.format : left.format };

@@ -1,5 +1,5 @@
 // Matches admission plugin ShootResourceReservation, Gardener 1.93 to 1.149.
-import { formatQuantity, milliQuantity, milliValue, quantity, wholeQuantity, wholeValue } from "./quantity";
+import { milliQuantity, milliValue, quantity, storedQuantity, wholeQuantity, wholeValue } from "./quantity";
 
 export interface DefaultReservation {
   readonly cpu: string;
@@ -15,8 +15,8 @@ const GI = 2n ** 30n;
 /** What `useGKEFormula` reserves on a machine type of this capacity. */
 export function gkeReservation(cpu: string, memory: string): DefaultReservation {
   return {
-    cpu: formatQuantity(milliQuantity(reservedMillicores(milliValue(quantity(cpu))), "binary")),
-    memory: formatQuantity(wholeQuantity(reservedBytes(wholeValue(quantity(memory))), "binary")),
+    cpu: storedQuantity(milliQuantity(reservedMillicores(milliValue(quantity(cpu))), "binary")),
+    memory: storedQuantity(wholeQuantity(reservedBytes(wholeValue(quantity(memory))), "binary")),
     pid: STATIC_RESERVATION.pid,
   };
 }

@@ -44,6 +44,9 @@ const TABLE = {
   containerdDefaultByKubernetes: [47, 73],
   /** `kubeReserved` is filled by an admission plugin, which can be switched off, and not by an API default. */
   reservationPlugin: [93, LAST_MINOR],
+  /** A pool may be three minors behind a control plane on Kubernetes 1.28 or later, and not just two. */
+  skewOfThreeMinors: [79, LAST_MINOR],
+  poolMaySkipMinors: [89, LAST_MINOR],
   imagePrefixOnCreate: [111, LAST_MINOR],
   /** An edit to nothing but an image's `providerConfig` is discarded. 1.146.5 and 1.147.1 mend that. */
   discardsImageConfigEdit: [134, 147],

@@ -48,7 +48,8 @@ export function* poolRejections(before: PoolView, after: PoolView, index: number
   // A pool that follows the Shoot's version is covered by the check of that.
   if (before.pool.kubernetes?.version || after.pool.kubernetes?.version) {
     const path = poolPath(index, "kubernetes", "version");
-    yield* versionRejections(before.inputs.kubernetes.text, after.inputs.kubernetes.text, !after.inputs.inPlace, path);
+    const maySkip = !after.inputs.inPlace && after.behaviour.has("poolMaySkipMinors");
+    yield* versionRejections(before.inputs.kubernetes.text, after.inputs.kubernetes.text, maySkip, path);
   }
   if (isCloudProvider(after.providerInputs.provider) && !keepsZones(before, after)) {
     const message = `zones can only be added at the end of ${before.pool.zones?.join(", ")}`;
@@ -121,7 +122,13 @@ function* inPlaceRejections(before: PoolView, after: PoolView, index: number): I
       "Leave the version out to keep the stored one.",
     );
   }
-  if (old.nodeLocalDns !== given.nodeLocalDns && (old.ipvs || !atLeast(old.kubernetes, "1.34"))) {
+  yield* nodeLocalDnsRejections(before, after.shoot);
+}
+
+/** Gardener asks this of the stored pools, so removing one in the same change does not help. */
+export function* nodeLocalDnsRejections({ inputs: old }: PoolView, next: Shoot): Iterable<Problem> {
+  const enabled = next.spec.systemComponents?.nodeLocalDNS?.enabled === true;
+  if (old.inPlace && old.nodeLocalDns !== enabled && (old.ipvs || !atLeast(old.kubernetes, "1.34"))) {
     const message = `cannot change while pool ${old.name} is updated in place, below Kubernetes 1.34 or with IPVS`;
     yield rejected(["spec", "systemComponents", "nodeLocalDNS"], message, `Keep enabled: ${old.nodeLocalDns}.`);
   }

@@ -11,7 +11,7 @@ import { operationProblems } from "./operations";
 import { type PoolView, viewOf, viewsOf } from "./pool-view";
 import { profileProblems } from "./profile-checks";
 import { profileFor } from "./profiles";
-import { poolRejections, shootRejections } from "./rejections";
+import { nodeLocalDnsRejections, poolRejections, shootRejections } from "./rejections";
 import { validationProblems } from "./validation";
 
 /** How a Shoot is admitted in this garden, as far as the settings and the live Shoot tell. */
@@ -57,9 +57,11 @@ function updateProblems(stored: Shoot, shoot: Shoot, behaviour: Behaviour): Prob
     const before = viewOf(stored, old, behaviour);
     return [...poolRejections(before, after, index), ...discardedEdit(before, after, index)];
   });
+  const removed = poolsOf(stored).filter((old) => !poolsOf(shoot).some(({ name }) => name === old.name));
   return [
     ...shootRejections(stored, shoot),
     ...pools,
+    ...removed.flatMap((old) => [...nodeLocalDnsRejections(viewOf(stored, old, behaviour), shoot)]),
     ...operationProblems(shoot, behaviour),
     ...hibernation(stored, shoot),
   ];

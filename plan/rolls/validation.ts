@@ -19,7 +19,7 @@ export function validationProblems(shoot: Shoot, behaviour: Behaviour): Problem[
     ...kubeletProblems(kubelet, version, ["spec", "kubernetes", "kubelet"], behaviour),
     ...poolsOf(shoot).flatMap((pool, index) => [
       ...poolProblems(shoot, pool, index, behaviour),
-      ...versionProblems(shoot, pool, poolPath(index, "kubernetes", "version")),
+      ...versionProblems(shoot, pool, poolPath(index, "kubernetes", "version"), behaviour),
       ...kubeletProblems(
         pool.kubernetes?.kubelet,
         effectiveKubernetesVersion(shoot, pool),
@@ -64,13 +64,14 @@ function* poolProblems(shoot: Shoot, pool: Pool, index: number, behaviour: Behav
   }
 }
 
-function* versionProblems(shoot: Shoot, pool: Pool, path: FieldPath): Iterable<Problem> {
+function* versionProblems(shoot: Shoot, pool: Pool, path: FieldPath, behaviour: Behaviour): Iterable<Problem> {
   const [own, shared] = [pool.kubernetes?.version, shoot.spec.kubernetes?.version];
   if (own === undefined || shared === undefined) return;
+  const skew = behaviour.has("skewOfThreeMinors") && atLeast(version(shared), "1.28") ? 3 : 2;
   if (compareTexts(own, shared) > 0) {
     yield rejected(path, `${own} is newer than the control plane's ${shared}`, "Raise spec.kubernetes.version too.");
-  } else if (version(shared).minor - version(own).minor > 3) {
-    yield rejected(path, `${own} is more than three minors behind the control plane's ${shared}`, "Raise it.");
+  } else if (version(shared).minor - version(own).minor > skew) {
+    yield rejected(path, `${own} is more than ${skew} minors behind the control plane's ${shared}`, "Raise it.");
   }
 }
 
@@ -87,13 +88,17 @@ function* kubeletProblems(
   }
   for (const block of ["evictionHard", "evictionSoft"] as const) {
     for (const [signal, text] of Object.entries(kubelet?.[block] ?? {})) {
-      if (text !== undefined && !/^\d+(\.\d+)?%$/.test(text) && !parseQuantity(text)) {
+      if (text !== undefined && !isThreshold(text)) {
         yield rejected(
           [...path, block, signal],
           `${JSON.stringify(text)} is no threshold`,
-          "Write one like 100Mi or 5%.",
+          "Write an amount like 100Mi, or a whole percentage up to 100%.",
         );
       }
     }
   }
+}
+
+function isThreshold(text: string): boolean {
+  return /^\d+%$/.test(text) ? Number.parseInt(text, 10) <= 100 : (parseQuantity(text)?.nanos ?? -1n) >= 0n;
 }

@@ -21,6 +21,11 @@ describe("manifests as people keep them", () => {
     assert.equal(change(set({ "pool.kubernetes.kubelet.kubeReserved": { cpu: "80m" } })).verdict, "roll");
   });
 
+  it("takes a quantity as it is read back from storage", () => {
+    const memory = (text) => set({ "kubelet.kubeReserved.memory": text });
+    assert.equal(change(memory("62.5Ki"), { given: memory("64k") }).verdict, "none");
+  });
+
   it("fills in nothing where the stored Shoot shows that the plugin is off", () => {
     for (const kubeReserved of [undefined, { cpu: "80m" }]) {
       assert.equal(change(set({}), { given: set({ "kubelet.kubeReserved": kubeReserved }) }).verdict, "none");
@@ -169,6 +174,17 @@ describe("changes that Gardener rejects", () => {
       "spec.kubernetes.kubelet.evictionHard.memoryAvailable",
       /lots/,
     ],
+    ...["2.5%", "101%", "-1Mi"].map((text) => [
+      { "kubelet.evictionHard.memoryAvailable": text },
+      "spec.kubernetes.kubelet.evictionHard.memoryAvailable",
+      /no threshold/,
+    ]),
+    [
+      { "pool.name": "next", "pool.updateStrategy": undefined, "spec.systemComponents": undefined },
+      "spec.systemComponents.nodeLocalDNS",
+      /pool cpu is updated in place/,
+      inPlace,
+    ],
     [inPlace, "pool.updateStrategy", /cannot switch/],
     [{ "pool.updateStrategy": undefined }, "pool.updateStrategy", /cannot switch/, inPlace],
     [{ [imageVersion]: "1877.4.0" }, imageVersion, /downgraded/, { ...inPlace, [imageVersion]: "1877.5.0" }],
@@ -178,6 +194,18 @@ describe("changes that Gardener rejects", () => {
   for (const [edit, path, message, given = {}] of table) {
     it(JSON.stringify(edit), () => assertRejected(change(set(edit), { given: set(given) }), path, message));
   }
+
+  it("a pool's version, by the rules of each release", () => {
+    const own = "pool.kubernetes.version";
+    const behind = set({ [version]: "1.28.0", [own]: "1.25.0" });
+    const raise = (to) => change(behind, { given: set({ [version]: "1.27.0", [own]: "1.25.0" }), to });
+    assertRejected(raise("1.78.0"), own, /more than 2/);
+    assert.equal(raise("1.79.0").verdict, "none");
+    assertRejected(change(set({ [version]: "1.34.1" }), { given: set({ [own]: "1.30.9" }) }), own, /more than 3/);
+    const skip = (to) => change(set({ [own]: undefined }), { given: behind, to });
+    assertRejected(skip("1.88.0"), own, /skip/);
+    assert.equal(skip("1.89.0").verdict, "roll");
+  });
 
   it("two pools of one name", () => {
     assertRejected(
