@@ -2,7 +2,7 @@ import { nearestName } from "../../config/nearest-name";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
 import { behaviourOf } from "../../gardener/version-table";
-import { gateWarnings } from "./feature-gates";
+import { assumedGateWarnings, gateWarnings } from "./feature-gates";
 import type { Forecast, Reason } from "./forecast";
 import { forecastShoot } from "./forecast-shoot";
 import type { FleetInput, LiveShoot, Manifest, Target } from "./inputs";
@@ -45,6 +45,7 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
     shoots: forecasts.flatMap((forecast) => forecast.shoots),
     findings: [
       ...gateWarnings(target),
+      ...assumedGateWarnings(live.shoots, target),
       ...live.findings,
       ...forecasts.flatMap((forecast) => forecast.findings),
       ...standingMoveWarnings(pools, behaviourOf(target.gardenerVersion, target.featureGates)),

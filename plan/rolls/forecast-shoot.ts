@@ -3,10 +3,11 @@ import { poolsOf, type Shoot } from "../../config/shoot";
 import { behaviourOf } from "../../gardener/version-table";
 import { type Forecast, isDisruptive, type PoolForecast } from "./forecast";
 import type { LiveShoot, Manifest, Target } from "./inputs";
+import { profileChanges, withLiveReasons } from "./live-changes";
 import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
 import { amendForMove, moveOf, moveWarnings } from "./moves";
 import { type NodesBefore, nodesBefore } from "./nodes-before";
-import { amendForOperations, operationsOf, withRotations } from "./operations";
+import { amendForOperations, operationsOf, waitingNotice, waitingOperations, withRotations } from "./operations";
 import { poolForecasts } from "./pool-forecasts";
 import { shootName, viewsOf } from "./pool-view";
 import { reconcile, summaryOf } from "./reconcile";
@@ -26,34 +27,42 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
 
   const stored = storedShoot(live, target, from);
   if (!stored.value) return failed(stored.findings);
-  const context = { stored: stored.value, previous: base ?? (manifest && lastApplied(live.shoot)) };
+  const previous = base ?? (manifest && lastApplied(live.shoot));
   const next = manifest
     ? reviewManifest(manifest, {
         ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, to),
-        ...context,
+        stored: stored.value,
+        previous,
       })
     : { value: stored.value, findings: [] };
   const secret = readSecret(live, to);
   if (!next.value || !secret.value) return failed([...next.findings, ...secret.findings]);
 
   const shoot = shootName(live.shoot);
-  const operations = manifest ? operationsOf(manifest.shoot) : [];
+  const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], to);
+  const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
   const views = viewsOf(withRotations(next.value, operations), to);
   const after = reconcile(views, secretAtStartUp(secret.value, from, to), { shoot, namespace: live.namespace });
   if (!after.value) return failed([...next.findings, ...after.findings]);
 
   const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, from), secret.value);
   const move = moveOf(stored.value, next.value);
+  const profileEdits = profileChanges(next.value, target.cloudProfiles ?? [], live.cloudProfile);
   const pools = poolForecasts({
     shoot,
     before,
     after: after.value,
     machines: live.machines ?? (live.shoot.status?.hibernated ? [] : undefined),
     amend: (judgement, state) =>
-      amendForMove(amendForOperations(judgement, operations, state.view.pool.name), state, move),
+      amendForMove(
+        amendForOperations(withLiveReasons(judgement, profileEdits), operations, state.view.pool.name),
+        state,
+        move,
+      ),
   });
   const findings = [
     ...next.findings,
+    ...waiting.map((operation) => waitingNotice(shoot, operation)),
     ...moveWarnings(next.value, move, to),
     ...pathWarnings(before, pools, { secret: secret.value, to, gates: target.featureGates }),
     ...confinement(next.value, manifest ? pools : []),

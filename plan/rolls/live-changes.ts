@@ -1,9 +1,11 @@
-import { effectiveKubelet, nodeLocalDnsEnabled } from "../../config/shoot";
+import type { CloudProfile } from "../../config/cloud-profile";
+import { effectiveKubelet, nodeLocalDnsEnabled, type Shoot } from "../../config/shoot";
 import { goDurationMilliseconds } from "../../gardener/go-time";
 import { sha256 } from "../../gardener/hash";
 import { leavesOf } from "../../gardener/json-text";
-import type { Reason } from "./forecast";
+import { isDisruptive, type Judgement, type Reason } from "./forecast";
 import { type PoolView, poolField } from "./pool-view";
+import { profileFor } from "./profiles";
 
 /** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */
 const KUBELET_DEFAULTS: Readonly<Record<string, string>> = {
@@ -54,6 +56,27 @@ export function liveChanges(before: PoolView, after: PoolView): Reason[] {
   ];
 }
 
+/** What a CloudProfile among the manifests changes on every node, against the copy from the last reconcile. */
+export function profileChanges(
+  shoot: Shoot,
+  manifests: readonly CloudProfile[],
+  copy: CloudProfile | undefined,
+): Reason[] {
+  const [old, next] = [profileFor(shoot, [], copy), profileFor(shoot, manifests, copy)];
+  if (!old || !next?.current) return [];
+  return changedLeaves("CloudProfile spec.caBundle", digest(old.spec.caBundle), digest(next.spec.caBundle));
+}
+
+/** Adds changes that reach running nodes. A disruption covers them. */
+export function withLiveReasons(judgement: Judgement, reasons: readonly Reason[]): Judgement {
+  if (reasons.length === 0 || isDisruptive(judgement.verdict)) return judgement;
+  return { verdict: "live", reasons: [...judgement.reasons, ...reasons] };
+}
+
+function digest(certificates: string | undefined): string | undefined {
+  return certificates && `sha256:${sha256(certificates).slice(0, 8)}`;
+}
+
 function kubeletChanges(before: PoolView, after: PoolView): Reason[] {
   const field = kubeletField(before, after);
   const changes = changedLeaves(
@@ -99,7 +122,7 @@ function settingsOf({ shoot, pool }: PoolView): { pool: object; shoot: object } 
       sysctls,
       kubeletDataVolumeName,
       providerConfig,
-      caBundle: caBundle && `sha256:${sha256(caBundle).slice(0, 8)}`,
+      caBundle: digest(caBundle),
       cri: { containerRuntimes: pool.cri?.containerRuntimes },
       machine: { image: { providerConfig: pool.machine.image?.providerConfig } },
       systemComponents: { allow: pool.systemComponents?.allow ?? true },

@@ -1,7 +1,9 @@
+import type { Finding } from "../../config/finding";
 import { isInPlace, poolsOf, type Rotation, type Shoot } from "../../config/shoot";
 import { FUTURE_TIME } from "../../gardener/hash-inputs";
 import type { Behaviour } from "../../gardener/version-table";
 import { isDisruptive, type Judgement, type Reason } from "./forecast";
+import { withLiveReasons } from "./live-changes";
 import type { Problem } from "./manifest-findings";
 
 /** The second is carried out in the next maintenance window. */
@@ -29,6 +31,34 @@ export function touchesNodes({ name }: Operation): boolean {
   return START.test(name) || name === "rollout-workers" || name === "rotate-rollout-workers";
 }
 
+/**
+ * The operations on the live Shoot that will hit nodes and have not started. An apply leaves an annotation alone unless
+ * the manifest sets it, or the previous one did.
+ */
+export function waitingOperations(
+  stored: Shoot,
+  manifests: readonly (Shoot | undefined)[],
+  behaviour: Behaviour,
+): Operation[] {
+  return operationsOf(stored).filter(
+    (operation) =>
+      touchesNodes(operation) &&
+      manifests.every((manifest) => manifest?.metadata.annotations?.[operation.annotation] === undefined) &&
+      refusal(operation, stored, behaviour) === undefined,
+  );
+}
+
+export function waitingNotice(shoot: string, { annotation, name }: Operation): Finding {
+  const when = annotation.startsWith("maintenance.") ? "maintenance window" : "reconcile";
+  return {
+    code: "operation-waiting",
+    severity: "info",
+    subject: shoot,
+    message: `the live Shoot already asks for ${name} in its next ${when}, and the verdicts include that`,
+    fix: `To call it off, remove the annotation ${annotation} from the Shoot.`,
+  };
+}
+
 /** Adds what an operation does to a pool with no change to any hash. */
 export function amendForOperations(judgement: Judgement, operations: readonly Operation[], pool: string): Judgement {
   const reasonOf = ({ annotation, name, pools }: Operation): Reason => ({
@@ -47,8 +77,7 @@ export function amendForOperations(judgement: Judgement, operations: readonly Op
     return { verdict: "roll", reasons: [{ ...reasonOf(rollout), advice }, ...others] };
   }
   const newFiles = operations.filter(({ name }) => /^rotate-(ssh-keypair$|ca-|credentials-)/.test(name));
-  if (newFiles.length === 0 || isDisruptive(judgement.verdict)) return judgement;
-  return { verdict: "live", reasons: [...judgement.reasons, ...newFiles.map(reasonOf)] };
+  return withLiveReasons(judgement, newFiles.map(reasonOf));
 }
 
 /** The Shoot with the rotation status that gardenlet writes as it starts to reconcile. */
