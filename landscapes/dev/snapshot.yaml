@@ -234,13 +234,13 @@ metadata:
   labels:
     persist: "true"
 data:
-  pools: cG9vbHM6CiAgICAtIG5hbWU6IHdlYgogICAgICBjdXJyZW50VmVyc2lvbjogMgogICAgICBoYXNoVmVyc2lvblRvT1NDS2V5OgogICAgICAgIDI6IGdhcmRlbmVyLW5vZGUtYWdlbnQtd2ViLTIxNjliYjZlMjI2OTQ4OWQKICAgIC0gbmFtZTogZGIKICAgICAgY3VycmVudFZlcnNpb246IDIKICAgICAgaGFzaFZlcnNpb25Ub09TQ0tleToKICAgICAgICAyOiBnYXJkZW5lci1ub2RlLWFnZW50LWRiLWYyMTM4NDdhZTQxOGRkY2EK
+  pools: cG9vbHM6CiAgICAtIG5hbWU6IHdlYgogICAgICBjdXJyZW50VmVyc2lvbjogMgogICAgICBoYXNoVmVyc2lvblRvT1NDS2V5OgogICAgICAgIDI6IGdhcmRlbmVyLW5vZGUtYWdlbnQtd2ViLTIxNjliYjZlMjI2OTQ4OWQKICAgIC0gbmFtZTogZGIKICAgICAgY3VycmVudFZlcnNpb246IDIKICAgICAgaGFzaFZlcnNpb25Ub09TQ0tleToKICAgICAgICAyOiBnYXJkZW5lci1ub2RlLWFnZW50LWRiLTg5ZDE4Mjg4YTE0YWJjMTIK
 type: Opaque
 ---
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: OperatingSystemConfig
 metadata:
-  name: gardener-node-agent-db-f213847ae418ddca-init
+  name: gardener-node-agent-db-89d18288a14abc12-init
   namespace: shoot--dev--shop
   generation: 1
   labels:
@@ -248,9 +248,9 @@ metadata:
     shootwright/owner: stack
     worker.gardener.cloud/pool: db
   annotations:
-    gardener.cloud/timestamp: "2026-12-25T07:36:57.286Z"
-    shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-db-f213847ae418ddca","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"kubelet":{},"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"r6i.2xlarge"},"name":"db","volume":{"size":"200Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-db-f213847ae418ddca"}}'
-    shootwright/spec-digest: d413800ead42ca49
+    gardener.cloud/timestamp: "2026-12-25T08:06:51.327Z"
+    shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-db-89d18288a14abc12","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"kubelet":{"kubeReserved":{"cpu":"80m","memory":"1Gi","pid":"20k"}},"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"r6i.2xlarge"},"name":"db","volume":{"size":"200Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-db-89d18288a14abc12"}}'
+    shootwright/spec-digest: 53d083ac4a7ce199
   finalizers:
     - extensions.gardener.cloud/operatingsystemconfigs
 spec:
@@ -279,7 +279,7 @@ spec:
       permissions: 416
     - content:
         inline:
-          data: YXBpU2VydmVyOgogIGNhQnVuZGxlOiBMUzB0TFMxQ1JVZEpUaUJEUlZKVVNVWkpRMEZVUlMwdExTMHRDazFKU1VNeGVrTkRRV0lyWjBGM1NVSkJaMGxSUVdWaE9YcEdRaTk1UlhoSFRuVm1NMVkwZDBwaFZFRk9RbWRyY1docmFVYzVkekJDUVZGelJrRkVRVllLVFZKTmQwVlJXVVJXVVZGRVJYZHdjbVJYU214amJUVnNaRWRXZWsxQ05GaEVWRWt5VFZSSmVVNUVRVE5OZWxsNlRVWnZXRVJVVFRKTlZFbDVUV3BCTXdwTmVsbDZUVVp2ZDBaVVJWUk5Ra1ZIUVRGVlJVRjRUVXRoTTFacFdsaEtkVnBZVW14amVrTkRRVk5KZDBSUldVcExiMXBKYUhaalRrRlJSVUpDVVVGRUNtZG5SVkJCUkVORFFWRnZRMmRuUlVKQlRHVmFMemhGTjJ4RlptMXpTRFIxUjJKTVZUTTJSSEZWV1hZck9IcHFVRXBVWTBJeldUazVZemxVWmxVM1JsTUtZV2d2YkM5amIweG9abmRpY2tsa1VVTkVWV3RFTjFFelMwUnlja3hpZHpGbFZUaENOVFZTTUdaUVRFdEZOM2wxWXk5UlNrUmFUR2M1VEZsc1JtbG5SUXBxUldwWE0xVmtZbXd3VDNwdVZGZ3pURFF4UzJwSUsyczNjQ3N4UWxKS1pVZHdPVU5xWW10TkswWjFiWGQxZVRaUmEwbEtSSEZwY1dSSlNtSXdTRUpWQ2tSMVVDdFpMeTlyTjBsbE5WZDVTM05hTDBscE1IbHlRakJvUkdaNFdHOXhSVkF5TkdacFJYZG1aa1pSTW5kTE5uQm1LMDl5WTNZeGVVaHJLM1F3V1VzS2N6WjNMMVkyTWt4emRVOWlTV1I2VERoTVYySmhhMkZFU21kc2NtVTJlR2RWZW1kaVRDOXNiSGd6VG5GRFlrOHZhemx2VHpSTkwxTjZibWM0Y1cxNVR3cHNhbUpJUkZWTFowNTJXR0kyTDBSTFZtWmFTa0owTUZSbGVtRnVlVlZ0Vm1KU1dUTkVTR3REUVhkRlFVRmhUV3BOUTBWM1JIZFpSRlpTTUZSQlVVZ3ZDa0pCVlhkQmQwVkNMM3BCVDBKblRsWklVVGhDUVdZNFJVSkJUVU5CV1ZsM1JGRlpTa3R2V2tsb2RtTk9RVkZGVEVKUlFVUm5aMFZDUVVSclZFNTFiVVlLUlZkdlIwaFpiMEl3VkVwamQzb3lOems1UmtoWVVVUlFLekZ3WW5wQ1dVNUpVMU41VkRFd1VtRnhXRFZGUkVWVmJqQmtiMGRxWlRCbmRWUnJOMUUyYWdwbWJETjRRWHB5VEdwSFFqaDVTSGN4ZVc4NU9VRmxWalJxTVhZck1uTnpVMVJQUTB4eWQwWmtVVXQ2Tm5nNVdVZHJUMjFtV1Zoc2NuWmhiM1V3U1ZCbUNrWjJabU5RWkRsUFNYRjFUVXh6Y21KRldsZERVVmhOVkhkS1pqRlBWV0UzYzJkMmVrUnFOV2RhYTBZNUszSldSVmxDVWs5YVdEbFdSbW80YnpRek9IZ0tWaXRhVEhZeU5tdGpSM1JYWkVKelMxVnJUMFUwUlRWT1VEbEJkbTFFYW5oclRFTmlWMUJxWlhOQ1NXdHRTVXhVYTNCcU1qWlNaek5XZERabFVIUmphUXBGVUhFemFHNXJlRVl3TlhaTmFWRk5ORUp4Y0VoTVZFRTJWMlIzU2tsYWJXbzBWRUZsV0U5UE1tbFhTMjQ0U1dSM05XWmlaVTExYjNSWlVXUkpXR3BSQ2pWellqZEtWRzUwVldoWlZHSkRiejBLTFMwdExTMUZUa1FnUTBWU1ZFbEdTVU5CVkVVdExTMHRMUW89CiAgc2VydmVyOiBodHRwczovL2FwaS5zaG9wLmRldi5pbnRlcm5hbC5leGFtcGxlCmFwaVZlcnNpb246IG5vZGVhZ2VudC5jb25maWcuZ2FyZGVuZXIuY2xvdWQvdjFhbHBoYTEKYm9vdHN0cmFwOiB7fQpjb250cm9sbGVyczoKICBvcGVyYXRpbmdTeXN0ZW1Db25maWc6CiAgICBrdWJlcm5ldGVzVmVyc2lvbjogIjEuMzMuNyIKICAgIHNlY3JldE5hbWU6IGdhcmRlbmVyLW5vZGUtYWdlbnQtZGItZjIxMzg0N2FlNDE4ZGRjYQogIHRva2VuOgogICAgc3luY1BlcmlvZDogMTJoMG0wcwpraW5kOiBOb2RlQWdlbnRDb25maWd1cmF0aW9uCg==
+          data: YXBpU2VydmVyOgogIGNhQnVuZGxlOiBMUzB0TFMxQ1JVZEpUaUJEUlZKVVNVWkpRMEZVUlMwdExTMHRDazFKU1VNeGVrTkRRV0lyWjBGM1NVSkJaMGxSUVdWaE9YcEdRaTk1UlhoSFRuVm1NMVkwZDBwaFZFRk9RbWRyY1docmFVYzVkekJDUVZGelJrRkVRVllLVFZKTmQwVlJXVVJXVVZGRVJYZHdjbVJYU214amJUVnNaRWRXZWsxQ05GaEVWRWt5VFZSSmVVNUVRVE5OZWxsNlRVWnZXRVJVVFRKTlZFbDVUV3BCTXdwTmVsbDZUVVp2ZDBaVVJWUk5Ra1ZIUVRGVlJVRjRUVXRoTTFacFdsaEtkVnBZVW14amVrTkRRVk5KZDBSUldVcExiMXBKYUhaalRrRlJSVUpDVVVGRUNtZG5SVkJCUkVORFFWRnZRMmRuUlVKQlRHVmFMemhGTjJ4RlptMXpTRFIxUjJKTVZUTTJSSEZWV1hZck9IcHFVRXBVWTBJeldUazVZemxVWmxVM1JsTUtZV2d2YkM5amIweG9abmRpY2tsa1VVTkVWV3RFTjFFelMwUnlja3hpZHpGbFZUaENOVFZTTUdaUVRFdEZOM2wxWXk5UlNrUmFUR2M1VEZsc1JtbG5SUXBxUldwWE0xVmtZbXd3VDNwdVZGZ3pURFF4UzJwSUsyczNjQ3N4UWxKS1pVZHdPVU5xWW10TkswWjFiWGQxZVRaUmEwbEtSSEZwY1dSSlNtSXdTRUpWQ2tSMVVDdFpMeTlyTjBsbE5WZDVTM05hTDBscE1IbHlRakJvUkdaNFdHOXhSVkF5TkdacFJYZG1aa1pSTW5kTE5uQm1LMDl5WTNZeGVVaHJLM1F3V1VzS2N6WjNMMVkyTWt4emRVOWlTV1I2VERoTVYySmhhMkZFU21kc2NtVTJlR2RWZW1kaVRDOXNiSGd6VG5GRFlrOHZhemx2VHpSTkwxTjZibWM0Y1cxNVR3cHNhbUpJUkZWTFowNTJXR0kyTDBSTFZtWmFTa0owTUZSbGVtRnVlVlZ0Vm1KU1dUTkVTR3REUVhkRlFVRmhUV3BOUTBWM1JIZFpSRlpTTUZSQlVVZ3ZDa0pCVlhkQmQwVkNMM3BCVDBKblRsWklVVGhDUVdZNFJVSkJUVU5CV1ZsM1JGRlpTa3R2V2tsb2RtTk9RVkZGVEVKUlFVUm5aMFZDUVVSclZFNTFiVVlLUlZkdlIwaFpiMEl3VkVwamQzb3lOems1UmtoWVVVUlFLekZ3WW5wQ1dVNUpVMU41VkRFd1VtRnhXRFZGUkVWVmJqQmtiMGRxWlRCbmRWUnJOMUUyYWdwbWJETjRRWHB5VEdwSFFqaDVTSGN4ZVc4NU9VRmxWalJxTVhZck1uTnpVMVJQUTB4eWQwWmtVVXQ2Tm5nNVdVZHJUMjFtV1Zoc2NuWmhiM1V3U1ZCbUNrWjJabU5RWkRsUFNYRjFUVXh6Y21KRldsZERVVmhOVkhkS1pqRlBWV0UzYzJkMmVrUnFOV2RhYTBZNUszSldSVmxDVWs5YVdEbFdSbW80YnpRek9IZ0tWaXRhVEhZeU5tdGpSM1JYWkVKelMxVnJUMFUwUlRWT1VEbEJkbTFFYW5oclRFTmlWMUJxWlhOQ1NXdHRTVXhVYTNCcU1qWlNaek5XZERabFVIUmphUXBGVUhFemFHNXJlRVl3TlhaTmFWRk5ORUp4Y0VoTVZFRTJWMlIzU2tsYWJXbzBWRUZsV0U5UE1tbFhTMjQ0U1dSM05XWmlaVTExYjNSWlVXUkpXR3BSQ2pWellqZEtWRzUwVldoWlZHSkRiejBLTFMwdExTMUZUa1FnUTBWU1ZFbEdTVU5CVkVVdExTMHRMUW89CiAgc2VydmVyOiBodHRwczovL2FwaS5zaG9wLmRldi5pbnRlcm5hbC5leGFtcGxlCmFwaVZlcnNpb246IG5vZGVhZ2VudC5jb25maWcuZ2FyZGVuZXIuY2xvdWQvdjFhbHBoYTEKYm9vdHN0cmFwOiB7fQpjb250cm9sbGVyczoKICBvcGVyYXRpbmdTeXN0ZW1Db25maWc6CiAgICBrdWJlcm5ldGVzVmVyc2lvbjogIjEuMzMuNyIKICAgIHNlY3JldE5hbWU6IGdhcmRlbmVyLW5vZGUtYWdlbnQtZGItODlkMTgyODhhMTRhYmMxMgogIHRva2VuOgogICAgc3luY1BlcmlvZDogMTJoMG0wcwpraW5kOiBOb2RlQWdlbnRDb25maWd1cmF0aW9uCg==
           encoding: b64
       path: /var/lib/gardener-node-agent/config-v1.140.5.yaml
       permissions: 384
@@ -359,11 +359,11 @@ spec:
 status:
   cloudConfig:
     secretRef:
-      name: osc-result-gardener-node-agent-db-f213847ae418ddca-init
+      name: osc-result-gardener-node-agent-db-89d18288a14abc12-init
       namespace: shoot--dev--shop
   lastOperation:
     description: Done
-    lastUpdateTime: "2026-12-25T07:36:57Z"
+    lastUpdateTime: "2026-12-25T08:06:51Z"
     progress: 100
     state: Succeeded
     type: Create
@@ -372,7 +372,7 @@ status:
 apiVersion: extensions.gardener.cloud/v1alpha1
 kind: OperatingSystemConfig
 metadata:
-  name: gardener-node-agent-db-f213847ae418ddca-original
+  name: gardener-node-agent-db-89d18288a14abc12-original
   namespace: shoot--dev--shop
   generation: 1
   labels:
@@ -380,9 +380,9 @@ metadata:
     shootwright/owner: stack
     worker.gardener.cloud/pool: db
   annotations:
-    gardener.cloud/timestamp: "2026-12-25T07:36:57.313Z"
-    shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-db-f213847ae418ddca","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"kubelet":{},"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"r6i.2xlarge"},"name":"db","volume":{"size":"200Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-db-f213847ae418ddca"}}'
-    shootwright/spec-digest: a89317aaf125c7d2
+    gardener.cloud/timestamp: "2026-12-25T08:06:51.341Z"
+    shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-db-89d18288a14abc12","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"kubelet":{"kubeReserved":{"cpu":"80m","memory":"1Gi","pid":"20k"}},"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"r6i.2xlarge"},"name":"db","volume":{"size":"200Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-db-89d18288a14abc12"}}'
+    shootwright/spec-digest: 0060f4e05e7de879
   finalizers:
     - extensions.gardener.cloud/operatingsystemconfigs
 spec:
@@ -479,7 +479,7 @@ spec:
       permissions: 420
     - content:
         inline:
-          data: YXBpVmVyc2lvbjoga3ViZWxldC5jb25maWcuazhzLmlvL3YxYmV0YTEKYXV0aGVudGljYXRpb246CiAgYW5vbnltb3VzOgogICAgZW5hYmxlZDogZmFsc2UKICB3ZWJob29rOgogICAgY2FjaGVUVEw6IDJtMHMKICAgIGVuYWJsZWQ6IHRydWUKICB4NTA5OgogICAgY2xpZW50Q0FGaWxlOiAvdmFyL2xpYi9rdWJlbGV0L2NhLmNydAphdXRob3JpemF0aW9uOgogIG1vZGU6IFdlYmhvb2sKICB3ZWJob29rOgogICAgY2FjaGVBdXRob3JpemVkVFRMOiA1bTBzCiAgICBjYWNoZVVuYXV0aG9yaXplZFRUTDogMzBzCmNncm91cERyaXZlcjogc3lzdGVtZApjZ3JvdXBSb290OiAvCmNncm91cHNQZXJRT1M6IHRydWUKY2x1c3RlckROUzoKLSAiMTAwLjY0LjAuMTAiCmNsdXN0ZXJEb21haW46IGNsdXN0ZXIubG9jYWwKY29udGFpbmVyTG9nTWF4U2l6ZTogMTAwTWkKY3B1Q0ZTUXVvdGE6IHRydWUKY3B1TWFuYWdlclBvbGljeTogbm9uZQpjcHVNYW5hZ2VyUmVjb25jaWxlUGVyaW9kOiAxMHMKZW5hYmxlQ29udHJvbGxlckF0dGFjaERldGFjaDogdHJ1ZQplbmFibGVEZWJ1Z2dpbmdIYW5kbGVyczogdHJ1ZQplbmFibGVTZXJ2ZXI6IHRydWUKZW5mb3JjZU5vZGVBbGxvY2F0YWJsZToKLSBwb2RzCmV2ZW50QnVyc3Q6IDUwCmV2ZW50UmVjb3JkUVBTOiA1MApldmljdGlvbkhhcmQ6CiAgaW1hZ2Vmcy5hdmFpbGFibGU6IDUlCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiA1JQogIG1lbW9yeS5hdmFpbGFibGU6IDEwME1pCiAgbm9kZWZzLmF2YWlsYWJsZTogNSUKICBub2RlZnMuaW5vZGVzRnJlZTogNSUKZXZpY3Rpb25NYXhQb2RHcmFjZVBlcmlvZDogOTAKZXZpY3Rpb25NaW5pbXVtUmVjbGFpbToKICBpbWFnZWZzLmF2YWlsYWJsZTogME1pCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAwTWkKICBtZW1vcnkuYXZhaWxhYmxlOiAwTWkKICBub2RlZnMuYXZhaWxhYmxlOiAwTWkKICBub2RlZnMuaW5vZGVzRnJlZTogME1pCmV2aWN0aW9uUHJlc3N1cmVUcmFuc2l0aW9uUGVyaW9kOiA0bTBzCmV2aWN0aW9uU29mdDoKICBpbWFnZWZzLmF2YWlsYWJsZTogMTAlCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAxMCUKICBtZW1vcnkuYXZhaWxhYmxlOiAyMDBNaQogIG5vZGVmcy5hdmFpbGFibGU6IDEwJQogIG5vZGVmcy5pbm9kZXNGcmVlOiAxMCUKZXZpY3Rpb25Tb2Z0R3JhY2VQZXJpb2Q6CiAgaW1hZ2Vmcy5hdmFpbGFibGU6IDFtMzBzCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAxbTMwcwogIG1lbW9yeS5hdmFpbGFibGU6IDFtMzBzCiAgbm9kZWZzLmF2YWlsYWJsZTogMW0zMHMKICBub2RlZnMuaW5vZGVzRnJlZTogMW0zMHMKZmFpbFN3YXBPbjogdHJ1ZQpmaWxlQ2hlY2tGcmVxdWVuY3k6IDIwcwpoYWlycGluTW9kZTogcHJvbWlzY3VvdXMtYnJpZGdlCmh0dHBDaGVja0ZyZXF1ZW5jeTogMjBzCmltYWdlR0NIaWdoVGhyZXNob2xkUGVyY2VudDogNTAKaW1hZ2VHQ0xvd1RocmVzaG9sZFBlcmNlbnQ6IDQwCmltYWdlTWF4aW11bUdDQWdlOiAwcwppbWFnZU1pbmltdW1HQ0FnZTogMm0wcwpraW5kOiBLdWJlbGV0Q29uZmlndXJhdGlvbgprdWJlQVBJQnVyc3Q6IDUwCmt1YmVBUElRUFM6IDUwCmt1YmVSZXNlcnZlZDoKICBjcHU6IDgwbQogIG1lbW9yeTogMUdpCm1heE9wZW5GaWxlczogMTAwMDAwMAptYXhQb2RzOiAxMTAKcHJvdGVjdEtlcm5lbERlZmF1bHRzOiB0cnVlCnJlZ2lzdGVyV2l0aFRhaW50czoKLSBlZmZlY3Q6IE5vU2NoZWR1bGUKICBrZXk6IGV4YW1wbGUuY29tL3RpZXIKICB2YWx1ZTogZGF0YWJhc2UKLSBlZmZlY3Q6IE5vU2NoZWR1bGUKICBrZXk6IG5vZGUuZ2FyZGVuZXIuY2xvdWQvY3JpdGljYWwtY29tcG9uZW50cy1ub3QtcmVhZHkKcmVzb2x2Q29uZjogL2V0Yy9yZXNvbHYuY29uZgpyb3RhdGVDZXJ0aWZpY2F0ZXM6IHRydWUKcnVudGltZVJlcXVlc3RUaW1lb3V0OiAybTBzCnNlcmlhbGl6ZUltYWdlUHVsbHM6IHRydWUKc2VydmVyVExTQm9vdHN0cmFwOiB0cnVlCnN0cmVhbWluZ0Nvbm5lY3Rpb25JZGxlVGltZW91dDogNW0wcwpzeW5jRnJlcXVlbmN5OiAxbTBzCnRsc0NpcGhlclN1aXRlczoKLSBUTFNfRUNESEVfUlNBX1dJVEhfQUVTXzEyOF9HQ01fU0hBMjU2Ci0gVExTX0VDREhFX1JTQV9XSVRIX0FFU18yNTZfR0NNX1NIQTM4NAotIFRMU19BRVNfMTI4X0dDTV9TSEEyNTYKLSBUTFNfQUVTXzI1Nl9HQ01fU0hBMzg0Ci0gVExTX0VDREhFX0VDRFNBX1dJVEhfQUVTXzEyOF9HQ01fU0hBMjU2Ci0gVExTX0VDREhFX0VDRFNBX1dJVEhfQUVTXzI1Nl9HQ01fU0hBMzg0Ci0gVExTX0NIQUNIQTIwX1BPTFkxMzA1X1NIQTI1NgotIFRMU19FQ0RIRV9FQ0RTQV9XSVRIX0NIQUNIQTIwX1BPTFkxMzA1Ci0gVExTX0VDREhFX1JTQV9XSVRIX0NIQUNIQTIwX1BPTFkxMzA1CnZvbHVtZVBsdWdpbkRpcjogL3Zhci9saWIva3ViZWxldC92b2x1bWVwbHVnaW5zCnZvbHVtZVN0YXRzQWdnUGVyaW9kOiAxbTBzCg==
+          data: YXBpVmVyc2lvbjoga3ViZWxldC5jb25maWcuazhzLmlvL3YxYmV0YTEKYXV0aGVudGljYXRpb246CiAgYW5vbnltb3VzOgogICAgZW5hYmxlZDogZmFsc2UKICB3ZWJob29rOgogICAgY2FjaGVUVEw6IDJtMHMKICAgIGVuYWJsZWQ6IHRydWUKICB4NTA5OgogICAgY2xpZW50Q0FGaWxlOiAvdmFyL2xpYi9rdWJlbGV0L2NhLmNydAphdXRob3JpemF0aW9uOgogIG1vZGU6IFdlYmhvb2sKICB3ZWJob29rOgogICAgY2FjaGVBdXRob3JpemVkVFRMOiA1bTBzCiAgICBjYWNoZVVuYXV0aG9yaXplZFRUTDogMzBzCmNncm91cERyaXZlcjogc3lzdGVtZApjZ3JvdXBSb290OiAvCmNncm91cHNQZXJRT1M6IHRydWUKY2x1c3RlckROUzoKLSAiMTAwLjY0LjAuMTAiCmNsdXN0ZXJEb21haW46IGNsdXN0ZXIubG9jYWwKY29udGFpbmVyTG9nTWF4U2l6ZTogMTAwTWkKY3B1Q0ZTUXVvdGE6IHRydWUKY3B1TWFuYWdlclBvbGljeTogbm9uZQpjcHVNYW5hZ2VyUmVjb25jaWxlUGVyaW9kOiAxMHMKZW5hYmxlQ29udHJvbGxlckF0dGFjaERldGFjaDogdHJ1ZQplbmFibGVEZWJ1Z2dpbmdIYW5kbGVyczogdHJ1ZQplbmFibGVTZXJ2ZXI6IHRydWUKZW5mb3JjZU5vZGVBbGxvY2F0YWJsZToKLSBwb2RzCmV2ZW50QnVyc3Q6IDUwCmV2ZW50UmVjb3JkUVBTOiA1MApldmljdGlvbkhhcmQ6CiAgaW1hZ2Vmcy5hdmFpbGFibGU6IDUlCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiA1JQogIG1lbW9yeS5hdmFpbGFibGU6IDEwME1pCiAgbm9kZWZzLmF2YWlsYWJsZTogNSUKICBub2RlZnMuaW5vZGVzRnJlZTogNSUKZXZpY3Rpb25NYXhQb2RHcmFjZVBlcmlvZDogOTAKZXZpY3Rpb25NaW5pbXVtUmVjbGFpbToKICBpbWFnZWZzLmF2YWlsYWJsZTogME1pCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAwTWkKICBtZW1vcnkuYXZhaWxhYmxlOiAwTWkKICBub2RlZnMuYXZhaWxhYmxlOiAwTWkKICBub2RlZnMuaW5vZGVzRnJlZTogME1pCmV2aWN0aW9uUHJlc3N1cmVUcmFuc2l0aW9uUGVyaW9kOiA0bTBzCmV2aWN0aW9uU29mdDoKICBpbWFnZWZzLmF2YWlsYWJsZTogMTAlCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAxMCUKICBtZW1vcnkuYXZhaWxhYmxlOiAyMDBNaQogIG5vZGVmcy5hdmFpbGFibGU6IDEwJQogIG5vZGVmcy5pbm9kZXNGcmVlOiAxMCUKZXZpY3Rpb25Tb2Z0R3JhY2VQZXJpb2Q6CiAgaW1hZ2Vmcy5hdmFpbGFibGU6IDFtMzBzCiAgaW1hZ2Vmcy5pbm9kZXNGcmVlOiAxbTMwcwogIG1lbW9yeS5hdmFpbGFibGU6IDFtMzBzCiAgbm9kZWZzLmF2YWlsYWJsZTogMW0zMHMKICBub2RlZnMuaW5vZGVzRnJlZTogMW0zMHMKZmFpbFN3YXBPbjogdHJ1ZQpmaWxlQ2hlY2tGcmVxdWVuY3k6IDIwcwpoYWlycGluTW9kZTogcHJvbWlzY3VvdXMtYnJpZGdlCmh0dHBDaGVja0ZyZXF1ZW5jeTogMjBzCmltYWdlR0NIaWdoVGhyZXNob2xkUGVyY2VudDogNTAKaW1hZ2VHQ0xvd1RocmVzaG9sZFBlcmNlbnQ6IDQwCmltYWdlTWF4aW11bUdDQWdlOiAwcwppbWFnZU1pbmltdW1HQ0FnZTogMm0wcwpraW5kOiBLdWJlbGV0Q29uZmlndXJhdGlvbgprdWJlQVBJQnVyc3Q6IDUwCmt1YmVBUElRUFM6IDUwCmt1YmVSZXNlcnZlZDoKICBjcHU6IDgwbQogIG1lbW9yeTogMUdpCiAgcGlkOiAyMGsKbWF4T3BlbkZpbGVzOiAxMDAwMDAwCm1heFBvZHM6IDExMApwcm90ZWN0S2VybmVsRGVmYXVsdHM6IHRydWUKcmVnaXN0ZXJXaXRoVGFpbnRzOgotIGVmZmVjdDogTm9TY2hlZHVsZQogIGtleTogZXhhbXBsZS5jb20vdGllcgogIHZhbHVlOiBkYXRhYmFzZQotIGVmZmVjdDogTm9TY2hlZHVsZQogIGtleTogbm9kZS5nYXJkZW5lci5jbG91ZC9jcml0aWNhbC1jb21wb25lbnRzLW5vdC1yZWFkeQpyZXNvbHZDb25mOiAvZXRjL3Jlc29sdi5jb25mCnJvdGF0ZUNlcnRpZmljYXRlczogdHJ1ZQpydW50aW1lUmVxdWVzdFRpbWVvdXQ6IDJtMHMKc2VyaWFsaXplSW1hZ2VQdWxsczogdHJ1ZQpzZXJ2ZXJUTFNCb290c3RyYXA6IHRydWUKc3RyZWFtaW5nQ29ubmVjdGlvbklkbGVUaW1lb3V0OiA1bTBzCnN5bmNGcmVxdWVuY3k6IDFtMHMKdGxzQ2lwaGVyU3VpdGVzOgotIFRMU19FQ0RIRV9SU0FfV0lUSF9BRVNfMTI4X0dDTV9TSEEyNTYKLSBUTFNfRUNESEVfUlNBX1dJVEhfQUVTXzI1Nl9HQ01fU0hBMzg0Ci0gVExTX0FFU18xMjhfR0NNX1NIQTI1NgotIFRMU19BRVNfMjU2X0dDTV9TSEEzODQKLSBUTFNfRUNESEVfRUNEU0FfV0lUSF9BRVNfMTI4X0dDTV9TSEEyNTYKLSBUTFNfRUNESEVfRUNEU0FfV0lUSF9BRVNfMjU2X0dDTV9TSEEzODQKLSBUTFNfQ0hBQ0hBMjBfUE9MWTEzMDVfU0hBMjU2Ci0gVExTX0VDREhFX0VDRFNBX1dJVEhfQ0hBQ0hBMjBfUE9MWTEzMDUKLSBUTFNfRUNESEVfUlNBX1dJVEhfQ0hBQ0hBMjBfUE9MWTEzMDUKdm9sdW1lUGx1Z2luRGlyOiAvdmFyL2xpYi9rdWJlbGV0L3ZvbHVtZXBsdWdpbnMKdm9sdW1lU3RhdHNBZ2dQZXJpb2Q6IDFtMHMK
           encoding: b64
       path: /var/lib/kubelet/config/kubelet
       permissions: 384
@@ -497,7 +497,7 @@ spec:
       permissions: 493
     - content:
         inline:
-          data: YXBpU2VydmVyOgogIGNhQnVuZGxlOiBMUzB0TFMxQ1JVZEpUaUJEUlZKVVNVWkpRMEZVUlMwdExTMHRDazFKU1VNeGVrTkRRV0lyWjBGM1NVSkJaMGxSUVdWaE9YcEdRaTk1UlhoSFRuVm1NMVkwZDBwaFZFRk9RbWRyY1docmFVYzVkekJDUVZGelJrRkVRVllLVFZKTmQwVlJXVVJXVVZGRVJYZHdjbVJYU214amJUVnNaRWRXZWsxQ05GaEVWRWt5VFZSSmVVNUVRVE5OZWxsNlRVWnZXRVJVVFRKTlZFbDVUV3BCTXdwTmVsbDZUVVp2ZDBaVVJWUk5Ra1ZIUVRGVlJVRjRUVXRoTTFacFdsaEtkVnBZVW14amVrTkRRVk5KZDBSUldVcExiMXBKYUhaalRrRlJSVUpDVVVGRUNtZG5SVkJCUkVORFFWRnZRMmRuUlVKQlRHVmFMemhGTjJ4RlptMXpTRFIxUjJKTVZUTTJSSEZWV1hZck9IcHFVRXBVWTBJeldUazVZemxVWmxVM1JsTUtZV2d2YkM5amIweG9abmRpY2tsa1VVTkVWV3RFTjFFelMwUnlja3hpZHpGbFZUaENOVFZTTUdaUVRFdEZOM2wxWXk5UlNrUmFUR2M1VEZsc1JtbG5SUXBxUldwWE0xVmtZbXd3VDNwdVZGZ3pURFF4UzJwSUsyczNjQ3N4UWxKS1pVZHdPVU5xWW10TkswWjFiWGQxZVRaUmEwbEtSSEZwY1dSSlNtSXdTRUpWQ2tSMVVDdFpMeTlyTjBsbE5WZDVTM05hTDBscE1IbHlRakJvUkdaNFdHOXhSVkF5TkdacFJYZG1aa1pSTW5kTE5uQm1LMDl5WTNZeGVVaHJLM1F3V1VzS2N6WjNMMVkyTWt4emRVOWlTV1I2VERoTVYySmhhMkZFU21kc2NtVTJlR2RWZW1kaVRDOXNiSGd6VG5GRFlrOHZhemx2VHpSTkwxTjZibWM0Y1cxNVR3cHNhbUpJUkZWTFowNTJXR0kyTDBSTFZtWmFTa0owTUZSbGVtRnVlVlZ0Vm1KU1dUTkVTR3REUVhkRlFVRmhUV3BOUTBWM1JIZFpSRlpTTUZSQlVVZ3ZDa0pCVlhkQmQwVkNMM3BCVDBKblRsWklVVGhDUVdZNFJVSkJUVU5CV1ZsM1JGRlpTa3R2V2tsb2RtTk9RVkZGVEVKUlFVUm5aMFZDUVVSclZFNTFiVVlLUlZkdlIwaFpiMEl3VkVwamQzb3lOems1UmtoWVVVUlFLekZ3WW5wQ1dVNUpVMU41VkRFd1VtRnhXRFZGUkVWVmJqQmtiMGRxWlRCbmRWUnJOMUUyYWdwbWJETjRRWHB5VEdwSFFqaDVTSGN4ZVc4NU9VRmxWalJxTVhZck1uTnpVMVJQUTB4eWQwWmtVVXQ2Tm5nNVdVZHJUMjFtV1Zoc2NuWmhiM1V3U1ZCbUNrWjJabU5RWkRsUFNYRjFUVXh6Y21KRldsZERVVmhOVkhkS1pqRlBWV0UzYzJkMmVrUnFOV2RhYTBZNUszSldSVmxDVWs5YVdEbFdSbW80YnpRek9IZ0tWaXRhVEhZeU5tdGpSM1JYWkVKelMxVnJUMFUwUlRWT1VEbEJkbTFFYW5oclRFTmlWMUJxWlhOQ1NXdHRTVXhVYTNCcU1qWlNaek5XZERabFVIUmphUXBGVUhFemFHNXJlRVl3TlhaTmFWRk5ORUp4Y0VoTVZFRTJWMlIzU2tsYWJXbzBWRUZsV0U5UE1tbFhTMjQ0U1dSM05XWmlaVTExYjNSWlVXUkpXR3BSQ2pWellqZEtWRzUwVldoWlZHSkRiejBLTFMwdExTMUZUa1FnUTBWU1ZFbEdTVU5CVkVVdExTMHRMUW89CiAgc2VydmVyOiBodHRwczovL2FwaS5zaG9wLmRldi5pbnRlcm5hbC5leGFtcGxlCmFwaVZlcnNpb246IG5vZGVhZ2VudC5jb25maWcuZ2FyZGVuZXIuY2xvdWQvdjFhbHBoYTEKY29udHJvbGxlcnM6CiAgb3BlcmF0aW5nU3lzdGVtQ29uZmlnOgogICAga3ViZXJuZXRlc1ZlcnNpb246ICIxLjMzLjciCiAgICBzZWNyZXROYW1lOiBnYXJkZW5lci1ub2RlLWFnZW50LWRiLWYyMTM4NDdhZTQxOGRkY2EKICB0b2tlbjoKICAgIHN5bmNQZXJpb2Q6IDEyaDBtMHMKa2luZDogTm9kZUFnZW50Q29uZmlndXJhdGlvbgo=
+          data: YXBpU2VydmVyOgogIGNhQnVuZGxlOiBMUzB0TFMxQ1JVZEpUaUJEUlZKVVNVWkpRMEZVUlMwdExTMHRDazFKU1VNeGVrTkRRV0lyWjBGM1NVSkJaMGxSUVdWaE9YcEdRaTk1UlhoSFRuVm1NMVkwZDBwaFZFRk9RbWRyY1docmFVYzVkekJDUVZGelJrRkVRVllLVFZKTmQwVlJXVVJXVVZGRVJYZHdjbVJYU214amJUVnNaRWRXZWsxQ05GaEVWRWt5VFZSSmVVNUVRVE5OZWxsNlRVWnZXRVJVVFRKTlZFbDVUV3BCTXdwTmVsbDZUVVp2ZDBaVVJWUk5Ra1ZIUVRGVlJVRjRUVXRoTTFacFdsaEtkVnBZVW14amVrTkRRVk5KZDBSUldVcExiMXBKYUhaalRrRlJSVUpDVVVGRUNtZG5SVkJCUkVORFFWRnZRMmRuUlVKQlRHVmFMemhGTjJ4RlptMXpTRFIxUjJKTVZUTTJSSEZWV1hZck9IcHFVRXBVWTBJeldUazVZemxVWmxVM1JsTUtZV2d2YkM5amIweG9abmRpY2tsa1VVTkVWV3RFTjFFelMwUnlja3hpZHpGbFZUaENOVFZTTUdaUVRFdEZOM2wxWXk5UlNrUmFUR2M1VEZsc1JtbG5SUXBxUldwWE0xVmtZbXd3VDNwdVZGZ3pURFF4UzJwSUsyczNjQ3N4UWxKS1pVZHdPVU5xWW10TkswWjFiWGQxZVRaUmEwbEtSSEZwY1dSSlNtSXdTRUpWQ2tSMVVDdFpMeTlyTjBsbE5WZDVTM05hTDBscE1IbHlRakJvUkdaNFdHOXhSVkF5TkdacFJYZG1aa1pSTW5kTE5uQm1LMDl5WTNZeGVVaHJLM1F3V1VzS2N6WjNMMVkyTWt4emRVOWlTV1I2VERoTVYySmhhMkZFU21kc2NtVTJlR2RWZW1kaVRDOXNiSGd6VG5GRFlrOHZhemx2VHpSTkwxTjZibWM0Y1cxNVR3cHNhbUpJUkZWTFowNTJXR0kyTDBSTFZtWmFTa0owTUZSbGVtRnVlVlZ0Vm1KU1dUTkVTR3REUVhkRlFVRmhUV3BOUTBWM1JIZFpSRlpTTUZSQlVVZ3ZDa0pCVlhkQmQwVkNMM3BCVDBKblRsWklVVGhDUVdZNFJVSkJUVU5CV1ZsM1JGRlpTa3R2V2tsb2RtTk9RVkZGVEVKUlFVUm5aMFZDUVVSclZFNTFiVVlLUlZkdlIwaFpiMEl3VkVwamQzb3lOems1UmtoWVVVUlFLekZ3WW5wQ1dVNUpVMU41VkRFd1VtRnhXRFZGUkVWVmJqQmtiMGRxWlRCbmRWUnJOMUUyYWdwbWJETjRRWHB5VEdwSFFqaDVTSGN4ZVc4NU9VRmxWalJxTVhZck1uTnpVMVJQUTB4eWQwWmtVVXQ2Tm5nNVdVZHJUMjFtV1Zoc2NuWmhiM1V3U1ZCbUNrWjJabU5RWkRsUFNYRjFUVXh6Y21KRldsZERVVmhOVkhkS1pqRlBWV0UzYzJkMmVrUnFOV2RhYTBZNUszSldSVmxDVWs5YVdEbFdSbW80YnpRek9IZ0tWaXRhVEhZeU5tdGpSM1JYWkVKelMxVnJUMFUwUlRWT1VEbEJkbTFFYW5oclRFTmlWMUJxWlhOQ1NXdHRTVXhVYTNCcU1qWlNaek5XZERabFVIUmphUXBGVUhFemFHNXJlRVl3TlhaTmFWRk5ORUp4Y0VoTVZFRTJWMlIzU2tsYWJXbzBWRUZsV0U5UE1tbFhTMjQ0U1dSM05XWmlaVTExYjNSWlVXUkpXR3BSQ2pWellqZEtWRzUwVldoWlZHSkRiejBLTFMwdExTMUZUa1FnUTBWU1ZFbEdTVU5CVkVVdExTMHRMUW89CiAgc2VydmVyOiBodHRwczovL2FwaS5zaG9wLmRldi5pbnRlcm5hbC5leGFtcGxlCmFwaVZlcnNpb246IG5vZGVhZ2VudC5jb25maWcuZ2FyZGVuZXIuY2xvdWQvdjFhbHBoYTEKY29udHJvbGxlcnM6CiAgb3BlcmF0aW5nU3lzdGVtQ29uZmlnOgogICAga3ViZXJuZXRlc1ZlcnNpb246ICIxLjMzLjciCiAgICBzZWNyZXROYW1lOiBnYXJkZW5lci1ub2RlLWFnZW50LWRiLTg5ZDE4Mjg4YTE0YWJjMTIKICB0b2tlbjoKICAgIHN5bmNQZXJpb2Q6IDEyaDBtMHMKa2luZDogTm9kZUFnZW50Q29uZmlndXJhdGlvbgo=
           encoding: b64
       path: /var/lib/gardener-node-agent/config-v1.140.5.yaml
       permissions: 384
@@ -593,7 +593,7 @@ spec:
             --node-labels=node.kubernetes.io/role=node \
             --node-labels=worker.garden.sapcloud.io/group=db \
             --node-labels=worker.gardener.cloud/cri-name=containerd \
-            --node-labels=worker.gardener.cloud/gardener-node-agent-secret-name=gardener-node-agent-db-f213847ae418ddca \
+            --node-labels=worker.gardener.cloud/gardener-node-agent-secret-name=gardener-node-agent-db-89d18288a14abc12 \
             --node-labels=worker.gardener.cloud/pool=db \
             --node-labels=worker.gardener.cloud/system-components=true \
             --container-runtime-endpoint=unix:///run/containerd/containerd.sock \
@@ -684,7 +684,7 @@ status:
       name: stand-in-os-tuning.service
   lastOperation:
     description: Done
-    lastUpdateTime: "2026-12-25T07:36:57Z"
+    lastUpdateTime: "2026-12-25T08:06:51Z"
     progress: 100
     state: Succeeded
     type: Create
@@ -701,7 +701,7 @@ metadata:
     shootwright/owner: stack
     worker.gardener.cloud/pool: web
   annotations:
-    gardener.cloud/timestamp: "2026-12-25T07:36:57.128Z"
+    gardener.cloud/timestamp: "2026-12-25T08:06:51.365Z"
     shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-web-2169bb6e2269489d","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"kubernetes":{"kubelet":{"kubeReserved":{"cpu":"80m","memory":"1Gi","pid":"20k"}}},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"m6i.xlarge"},"name":"web","volume":{"size":"50Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-web-2169bb6e2269489d"}}'
     shootwright/spec-digest: 170a62bdea414d5e
   finalizers:
@@ -816,7 +816,7 @@ status:
       namespace: shoot--dev--shop
   lastOperation:
     description: Done
-    lastUpdateTime: "2026-12-25T07:36:57Z"
+    lastUpdateTime: "2026-12-25T08:06:51Z"
     progress: 100
     state: Succeeded
     type: Create
@@ -833,7 +833,7 @@ metadata:
     shootwright/owner: stack
     worker.gardener.cloud/pool: web
   annotations:
-    gardener.cloud/timestamp: "2026-12-25T07:36:57.327Z"
+    gardener.cloud/timestamp: "2026-12-25T08:06:51.275Z"
     shootwright/applied: '{"format":1,"gardenerVersion":"1.140.5","hashVersion":2,"key":"gardener-node-agent-web-2169bb6e2269489d","shoot":{"metadata":{"name":"shop"},"spec":{"kubernetes":{"version":"1.33.7"},"provider":{"type":"aws","workers":[{"cri":{"name":"containerd"},"kubernetes":{"kubelet":{"kubeReserved":{"cpu":"80m","memory":"1Gi","pid":"20k"}}},"machine":{"image":{"name":"gardenlinux","version":"1877.9.0"},"type":"m6i.xlarge"},"name":"web","volume":{"size":"50Gi","type":"gp3"}}]}}},"storedKeys":{"2":"gardener-node-agent-web-2169bb6e2269489d"}}'
     shootwright/spec-digest: 67b6c643f032b55f
   finalizers:
@@ -1136,7 +1136,7 @@ status:
       name: stand-in-os-tuning.service
   lastOperation:
     description: Done
-    lastUpdateTime: "2026-12-25T07:36:57Z"
+    lastUpdateTime: "2026-12-25T08:06:51Z"
     progress: 100
     state: Succeeded
     type: Create
@@ -1156,6 +1156,6 @@ spec:
     shoot.gardener.cloud/no-cleanup: "true"
   keepObjects: false
   secretRefs:
-    - name: managedresource-shoot-gardener-node-agent-db-35e2722e
+    - name: managedresource-shoot-gardener-node-agent-db-dbcbcd13
     - name: managedresource-shoot-gardener-node-agent-web-977453f3
     - name: managedresource-shoot-gardener-node-agent-rbac-5ba0b48d
