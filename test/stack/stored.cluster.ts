@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { load } from "js-yaml";
+import { Workspace } from "../../sandbox/pulumi/workspace";
+import { restoreCluster } from "../../sandbox/stored/cluster-contents";
+
+const stored = path.join(__dirname, "..", "fixtures", "stored");
+
+// These files are what users of a release have. Never record them again to make this pass: add an alias or a migration.
+for (const release of readdirSync(stored)) {
+  describe(`what release ${release} stored`, function () {
+    this.timeout(120_000);
+    let stack;
+    let clusters = [];
+    afterEach(() => Promise.all([stack?.remove(), ...clusters.map((cluster) => cluster.stop())]));
+
+    for (const example of readdirSync(path.join(stored, release))) {
+      it(`previews without a change for the example ${example}`, async () => {
+        const read = (file) => readFileSync(path.join(stored, release, example, file), "utf8");
+        const landscape = load(read("Pulumi.dev.yaml")).config["shootwright:landscape"];
+        const entries = Object.entries(load(read(landscape)).clusters);
+        const restore = ([name]) => restoreCluster(read(`${name}.jsonl`).trim().split("\n").map((line) => JSON.parse(line)));
+        const kubernetesProvider = read("state.json").includes("pulumi:providers:kubernetes");
+        [stack, ...clusters] = await Promise.all([Workspace.create({ kubernetesProvider }), ...entries.map(restore)]);
+        cpSync(path.join(stored, release, example), stack.folder, { recursive: true });
+        for (const [index, [, { kubeconfig }]] of entries.entries()) {
+          cpSync(clusters[index].kubeconfig, path.join(stack.folder, path.dirname(landscape), kubeconfig));
+        }
+        await stack.must("stack", "import", "--file", "state.json");
+        const { changes, steps } = await stack.preview("--show-sames");
+        assert.deepEqual(changes.map(({ op, urn }) => `${op} ${urn}`), []);
+        assert.ok(steps.some(({ type }) => type.startsWith("shootwright:")));
+      });
+    }
+  });
+}
