@@ -1,4 +1,4 @@
-import { all, ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
+import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
 import type { PoolNodes, ShootNodes } from "../plan/node-config/shoot-nodes";
 import { accessSecretStep } from "../provider/nodes/access-secret";
 import { deliveryStep } from "../provider/nodes/delivery";
@@ -44,8 +44,8 @@ export class ShootNodeConfig extends ComponentResource {
     const configs = pools.flatMap(({ configs }) => [configs.provision, configs.reconcile]);
     const delivery = {
       ...place,
-      configs: all(
-        Object.fromEntries(pools.map(({ pool, configs }) => [pool.reconcile.name, configs.reconcile.reconciledAt])),
+      configs: Object.fromEntries(
+        pools.map(({ pool, configs }) => [pool.reconcile.name, configs.reconcile.reconciledAt]),
       ),
       shootObjects: [...plan.shootObjects],
     };

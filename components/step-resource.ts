@@ -1,6 +1,9 @@
 import { CustomResource, type CustomResourceOptions, type Input, type Output } from "@pulumi/pulumi";
 import type { Step } from "../provider/step";
 
+/** Where one entry of a map is unknown in a preview, the diff still shows the others as they are. */
+type EachInput<Value> = { readonly [Key in keyof Value]: Input<Value[Key]> };
+
 /** A resource of our own plugin, typed by the step that serves it. */
 export class StepResource<Inputs> extends CustomResource {
   /** Changes when the inputs do. */
@@ -10,7 +13,7 @@ export class StepResource<Inputs> extends CustomResource {
   constructor(
     step: Step<Inputs>,
     name: string,
-    inputs: { readonly [Key in keyof Inputs]: Input<Inputs[Key]> },
+    inputs: { readonly [Key in keyof Inputs]: Input<Inputs[Key]> | EachInput<Inputs[Key]> },
     opts?: CustomResourceOptions,
     outputs: readonly string[] = [],
   ) {

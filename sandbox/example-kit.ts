@@ -27,6 +27,13 @@ export interface ShowOptions {
   readonly shorten?: (output: string) => string;
 }
 
+let afterUp: ((workspace: Workspace) => Promise<void>) | undefined;
+
+/** Runs `listener` after each `pulumi up` of the example that succeeds, while its clusters are still there. */
+export function afterEachUp(listener: typeof afterUp): void {
+  afterUp = listener;
+}
+
 /** Runs `pulumi ARGS` and shows its output. */
 export async function showPulumi(
   workspace: Workspace,
@@ -39,6 +46,7 @@ export async function showPulumi(
   const result = await workspace.spawn([...args, `--color=${color}`], { onOutput: shorten ? undefined : print }).done;
   if (shorten) print(shorten(result.output));
   if (result.status !== 0 && !mayFail) throw new Error(`pulumi ${args[0]} ended with status ${result.status}`);
+  if (result.status === 0 && args[0] === "up") await afterUp?.(workspace);
   return result;
 }
 

@@ -10,8 +10,12 @@ import { startEtcd } from "../cluster/etcd";
 /** An object with the key under which the API server keeps it in etcd. */
 export type StoredObject = readonly [key: string, object: KubeObject];
 
-const groupsSchema = z.object({ groups: z.array(z.object({ preferredVersion: z.object({ groupVersion: z.string() }) })) });
-const resourcesSchema = z.object({ resources: z.array(z.object({ name: z.string(), kind: z.string(), verbs: z.array(z.string()) })) });
+const groupsSchema = z.object({
+  groups: z.array(z.object({ preferredVersion: z.object({ groupVersion: z.string() }) })),
+});
+const resourcesSchema = z.object({
+  resources: z.array(z.object({ name: z.string(), kind: z.string(), verbs: z.array(z.string()) })),
+});
 
 /** What an API server or a controller makes by itself, or what points at a process of the run. */
 const transient =
@@ -25,8 +29,12 @@ export async function dumpCluster(client: KubeClient): Promise<StoredObject[]> {
   const stored: StoredObject[] = [];
   for (const apiVersion of ["v1", ...groups.map(({ preferredVersion }) => preferredVersion.groupVersion)]) {
     const [group] = apiVersion.split("/");
-    const { resources } = resourcesSchema.parse(await client.request("GET", apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`));
-    for (const { name: plural, kind } of resources.filter(({ name, verbs }) => verbs.includes("list") && !transient.test(name))) {
+    const { resources } = resourcesSchema.parse(
+      await client.request("GET", apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`),
+    );
+    for (const { name: plural, kind } of resources.filter(
+      ({ name, verbs }) => verbs.includes("list") && !transient.test(name),
+    )) {
       const isGrouped = crds.includes(`${plural}.${group}`) || group === "apiextensions.k8s.io";
       const prefix = isGrouped ? `${group}/${plural}` : (etcdNames[plural] ?? plural);
       for await (const object of client.list({ apiVersion, kind, plural })) {
@@ -51,7 +59,10 @@ export async function restoreCluster(objects: readonly StoredObject[]): Promise<
   const etcd = await startEtcd();
   for (const [key, object] of objects) {
     const [encodedKey, value] = [key, JSON.stringify(object)].map((text) => Buffer.from(text).toString("base64"));
-    const answer = await fetch(`${etcd.url}/v3/kv/put`, { method: "POST", body: JSON.stringify({ key: encodedKey, value }) });
+    const answer = await fetch(`${etcd.url}/v3/kv/put`, {
+      method: "POST",
+      body: JSON.stringify({ key: encodedKey, value }),
+    });
     if (!answer.ok) throw new Error(`etcd refused ${key}: ${await answer.text()}`);
   }
   const server = await startApiServer({ etcdUrl: etcd.url });

@@ -27,11 +27,17 @@ async function store(workspace: Workspace, target: string): Promise<void> {
   const landscapes = path.dirname(landscape.folder);
   rmSync(target, { recursive: true, force: true });
   mkdirSync(target, { recursive: true });
-  cpSync(landscapes, path.join(target, "landscapes"), { recursive: true, filter: (source) => !/(\.kubeconfig|snapshot\.yaml|offline\.yaml)$/.test(source) });
+  cpSync(landscapes, path.join(target, "landscapes"), {
+    recursive: true,
+    filter: (source) => !/(\.kubeconfig|snapshot\.yaml|offline\.yaml)$/.test(source),
+  });
 
   // The test puts the landscape files into the project's folder.
   const write = (name: string, text: string): void =>
-    writeFileSync(path.join(target, name), text.replaceAll(landscapes, "landscapes").replaceAll(path.relative(workspace.folder, landscapes), "landscapes"));
+    writeFileSync(
+      path.join(target, name),
+      text.replaceAll(landscapes, "landscapes").replaceAll(path.relative(workspace.folder, landscapes), "landscapes"),
+    );
   write("state.json", JSON.stringify(JSON.parse((await workspace.must("stack", "export")).stdout)));
   write("Pulumi.dev.yaml", readFileSync(path.join(workspace.folder, "Pulumi.dev.yaml"), "utf8"));
   for (const [cluster, { kubeconfig }] of Object.entries(landscape.spec.clusters)) {

@@ -20,7 +20,13 @@ for (const release of readdirSync(stored)) {
         const read = (file) => readFileSync(path.join(stored, release, example, file), "utf8");
         const landscape = load(read("Pulumi.dev.yaml")).config["shootwright:landscape"];
         const entries = Object.entries(load(read(landscape)).clusters);
-        const restore = ([name]) => restoreCluster(read(`${name}.jsonl`).trim().split("\n").map((line) => JSON.parse(line)));
+        const restore = ([name]) =>
+          restoreCluster(
+            read(`${name}.jsonl`)
+              .trim()
+              .split("\n")
+              .map((line) => JSON.parse(line)),
+          );
         const kubernetesProvider = read("state.json").includes("pulumi:providers:kubernetes");
         [stack, ...clusters] = await Promise.all([Workspace.create({ kubernetesProvider }), ...entries.map(restore)]);
         cpSync(path.join(stored, release, example), stack.folder, { recursive: true });
@@ -29,7 +35,10 @@ for (const release of readdirSync(stored)) {
         }
         await stack.must("stack", "import", "--file", "state.json");
         const { changes, steps } = await stack.preview("--show-sames");
-        assert.deepEqual(changes.map(({ op, urn }) => `${op} ${urn}`), []);
+        assert.deepEqual(
+          changes.map(({ op, urn }) => `${op} ${urn}`),
+          [],
+        );
         assert.ok(steps.some(({ type }) => type.startsWith("shootwright:")));
       });
     }
