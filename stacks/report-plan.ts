@@ -1,4 +1,5 @@
 import { log } from "@pulumi/pulumi";
+import { foldNotices } from "../cli/output/fold-notices";
 import { approvalLines, forecastLines } from "../cli/output/text";
 import type { LandscapePlan } from "../cli/plan-landscape";
 import { describeFinding, isError } from "../config/finding";
@@ -9,7 +10,7 @@ export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willF
   const text = [...(forecast.pools.length > 0 ? forecastLines(report) : []), ...lines];
   // The engine puts "info:" before the first line, which would shift a table's heading.
   if (text.length > 0) await log.info(["Shootwright's plan", ...text].join("\n"));
-  for (const finding of forecast.findings) {
+  for (const finding of foldNotices(forecast.findings)) {
     if (finding.severity === "info") await log.info(describeFinding(finding));
     else if (!isError(finding) || !willFail) await log.warn(describeFinding(finding));
   }

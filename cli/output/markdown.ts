@@ -1,5 +1,6 @@
 import type { Finding, Severity } from "../../config/finding";
 import type { Reason } from "../../plan/rolls/forecast";
+import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { counted, nodeCount, printable, type RowGroup, rowGroups, summaryOf, valuesOf } from "./rows";
 import { approvalLines } from "./text";
@@ -79,7 +80,8 @@ const severities: readonly Severity[] = ["error", "warning", "info"];
 
 /** A pull request comment. What does not fit is counted, and the summary always covers everything. */
 export function reportMarkdown(report: Report, { all = false }: { readonly all?: boolean | undefined } = {}): string {
-  const findings = severities.flatMap((severity) => report.findings.filter((each) => each.severity === severity));
+  const folded = foldNotices(report.findings);
+  const findings = severities.flatMap((severity) => folded.filter((each) => each.severity === severity));
   const rest = (report.lines ?? []).flatMap((line) => line.split("\n"));
   const approvals = approvalLines(report, { all });
   const blocks = [

@@ -1,6 +1,7 @@
 import { describeFinding, type Finding, isError, type Severity } from "../../config/finding";
 import type { PoolForecast, Reason, Verdict } from "../../plan/rolls/forecast";
 import { approvalText } from "../../plan/rolls/gate";
+import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { counted, nodeCount, printable, type Row, rowGroups, summaryOf, valuesOf } from "./rows";
 
@@ -122,10 +123,8 @@ export function findingLines(findings: readonly Finding[], options: TextOptions 
 /** The whole report for a terminal, but for its errors, which belong on standard error. */
 export function reportText(report: Report, options: TextOptions = {}): string {
   const rest = (report.lines ?? []).flatMap((line) => line.split("\n")).map(printable);
-  const notices = findingLines(
-    report.findings.filter((finding) => !isError(finding)),
-    options,
-  );
+  const others = report.findings.filter((finding) => !isError(finding));
+  const notices = findingLines(options.all ? others : foldNotices(others), options);
   const blocks = [forecastLines(report, options), rest, notices, approvalLines(report, options)];
   return blocks
     .filter((lines) => lines.length > 0)

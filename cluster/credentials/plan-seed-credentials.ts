@@ -23,7 +23,7 @@ export async function planSeedCredentials(
 ): Promise<SeedCredentialsPlan> {
   try {
     const shoots = await readCredentials(await clusters.source(cluster));
-    return { ...planCredentials(cluster, shoots, providers), wasRead: true };
+    return { ...planCredentials(shoots, providers), wasRead: true };
   } catch (error) {
     return { actions: [], writes: [], findings: readFailure(error, `seed ${cluster}`), wasRead: false };
   }

@@ -74,6 +74,17 @@ export function staticLeftovers(subject: string, keys: readonly string[], outran
   };
 }
 
+export function tokenOutOfReach(subject: string, sourcePath: string): Finding {
+  return {
+    code: "credentials-reference-missing",
+    severity: "warning",
+    subject,
+    message:
+      "the shoot uses workload identity, but a class of this secret has no credentialsSecretRef, and so no login",
+    fix: `Point that class's credentialsSecretRef at ${sourcePath}.`,
+  };
+}
+
 /** Why a secret that needs no credentials of its own is left alone. */
 const reasonsToLeave = {
   "credentials-by-reference": "its classes take their credentials from credentialsSecretRef",
@@ -84,20 +95,4 @@ const reasonsToLeave = {
 
 export function leftAlone(subject: string, code: keyof typeof reasonsToLeave): Finding {
   return { code, severity: "info", subject, message: `left alone: ${reasonsToLeave[code]}`, fix: "Nothing to do." };
-}
-
-/** On a current seed every secret is left alone, and a notice for each would bury what matters. */
-const maxNoticesOfAKind = 10;
-
-export function sumUpNotices(findings: readonly Finding[], seed: string): Finding[] {
-  const counts = new Map<string, number>();
-  for (const { code, severity } of findings) if (severity === "info") counts.set(code, (counts.get(code) ?? 0) + 1);
-  const summed = new Set<string>();
-  return findings.flatMap((finding) => {
-    const count = counts.get(finding.code) ?? 0;
-    if (count <= maxNoticesOfAKind) return [finding];
-    if (summed.has(finding.code)) return [];
-    summed.add(finding.code);
-    return [{ ...finding, subject: `seed ${seed}`, message: `each of ${count} class secrets is ${finding.message}` }];
-  });
 }

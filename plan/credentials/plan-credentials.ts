@@ -29,13 +29,8 @@ export interface CredentialsPlan {
 }
 
 /** Decides for every class secret of a seed. An error stops its own shoot or secret, and no other. */
-export function planCredentials(
-  seed: string,
-  shoots: readonly ShootCredentials[],
-  providers: ProviderSettings,
-): CredentialsPlan {
-  const plan = merge(shoots.map((shoot) => planShoot(shoot, providers)));
-  return { ...plan, findings: report.sumUpNotices(plan.findings, seed) };
+export function planCredentials(shoots: readonly ShootCredentials[], providers: ProviderSettings): CredentialsPlan {
+  return merge(shoots.map((shoot) => planShoot(shoot, providers)));
 }
 
 function planShoot(shoot: ShootCredentials, providers: ProviderSettings): CredentialsPlan {
@@ -47,7 +42,7 @@ function planShoot(shoot: ShootCredentials, providers: ProviderSettings): Creden
   if (mapping === false) {
     return each((secret) => skip(secret, report.leftAlone(objectPath(secret), "credentials-provider-excluded")));
   }
-  if (source?.workloadIdentity) return each((secret) => skip(secret, underWorkloadIdentity(secret, provider, mapping)));
+  if (source?.workloadIdentity) return each((secret) => skip(secret, underWorkloadIdentity(secret, shoot, mapping)));
   if (!mapping) return refuse(report.providerUnknown(shoot));
   if (!source) return refuse(report.sourceMissing(shoot));
   const logins = mapping.exclusive?.filter((key) => hasValue(source.data, key)) ?? [];
@@ -80,15 +75,14 @@ function planSecret(secret: ClassSecret, mapping: KeyMapping, source: SecretData
   return { actions: [{ secret: path, action: "update", keys }], writes, findings };
 }
 
-function underWorkloadIdentity(
-  secret: ClassSecret,
-  provider: string | undefined,
-  mapping: KeyMapping | undefined,
-): Finding {
+function underWorkloadIdentity(secret: ClassSecret, shoot: ShootCredentials, mapping: KeyMapping | undefined): Finding {
+  const path = objectPath(secret);
   const leftovers = mapping ? heldKeys(mapping, secret.data) : [];
-  if (leftovers.length === 0) return report.leftAlone(objectPath(secret), "credentials-workload-identity");
   // The aws driver prefers a token file to any key; that of gcp does not.
-  return report.staticLeftovers(objectPath(secret), leftovers, provider === "gcp");
+  if (leftovers.length > 0) return report.staticLeftovers(path, leftovers, shoot.provider === "gcp");
+  return mapping && secret.classes.some(({ hasCredentialsRef }) => !hasCredentialsRef)
+    ? report.tokenOutOfReach(path, shoot.sourcePath)
+    : report.leftAlone(path, "credentials-workload-identity");
 }
 
 function skip(secret: ClassSecret, ...findings: Finding[]): CredentialsPlan {

@@ -17,7 +17,7 @@ function decide(provider: string, source: Texts, data: Texts, more = {}) {
   };
   const secret = { namespace: "ns", name: "a", resourceVersion: "1", immutable, data: stored(data), classes };
   const shoot = { namespace: "ns", provider, sourcePath: "ns/cloudprovider", secrets: [secret], faults: [] };
-  const plan = planCredentials("seed", [{ ...shoot, source: { workloadIdentity, data: stored(source) } }], settings);
+  const plan = planCredentials([{ ...shoot, source: { workloadIdentity, data: stored(source) } }], settings);
   const changes = [...(plan.writes[0]?.changes ?? [])].map(([key, value]) => [key, value && atob(value)]);
   return {
     action: plan.actions[0]?.action,
@@ -54,7 +54,18 @@ describe("what happens to a class secret", () => {
         ["skip", {}, "error credentials-secret-immutable"],
       ],
       ["may be immutable if current", current.inClass, { immutable: true }, ["none", {}]],
-      ["needs no keys for a token", {}, { workloadIdentity: true }, ["skip", {}, "info credentials-workload-identity"]],
+      [
+        "needs no keys for a token",
+        {},
+        { workloadIdentity: true, classes: [modern] },
+        ["skip", {}, "info credentials-workload-identity"],
+      ],
+      [
+        "is reported if its class cannot reach the token",
+        {},
+        { workloadIdentity: true },
+        ["skip", {}, "warning credentials-reference-missing"],
+      ],
       [
         "has its static keys reported under workload identity",
         old.inClass,

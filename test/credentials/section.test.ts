@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
+import { reportMarkdown } from "../../cli/output/markdown";
+import { failedReport, reportJson } from "../../cli/output/report";
+import { reportText } from "../../cli/output/text";
 import type { KubeObject } from "../../config/kube-object";
 import { cloudShoot, credentialMark, machineClass, madeUpLogin } from "../../sandbox/seed/cloud-shoot";
 import { openSnapshot, planSnapshot } from "./snapshot-plan";
@@ -143,14 +146,25 @@ describe("the credentials section, from a snapshot", () => {
     assert.deepEqual(await outcome(masked), [actions, "empty: credentials-source-incomplete"]);
   });
 
-  it("sums up the notices of a seed whose secrets are all left alone", async () => {
-    const classes = Array.from({ length: 11 }, (_, index) => machineClass("ns", `c${index}`, { byReference: true }));
-    const { findings } = await planSnapshot([...cloudShoot("ns", "aws", current.source), ...classes.flat()]);
-    assert.deepEqual(
-      findings.map(({ subject, code }) => [subject, code]),
-      [["seed seed", "credentials-by-reference"]],
+  it("gives each skipped secret a finding in JSON, and folds them for a person", async () => {
+    const names = Array.from({ length: 11 }, (_, index) => `c${index}`).sort();
+    const classes = names.flatMap((name) => machineClass("ns", name, { byReference: true }));
+    const leftovers = names.flatMap((name) =>
+      machineClass("ns", `old-${name}`, { byReference: true, data: old.inClass }),
     );
-    assert.match(findings[0]?.message ?? "", /each of 11 class secrets is left alone/);
+    const { findings } = await planSnapshot([...cloudShoot("ns", "aws", old.source), ...classes, ...leftovers]);
+    const report = failedReport(findings);
+    const notices = JSON.parse(reportJson(report)).findings.filter(({ code }) => code === "credentials-by-reference");
+    assert.deepEqual(
+      notices.map(({ subject }) => subject),
+      names.map((name) => `ns/${name}`),
+    );
+    for (const text of [reportText(report), reportMarkdown(report)]) {
+      assert.match(text, /ns\/c0 and 10 more/);
+      assert.equal(text.match(/credentials-by-reference/g)?.length, 1);
+      assert.equal(text.match(/credentials-outrank-source/g)?.length, 11);
+    }
+    assert.equal(reportText(report, { all: true }).match(/credentials-by-reference/g)?.length, 11);
   });
 });
 
