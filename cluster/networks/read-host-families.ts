@@ -17,11 +17,17 @@ export async function readHostFamilies(source: ObjectSource): Promise<HostFamili
   return { nodes, apiServer };
 }
 
+/** A Node whose kubelet has reported no address is judged by its pod ranges, and without those not at all. */
 function nodeFamilies(node: KubeObject): { name: string; families: IpFamily[] }[] {
-  const families = addressesSchema
+  const ofAddresses = addressesSchema
     .parse(valueAt(node, ["status", "addresses"]))
     .flatMap(({ type, address }) => (type === "InternalIP" && addressFamily(address)) || []);
-  return [{ name: node.metadata.name, families }];
+  const families = ofAddresses.length > 0 ? ofAddresses : familiesOf(texts.parse(valueAt(node, ["spec", "podCIDRs"])));
+  return families.length > 0 ? [{ name: node.metadata.name, families }] : [];
+}
+
+function familiesOf(ranges: readonly string[]): IpFamily[] {
+  return ranges.flatMap((range) => parseCidr(range)?.family ?? []);
 }
 
 /** ServiceCIDRs are served from Kubernetes 1.33. Before that, only the flags of a static pod tell. */
@@ -31,7 +37,7 @@ async function serviceFamilies(source: ObjectSource): Promise<IpFamily[] | undef
     (await gather(source, serviceCidrKind, { ifServed: true }, (each) =>
       texts.parse(valueAt(each, ["spec", "cidrs"])),
     )) ?? (await gather(source, kinds.pod, apiServers, flagRanges));
-  return ranges?.flatMap((range) => parseCidr(range)?.family ?? []);
+  return ranges && familiesOf(ranges);
 }
 
 function flagRanges(pod: KubeObject): string[] {

@@ -2,7 +2,8 @@ import type { Networks } from "../../config/networks";
 import type { OvnkubeConf } from "./ovnkube-conf";
 import type { Workload } from "./workload";
 
-export type Role = "master" | "node";
+export const roles = ["master", "node"] as const;
+export type Role = (typeof roles)[number];
 export type Mode = "single-stack" | "dual-stack";
 
 export function modeOf({ serviceNetwork }: Networks): Mode {

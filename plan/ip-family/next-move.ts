@@ -1,7 +1,8 @@
 import type { Release } from "../../config/networks";
-import type { LiveNetwork, Role } from "./live-network";
+import { type LiveNetwork, type Role, roles } from "./live-network";
 import { liveModeOf, type Pending, type Target } from "./pending";
 import { type Rollout, rolloutOf, withinAllowance } from "./rollout";
+import { rolloutKindOf } from "./rollout-mark";
 import { versionOrder } from "./version-order";
 import { annotationOf, templateAnnotationOf } from "./workload";
 
@@ -29,7 +30,6 @@ export interface Situation {
 
 type Facts = Situation & Readonly<Record<Role, Rollout>>;
 
-const roles = ["master", "node"] as const;
 const mastersFirst = "masters are converted before nodes";
 const upgradeFirst = "a running upgrade finishes before a conversion starts";
 const conversionFirst = "a conversion finishes before the release changes";
@@ -67,7 +67,7 @@ function releasesDiffer({ live, pending }: Facts): boolean {
 }
 
 function isConverting(facts: Facts): boolean {
-  const lastWritten = roles.every((role) => annotationOf(facts.live[role], "rollout") === "conversion");
+  const lastWritten = roles.every((role) => rolloutKindOf(facts.live[role]) === "conversion");
   return conversionsDiffer(facts) || (lastWritten && roles.some((role) => facts[role].progressing));
 }
 
@@ -100,9 +100,9 @@ function startConversion(facts: Facts): Move {
 function awaitConversion(facts: Facts): Move | undefined {
   const { live, node, hung } = facts;
   const blocks = (role: Role): boolean => {
-    const kind = annotationOf(live[role], "rollout");
+    const kind = rolloutKindOf(live[role]);
     if (!facts[role].progressing || kind === "release") return false;
-    if (kind === "conversion") return !roles.some((other) => annotationOf(live[other], "rollout") === "release");
+    if (kind === "conversion") return !roles.some((other) => rolloutKindOf(live[other]) === "release");
     return !releasesDiffer(facts) && !(role === "node" && hung && !node.replacing);
   };
   const role = roles.find(blocks);
@@ -126,14 +126,14 @@ function changeRelease(facts: Facts, release: Release): Move {
 }
 
 function nodesExcused({ live, node, hung }: Facts): boolean {
-  return hung && withinAllowance(node) && annotationOf(live.node, "rollout") !== "conversion";
+  return hung && withinAllowance(node) && rolloutKindOf(live.node) !== "conversion";
 }
 
 /** Everything is written. A pod that is merely down is not our business unless we began the rollout. */
 function finish(facts: Facts): Move {
   const unfinished = (role: Role): boolean => {
     if (role === "node" && nodesExcused(facts)) return false;
-    return annotationOf(facts.live[role], "rollout") ? facts[role].progressing : facts[role].replacing;
+    return rolloutKindOf(facts.live[role]) ? facts[role].progressing : facts[role].replacing;
   };
   const role = roles.find(unfinished);
   return role ? wait(role, "the last rollout is not finished") : { do: "nothing" };

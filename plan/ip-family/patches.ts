@@ -3,6 +3,7 @@ import { annotations, configKey } from "./names";
 import type { Change, Situation } from "./next-move";
 import { subnetsText, withNetworks } from "./ovnkube-conf";
 import type { Target } from "./pending";
+import { conversionMark, releaseMark } from "./rollout-mark";
 import { annotationOf, imageOf, templateAnnotationOf, type Workload, workloadName } from "./workload";
 
 /** One JSON merge patch, which holds the resourceVersion that the decision saw. */
@@ -17,7 +18,7 @@ export function writeFor(change: Change, role: Role, { target, live, pending }: 
   if (change === "conversion" && pending.config) return configWrite(target, live);
   const workload = live[role];
   const mode = { [annotations.mode]: modeOf(live.config.networks) };
-  const begun = { [annotations.rollout]: change, [annotations.hung]: null };
+  const begun = (mark: string): object => ({ [annotations.rollout]: mark, [annotations.hung]: null });
   const summary = `${workloadName(workload)}: ${describeChange(change, target)}`;
   const patch = (own: object, template?: object): Write => ({
     to: role,
@@ -29,7 +30,10 @@ export function writeFor(change: Change, role: Role, { target, live, pending }: 
       [annotations.podRanges]: target.clusterNetwork.map(({ cidr }) => cidr).join(","),
     };
     const revision = { [annotations.revision]: live.config.revision ?? null };
-    return patch({ ...mode, ...ranges, ...begun }, { metadata: { annotations: { ...mode, ...ranges, ...revision } } });
+    return patch(
+      { ...mode, ...ranges, ...begun(conversionMark(workload)) },
+      { metadata: { annotations: { ...mode, ...ranges, ...revision } } },
+    );
   }
   if (change === "stamp" || !target.release) return patch(mode);
   // An annotation that is there stays: it may be all that tells of a conversion still to come.
@@ -38,7 +42,7 @@ export function writeFor(change: Change, role: Role, { target, live, pending }: 
       annotationOf(workload, "mode") ?? templateAnnotationOf(workload, "mode") ?? mode[annotations.mode],
   };
   return patch(
-    { ...stamp, ...begun, [annotations.version]: target.release.version },
+    { ...stamp, ...begun(releaseMark(stamp[annotations.mode])), [annotations.version]: target.release.version },
     { metadata: { annotations: stamp }, spec: withImage(workload, target.release.image) },
   );
 }

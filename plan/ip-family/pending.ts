@@ -32,6 +32,11 @@ export function lacksAnything({ conversion, release, stamp }: Lacks): boolean {
   return conversion || release || stamp;
 }
 
+/** That write restarts no pod, so it waits for nothing. */
+export function lacksOnlyStamp({ conversion, release, stamp }: Lacks): boolean {
+  return stamp && !conversion && !release;
+}
+
 /** The mode that a workload's pods run in. Without an annotation, it is the ConfigMap's. */
 export function liveModeOf(workload: Workload, { config }: LiveNetwork): string {
   return templateAnnotationOf(workload, "mode") ?? annotationOf(workload, "mode") ?? modeOf(config.networks);

@@ -1,7 +1,7 @@
-import type { LiveNetwork, Role } from "./live-network";
+import { type LiveNetwork, type Role, roles } from "./live-network";
 import { type Move, nextMove, type Situation } from "./next-move";
 import { markHung, type Write, writeFor } from "./patches";
-import { lacksAnything, type Pending, pendingChanges, type Target } from "./pending";
+import { lacksAnything, lacksOnlyStamp, type Pending, pendingChanges, type Target } from "./pending";
 import { describeRollout, rolloutOf, withinAllowance } from "./rollout";
 import { type Problem, refusal, unsafeChanges } from "./unsafe-changes";
 import { versionOrder } from "./version-order";
@@ -28,7 +28,7 @@ export function planNetwork(target: Target, live: LiveNetwork, stalled = false):
   const situation = { target, live, pending, hung: stalled || isMarkedHung(live.node) };
   const move = nextMove(situation);
   const action = (role: Role): Action => {
-    if (move.do === "write" && move.roles.includes(role)) return "update";
+    if (lacksOnlyStamp(pending[role]) || (move.do === "write" && move.roles.includes(role))) return "update";
     return lacksAnything(pending[role]) ? "hold" : "none";
   };
   const problems = [...versionWarnings(situation), ...rolloutWarnings(situation, move)];
@@ -36,6 +36,8 @@ export function planNetwork(target: Target, live: LiveNetwork, stalled = false):
 }
 
 function nextWrite(situation: Situation, move: Move): Write | undefined {
+  const unstamped = roles.find((role) => lacksOnlyStamp(situation.pending[role]));
+  if (unstamped) return writeFor("stamp", unstamped, situation);
   if (isExcused(situation, move) && !isMarkedHung(situation.live.node)) return markHung(situation.live);
   return move.do === "write" ? writeFor(move.change, move.roles[0], situation) : undefined;
 }
@@ -109,7 +111,7 @@ function rolloutWarnings(situation: Situation, move: Move): Problem[] {
     const fix = "Mend or remove the nodes whose pods are stuck. A conversion waits for all of them.";
     problems.push({ code: "ovn-rollout-hung", severity: "warning", path: [], message, fix });
   }
-  for (const role of ["master", "node"] as const) {
+  for (const role of roles) {
     const { spec } = live[role];
     const manual = spec?.paused
       ? "is paused"

@@ -10,7 +10,7 @@ const actions = ({ master, node }) => `${master}/${node}`;
 const S = (status = [], more = {}) => ({ mode: "single", status, ...more });
 const D = (status = [], more = {}) => ({ mode: "dual", status, ...more });
 const at = (version, status = [], hung = false) => S(status, { version, hung });
-const ours = (kind) => ({ more: { "shootwright/rollout": kind } });
+const ours = (mark) => ({ more: { "shootwright/rollout": mark } });
 
 /** Upstream lets a workload through, or does not. One that has nothing to change is `none` here either way. */
 function assertAgrees(plan, upstream) {
@@ -61,6 +61,13 @@ describe("the cases of cluster-network-operator's tests", () => {
       const plan = planNetwork({ ...single, release: release(version) }, live(master, node));
       assert.equal(actions(plan), expected);
       assertAgrees(plan, upstream);
+    });
+
+    // Upstream's own objects are like this.
+    it(`version: ${name}, without a mode annotation`, () => {
+      const bare = live({ ...master, mode: "" }, { ...node, mode: "" });
+      const plan = planNetwork({ ...single, release: release(version) }, bare);
+      assert.equal(actions(plan), upstream.replaceAll("U", "update"));
     });
   }
 
@@ -155,6 +162,31 @@ describe("conversions and upgrades exclude each other", () => {
       single,
       "update/hold",
       "conversion",
+    ],
+    [
+      "a conversion waits for someone else's upgrade, though the last rollout of ours was a conversion",
+      S(rolling, { ...v2, ...ours("conversion 1.0.0") }),
+      S(done, { ...v2, ...ours("conversion 1.0.0") }),
+      single,
+      dual,
+      "hold/hold",
+    ],
+    [
+      "an upgrade waits for someone else's conversion, though the last rollout of ours was a release",
+      D(done, { ...v1, ...ours("release single-stack") }),
+      D(rolling, { ...v1, ...ours("release single-stack") }),
+      dual,
+      both,
+      "hold/hold",
+    ],
+    [
+      "a release of ours that is stuck on the masters can be taken back",
+      D(rolling, { ...v2, ...ours("release dual-stack") }),
+      D(done, { ...v2, ...ours("release dual-stack") }),
+      dual,
+      { ...dual, release: release("1.0.0") },
+      "update/hold",
+      "release",
     ],
     [
       "a broken release can be overtaken",

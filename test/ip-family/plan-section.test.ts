@@ -186,6 +186,13 @@ describe("the networks section", () => {
     assert.deepEqual((await plan(dual, [...ovn, pod(`--service-cluster-ip-range=${s4},${s6}`)])).codes, []);
   });
 
+  it("judges a node without addresses by its pod ranges, and without those not at all", async () => {
+    const host = (name, ...podCIDRs) => object("v1", "Node", { name }, { spec: { podCIDRs } });
+    const hosts = [host("a", "10.128.0.0/23", "fd01::/64"), host("b", "10.128.2.0/23"), host("c")];
+    const { findings } = await plan(dual, [...ovn, ...hosts]);
+    assert.equal(findings[0].message, "1 of 2 nodes have no IPv6 address: b");
+  });
+
   it("warns of a workload that does not roll by itself", async () => {
     const manual = { ...node, spec: { updateStrategy: { type: "OnDelete" } } };
     assert.deepEqual((await plan(dual, [master, manual, configMap()])).codes, ["ovn-rollout-manual"]);

@@ -3,7 +3,7 @@ import { ApiError } from "../../cluster/api-error";
 import { parseOvnkubeConf, withNetworks } from "../../plan/ip-family/ovnkube-conf";
 import { planNetwork } from "../../plan/ip-family/plan-network";
 import { driveNetwork } from "../../provider/networks/drive-network";
-import { confText, daemonSet, dual, live, modeKey, ranges, single } from "./fixtures";
+import { confText, daemonSet, dual, live, modeKey, ranges, release, single } from "./fixtures";
 
 describe("ovnkube.conf", () => {
   const file = (pods, services) => [
@@ -35,6 +35,20 @@ describe("a write", () => {
   it("that only records the mode leaves the pod template alone", () => {
     const { patch } = planNetwork(single, live({}, {})).write;
     assert.deepEqual([patch.metadata.annotations, patch.spec], [{ [modeKey]: "single-stack" }, undefined]);
+  });
+
+  it("that only records the mode does not wait for a rollout", () => {
+    const rolling = live({ version: "1.0.0" }, { version: "2.0.0", status: [6, 1, 5, 1, 2, 2] });
+    const { to, patch } = planNetwork({ ...single, release: release("2.0.0") }, rolling).write;
+    assert.deepEqual([to, patch.metadata.annotations, patch.spec], ["node", { [modeKey]: "single-stack" }, undefined]);
+  });
+
+  it("marks its rollout with what the other kind of rollout would change", () => {
+    const old = { mode: "single", version: "1.0.0" };
+    const mark = (wanted, config) =>
+      planNetwork(wanted, live(old, old, config)).write.patch.metadata.annotations["shootwright/rollout"];
+    assert.equal(mark(dual, dual), "conversion 1.0.0");
+    assert.equal(mark({ ...single, release: release("2.0.0") }, single), "release single-stack");
   });
 
   it("to the ConfigMap is remembered, though no workload has an annotation", () => {
