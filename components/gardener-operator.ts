@@ -28,6 +28,8 @@ export interface GardenerOperatorArgs {
   readonly after?: readonly Resource[];
   /** Scales it to 0, and waits until its pods are gone. @default false */
   readonly stopped?: boolean;
+  /** For a preview without a cluster. Leaves out the objects that the provider cannot render then. @default false */
+  readonly offline?: boolean;
 }
 
 /**
@@ -43,7 +45,7 @@ export class GardenerOperator extends ComponentResource {
 
   constructor(name: string, args: GardenerOperatorArgs, opts?: ComponentResourceOptions) {
     super("shootwright:garden:GardenerOperator", name, {}, opts);
-    const { cluster, version, source, timeoutSeconds, stopped = false, after = [] } = args;
+    const { cluster, version, source, timeoutSeconds, stopped = false, offline = false, after = [] } = args;
     const extensions = [...args.extensions];
     const adoption = new StepResource(
       adoptionStep,
@@ -57,22 +59,7 @@ export class GardenerOperator extends ComponentResource {
       { parent: this, dependsOn: adoption, retainOnDelete: true },
     );
     const options = { parent: this, dependsOn: this.namespace, transforms: [keepAndOwn(source, stopped)] };
-    const objects =
-      "chart" in source
-        ? new helm.v4.Chart(
-            name,
-            {
-              chart: source.chart,
-              version: source.version,
-              name: source.releaseName,
-              namespace: gardenNamespace,
-              // As a file, since Pulumi drops from `values` the nulls that unset a chart's defaults.
-              valueYamlFiles: [new asset.StringAsset(JSON.stringify(source.values))],
-              skipAwait: true,
-            },
-            options,
-          )
-        : new yaml.v2.ConfigGroup(name, { objs: [...source.objects], skipAwait: true }, options);
+    const objects = offline ? this.namespace : declareObjects(name, source, options);
     const replicas = stopped ? 0 : operatorReplicas(source);
     const rollout = new StepResource(
       operatorRolloutStep,
@@ -84,6 +71,16 @@ export class GardenerOperator extends ComponentResource {
     this.finished = rollout.inputsDigest;
     this.registerOutputs();
   }
+}
+
+function declareObjects(name: string, source: OperatorSource, options: ComponentResourceOptions): Resource {
+  if (!("chart" in source))
+    return new yaml.v2.ConfigGroup(name, { objs: [...source.objects], skipAwait: true }, options);
+  const { chart, version, releaseName, values } = source;
+  // As a file, since Pulumi drops from `values` the nulls that unset a chart's defaults.
+  const valueYamlFiles = [new asset.StringAsset(JSON.stringify(values))];
+  const args = { chart, version, name: releaseName, namespace: gardenNamespace, valueYamlFiles, skipAwait: true };
+  return new helm.v4.Chart(name, args, options);
 }
 
 function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform {

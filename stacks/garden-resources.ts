@@ -1,5 +1,5 @@
 import type { Provider } from "@pulumi/kubernetes";
-import { all, type Output, type Resource } from "@pulumi/pulumi";
+import { all, log, type Output, type Resource } from "@pulumi/pulumi";
 import type { PlanContext } from "../cli/sections/section";
 import { clusterProvider } from "../components/cluster-provider";
 import { Garden } from "../components/garden";
@@ -33,6 +33,10 @@ export interface GardenOptions {
   readonly name?: string;
 }
 
+const offlineNotice =
+  "Pulumi cannot render the operator's objects without a cluster, so this preview from a snapshot leaves them out. " +
+  "It lists as deleted those that the stack has; `pulumi up` keeps them.";
+
 // No resource is named after the cluster's entry or the Garden, so that renaming either replaces nothing.
 
 export function declareOperator(
@@ -41,11 +45,14 @@ export function declareOperator(
   { stopped = false, dependsOn = [] }: OperatorOptions = {},
 ): GardenBase {
   const { cluster, version, timeoutSeconds } = plan;
-  const provider = clusterProvider("garden-runtime", clusters.kubeconfig(cluster), plan.clusterId);
+  const kubeconfig = clusters.kubeconfig(cluster);
+  const offline = kubeconfig === undefined;
+  if (offline) void log.warn(offlineNotice);
+  const provider = clusterProvider("garden-runtime", kubeconfig, plan.clusterId);
   const names = plan.extensions.map(({ metadata }) => metadata.name);
   const operator = new GardenerOperator(
     "gardener-operator",
-    { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, stopped, after: dependsOn },
+    { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, stopped, offline, after: dependsOn },
     { providers: [provider] },
   );
   const objects = [...plan.companions, ...configuredSecrets(plan, secrets)];

@@ -1,5 +1,5 @@
 import type { Finding } from "../../config/finding";
-import { fieldsAt } from "../../config/garden-facts";
+import { fieldAt, fieldsAt } from "../../config/garden-facts";
 import { objectLabel } from "../../config/garden-objects";
 import type { KubeObject, ObjectRef } from "../../config/kube-object";
 import type { Installation } from "./live-garden";
@@ -32,8 +32,8 @@ export function helmReleaseOf({ metadata }: KubeObject): Required<ObjectRef> | u
 
 export function liveReleaseName(operator: KubeObject | undefined): string | undefined {
   if (!operator) return undefined;
-  const { annotations, labels } = operator.metadata;
-  return helmReleaseOf(operator)?.name ?? annotations?.[releaseAnnotation] ?? labels?.release;
+  const podLabel = fieldAt(operator, ["spec", "template", "metadata", "labels", "release"]);
+  return helmReleaseOf(operator)?.name ?? operator.metadata.annotations?.[releaseAnnotation] ?? podLabel?.text;
 }
 
 /** The live objects that tell who has installed what the stack is about to write. */

@@ -1,7 +1,9 @@
 import { type FieldPath, isMapping } from "../../config/document";
 import { pathText } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
+import { formatDuration, parseDuration } from "../../gardener/duration";
 import { sha256 } from "../../gardener/hash";
+import { formatQuantity, parseQuantity } from "../../gardener/quantity";
 
 /** Marks an object as the stack's, and tells of a field that the manifest has dropped since. */
 export const digestAnnotation = "shootwright/manifest-digest";
@@ -29,9 +31,20 @@ export function differingFields(wanted: unknown, actual: unknown, path: FieldPat
   if (isMapping(wanted) && isMapping(actual)) {
     return Object.entries(wanted).flatMap(([key, child]) => differingFields(child, actual[key], [...path, key]));
   }
-  // The operator writes objects back through Go types, which leave out what is empty.
-  const empty = Array.isArray(wanted) ? wanted.length === 0 : wanted === null || wanted === "" || wanted === false;
-  return wanted === actual || (empty && actual === undefined) ? [] : [pathText(path)];
+  return storedForms(wanted).includes(actual) ? [] : [pathText(path)];
+}
+
+/** The operator's defaulting webhook passes an object through Go types, which respell some values and omit empty ones. */
+function storedForms(value: unknown): unknown[] {
+  const empty = !value || (typeof value === "object" && Object.keys(value).length === 0);
+  const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
+  const [duration, quantity] = [parseDuration(text), parseQuantity(text)];
+  return [
+    value,
+    ...(empty ? [undefined] : []),
+    ...(duration === undefined ? [] : [formatDuration(duration)]),
+    ...(quantity ? [formatQuantity(quantity)] : []),
+  ];
 }
 
 /** The fields that only `actual` has, outside of lists. */

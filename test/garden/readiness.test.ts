@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { dnsRecords } from "../../plan/garden/dns-records";
+import { differingFields } from "../../plan/garden/drift";
 import { chartSource, upstreamChart } from "../../plan/garden/operator-source";
 import { observabilityWarning, whyNotReady } from "../../plan/garden/readiness";
 import { deployment, edited, exampleGarden, healthy, readyGarden } from "./garden-case";
@@ -33,6 +34,20 @@ describe("a Garden's readiness", () => {
     };
     assert.equal(why(fields), undefined);
     assert.match(observabilityWarning(edited(readyGarden(), fields)), /False: vali/);
+  });
+});
+
+describe("a Garden's drift", () => {
+  it("is not what the operator's webhook respells, omits or adds", () => {
+    const wanted = { ttl: "1h", size: "1024Mi", cpu: 0.5, gates: {}, zones: [], on: false, list: [{ a: 1 }] };
+    const stored = { ttl: "1h0m0s", size: "1Gi", cpu: "500m", list: [{ a: 1, primary: true }], more: 1 };
+    assert.deepEqual(differingFields(wanted, stored), []);
+  });
+
+  it("is any other value", () => {
+    const wanted = { ttl: "1h", size: "1Gi", on: false, list: [1], deep: [{ a: "x" }], gone: "x" };
+    const stored = { ttl: "2h0m0s", size: "1G", on: true, list: [1, 2], deep: [{ a: "" }] };
+    assert.deepEqual(differingFields(wanted, stored), ["ttl", "size", "on", "list", "deep[0].a", "gone"]);
   });
 });
 
