@@ -1,5 +1,6 @@
 import { isError } from "../../config/finding";
 import type { GardenPlan } from "../../plan/garden/garden-plan";
+import { unjudgedMigration } from "../snapshot/unjudged-migration";
 import type { MigrationWork } from "./migration";
 import type { PlanContext, SectionPlan } from "./section";
 
@@ -14,6 +15,8 @@ export async function planGardenSection(context: PlanContext): Promise<SectionPl
   const { readAndCheckGarden }: typeof import("../read-and-check-garden") = require("../read-and-check-garden");
   const checked = await readAndCheckGarden(context, section);
   if (section.migrateFrom) {
+    const unjudged = await unjudgedMigration(context, checked);
+    if (unjudged) return unjudged;
     const { planMigrationSection }: typeof import("./migration") = require("./migration");
     const { work, ...rest } = await planMigrationSection(context, checked);
     return { ...rest, work: work === undefined ? undefined : { kind: "migration", migration: work } };

@@ -19,19 +19,19 @@ export async function readHelmRelease(
   const revision = ({ metadata }: KubeObject): number => Number(metadata.labels?.version ?? 0);
   const last = records.toSorted((a, b) => revision(a) - revision(b)).at(-1);
   if (!last) return undefined;
-  const content = decode(last);
+  const { objects, values } = releaseContent(last);
+  return { namespace, name, records: records.map(({ metadata }) => metadata.name), objects, values };
+}
+
+export function releaseContent(record: KubeObject): Pick<HelmRelease, "objects" | "values"> {
+  const { name, namespace } = record.metadata;
+  const content = decode(record);
   const objects = (parseDocuments(content?.manifest ?? "", name).value ?? [])
     .flatMap(({ value }) => kubeObjectSchema.safeParse(value).data ?? [])
     .map(({ apiVersion, kind, metadata }) => {
       return { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace ?? namespace } };
     });
-  return {
-    namespace,
-    name,
-    records: records.map(({ metadata }) => metadata.name),
-    objects,
-    values: content?.config ?? {},
-  };
+  return { objects, values: content?.config ?? {} };
 }
 
 /** The releases that any of these objects belongs to. */

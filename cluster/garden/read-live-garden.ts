@@ -1,4 +1,3 @@
-import { z } from "zod";
 import type { GardenFiles } from "../../config/garden-objects";
 import { claimedObjects } from "../../plan/garden/adoption";
 import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
@@ -45,7 +44,7 @@ export async function readLiveGarden(
   const [installation, system, kubernetesVersion, secrets, sightings] = await Promise.all([
     readInstallation(source),
     source.get(kinds.namespace, { name: "kube-system" }),
-    source instanceof KubeClient ? readKubernetesVersion(source) : undefined,
+    source.kubernetesVersion?.(),
     Promise.all(
       neededSecrets(files.garden.object).map(({ text }) =>
         source.get(kinds.secret, { namespace: gardenNamespace, name: text }),
@@ -57,6 +56,7 @@ export async function readLiveGarden(
   return {
     ...installation,
     fromSnapshot: !(source instanceof KubeClient),
+    secretsKnown: source instanceof KubeClient || source.redacted === true,
     clusterId: system?.metadata.uid,
     kubernetesVersion,
     releases: await readHelmReleasesOf(source, claimedObjects(installation, extensionNames)),
@@ -70,8 +70,4 @@ export async function readLiveGarden(
 async function readSightings(cluster: string, source: ObjectSource, namespace?: string): Promise<Sighting[]> {
   const lists = ["gardenlet", ...apiServerNames].map((name) => listAll(source, kinds.deployment, { namespace, name }));
   return (await Promise.all(lists)).flat().map((deployment) => ({ cluster, deployment }));
-}
-
-async function readKubernetesVersion(client: KubeClient): Promise<string | undefined> {
-  return z.object({ gitVersion: z.string() }).safeParse(await client.request("GET", "/version")).data?.gitVersion;
 }

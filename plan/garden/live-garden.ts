@@ -25,10 +25,11 @@ export interface Sighting {
 }
 
 export interface LiveGarden extends Installation {
-  /** Read from a file, which holds no Secrets as a rule. */
   readonly fromSnapshot: boolean;
+  /** False for what kubectl printed, which holds no Secrets as a rule. */
+  readonly secretsKnown: boolean;
   readonly clusterId: string | undefined;
-  /** Of the runtime cluster. A snapshot does not tell. */
+  /** Of the runtime cluster. What kubectl printed does not tell. */
   readonly kubernetesVersion: string | undefined;
   readonly releases: readonly HelmRelease[];
   /** Of the Secrets that the Garden names, those that exist. */

@@ -7,7 +7,7 @@ import { inManifest, located, type Problem } from "./problem";
 
 export function secretFindings(inputs: GardenInputs): Finding[] {
   const { section, files, live, landscape, unsetSecrets } = inputs;
-  // A snapshot should hold no Secret, and whoever plans from one seldom has the secret config.
+  // Whoever plans from a snapshot seldom has the secret config.
   const severity = live.fromSnapshot ? "warning" : "error";
   const inFiles = files.companions.filter(({ object }) => object.kind === "Secret");
   const filed = inFiles.flatMap(({ object: { metadata } }) =>
@@ -26,7 +26,8 @@ export function secretFindings(inputs: GardenInputs): Finding[] {
     .filter(({ text }) => ![...configured, ...filed, ...live.secretNames].includes(text))
     .map(({ text, path }): Problem => {
       const message = `the Secret ${text} is neither in the cluster nor declared`;
-      return { code: "garden-secret-missing", severity, path, message, fix: `Add ${text} under garden.secrets.` };
+      const fix = `Add ${text} under garden.secrets.`;
+      return { code: "garden-secret-missing", severity: live.secretsKnown ? "error" : "warning", path, message, fix };
     });
   return [
     ...located("garden", landscape.locate, [...unset, ...twice]),
