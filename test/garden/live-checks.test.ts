@@ -13,7 +13,12 @@ describe("the garden's checks that a snapshot cannot make", () => {
     const landscape = readLandscape(`${example}/landscape.yaml`).value;
     const section = { ...landscape.spec.garden, ...settings };
     const lists = ["crds", "gardens", "extensions", "releases", "secretNames", "gardenlets", "apiServers"];
-    const empty = { ...Object.fromEntries(lists.map((key) => [key, []])), unreadable: {}, fromSnapshot: false };
+    const empty = {
+      ...Object.fromEntries(lists.map((key) => [key, []])),
+      unreadable: {},
+      fromSnapshot: false,
+      secretsKnown: true,
+    };
     const { findings } = checkGarden({
       landscape,
       section,
