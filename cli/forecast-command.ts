@@ -5,6 +5,7 @@ import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./op
 import { landscapeReports } from "./plan-command";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
+import { addSnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
 
 const examples = `
@@ -16,6 +17,8 @@ Examples:
   What a Gardener upgrade will do to a whole seed:
     shootwright forecast --kubeconfig seed.kubeconfig --gardener-version 1.146.0
   Saving a seed for --live:
+    shootwright snapshot --kubeconfig seed.kubeconfig --to seed.json
+  The same with kubectl alone, undated and with all fields:
     kubectl get clusters.extensions.gardener.cloud,workers,machines -A -o json > seed.json
     kubectl get secrets -A -o json \\
       --field-selector metadata.name=worker-pools-operatingsystemconfig-hashes >> seed.json`;
@@ -25,7 +28,7 @@ function addOptions(command: Command): Command {
   return command
     .optionsGroup("Live state (one of):")
     .addOption(
-      new Option("--live <file>", "what kubectl get -o yaml or -o json printed; repeatable; - is standard input")
+      new Option("--live <file>", "a snapshot, or what kubectl get -o yaml printed; repeatable; - is standard input")
         .argParser(repeated)
         .conflicts(["kubeconfig", "landscape"]),
     )
@@ -52,6 +55,7 @@ function usageProblem(manifests: readonly string[], options: ForecastOptions): s
     return "say where the live state is: --live FILE, --kubeconfig FILE or --landscape FILE";
   }
   if (context !== undefined && !kubeconfig) return "--context needs --kubeconfig";
+  if (options.snapshot && !landscape) return "--snapshot needs --landscape; for one seed, use --live FILE";
   const readers = [manifests, live, base].filter((paths) => paths.includes("-"));
   return readers.length > 1 ? "standard input (-) can stand for only one of manifests, --live and --base" : undefined;
 }
@@ -63,7 +67,7 @@ export function addForecastCommand(program: Command, terminal: Terminal, finish:
     .description("Says what the next reconcile will do to each worker pool. It writes nothing.")
     .argument("[manifests...]", "the Shoots about to be applied: files, folders, globs, or - for standard input")
     .addHelpText("after", `${examples}\n${exitStatusHelp}`);
-  addReportOptions(addOptions(command)).action(
+  addReportOptions(addSnapshotOptions(addOptions(command))).action(
     async (manifests: string[], options: ForecastOptions & ReportOptions) => {
       const problem = usageProblem(manifests, options);
       if (problem) command.error(`error: ${problem}`);

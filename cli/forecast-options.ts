@@ -1,9 +1,10 @@
 import type { Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
 import type { AdmissionSettings } from "../plan/rolls/inputs";
+import type { SnapshotOptions } from "./snapshot/options";
 
 /** The flags of `shootwright forecast` that decide what is forecast. */
-export interface ForecastOptions {
+export interface ForecastOptions extends SnapshotOptions {
   readonly live?: readonly string[];
   readonly kubeconfig?: string;
   readonly context?: string;

@@ -1,4 +1,5 @@
 import { readSeed } from "../cluster/read-seed";
+import { checkAge } from "../cluster/snapshot/check-age";
 import type { Checked, Finding } from "../config/finding";
 import { FindingsError } from "../config/findings-error";
 import type { LandscapeSpec } from "../config/landscape";
@@ -14,6 +15,7 @@ import { planLandscape } from "./plan-landscape";
 import { readApprovals } from "./read-approvals";
 import type { PlanContext } from "./sections/section";
 import { planSeedsSection } from "./sections/seeds";
+import type { SnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
 
 /** Opens a landscape for one piece of work. A file with errors throws them as a `FindingsError`. */
@@ -21,22 +23,29 @@ export async function withLandscape<T extends { readonly findings: readonly Find
   file: string,
   { env }: Terminal,
   work: (context: PlanContext) => Promise<T>,
+  options: SnapshotOptions = {},
 ): Promise<T> {
-  const { value: context, findings } = openLandscape(file, secretsFromEnvironment(env), new Date());
+  const { value: context, findings } = openLandscape(file, secretsFromEnvironment(env), new Date(), options.snapshot);
   if (!context) throw new FindingsError(findings);
   try {
     const result = await work(context);
-    return { ...result, findings: [...findings, ...result.findings] };
+    const ages = checkAge(await context.clusters.snapshotHeaders(), options, context.now);
+    return { ...result, findings: [...findings, ...ages, ...result.findings] };
   } finally {
     await context.clusters.close();
   }
 }
 
-export function planReport(file: string, terminal: Terminal): Promise<Report> {
-  return withLandscape(file, terminal, async (context) => {
-    const { forecast, gate, json, lines } = await planLandscape(context);
-    return { ...forecast, gate, json, lines, approvalsPlace: `rolls.approved in ${file}` };
-  });
+export function planReport(file: string, terminal: Terminal, options: SnapshotOptions): Promise<Report> {
+  return withLandscape(
+    file,
+    terminal,
+    async (context) => {
+      const { forecast, gate, json, lines } = await planLandscape(context);
+      return { ...forecast, gate, json, lines, approvalsPlace: `rolls.approved in ${file}` };
+    },
+    options,
+  );
 }
 
 /** The landscape as it would be with the flags written into it. */
@@ -94,27 +103,34 @@ async function forecastOwnManifests(context: PlanContext): Promise<Report> {
 
 /** `forecast --landscape`. Manifests on the command line take the place of the landscape's own. */
 export function forecastLandscape(file: string, request: ForecastRequest, terminal: Terminal): Promise<Report> {
-  return withLandscape(file, terminal, async (opened) => {
-    const approvals = readApprovals(request);
-    if (!approvals.value) throw new FindingsError(approvals.findings);
-    const spec = amended(opened.landscape.spec, request, approvals.value);
-    const context = { ...opened, landscape: { ...opened.landscape, spec } };
-    if (spec.seeds.length === 0) {
-      const fix = "Add a seed under seeds, or run shootwright plan for the other sections.";
-      refuse(context, ["seeds"], {
-        code: "no-seeds",
-        subject: "landscape",
-        message: "it has no seed to forecast",
-        fix,
-      });
-    }
-    const report =
-      request.manifests.length > 0 || request.base || request.new || request.namespace
-        ? await forecastSeeds({ ...request, ...spec.admission, approve: spec.rolls.approved }, () => liveSeeds(context))
-        : await forecastOwnManifests(context);
-    // Only the whole plan knows whether an approval is still needed by another section or manifest.
-    return { ...report, gate: { ...report.gate, usedUp: [] }, approvalsPlace: `rolls.approved in ${file}` };
-  });
+  return withLandscape(
+    file,
+    terminal,
+    async (opened) => {
+      const approvals = readApprovals(request);
+      if (!approvals.value) throw new FindingsError(approvals.findings);
+      const spec = amended(opened.landscape.spec, request, approvals.value);
+      const context = { ...opened, landscape: { ...opened.landscape, spec } };
+      if (spec.seeds.length === 0) {
+        const fix = "Add a seed under seeds, or run shootwright plan for the other sections.";
+        refuse(context, ["seeds"], {
+          code: "no-seeds",
+          subject: "landscape",
+          message: "it has no seed to forecast",
+          fix,
+        });
+      }
+      const report =
+        request.manifests.length > 0 || request.base || request.new || request.namespace
+          ? await forecastSeeds({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
+              liveSeeds(context),
+            )
+          : await forecastOwnManifests(context);
+      // Only the whole plan knows whether an approval is still needed by another section or manifest.
+      return { ...report, gate: { ...report.gate, usedUp: [] }, approvalsPlace: `rolls.approved in ${file}` };
+    },
+    request,
+  );
 }
 
 export interface Rendered {
@@ -122,10 +138,15 @@ export interface Rendered {
   readonly findings: readonly Finding[];
 }
 
-export function renderLandscape(file: string, terminal: Terminal): Promise<Rendered> {
-  return withLandscape(file, terminal, async (context) => {
-    const { work, findings } = await planSeedsSection(context);
-    const objects = work?.shoots.flatMap((shoot) => wantedObjects({ ...shoot, accessSecrets: [] }));
-    return { objects: objects ?? [], findings };
-  });
+export function renderLandscape(file: string, terminal: Terminal, options: SnapshotOptions): Promise<Rendered> {
+  return withLandscape(
+    file,
+    terminal,
+    async (context) => {
+      const { work, findings } = await planSeedsSection(context);
+      const objects = work?.shoots.flatMap((shoot) => wantedObjects({ ...shoot, accessSecrets: [] }));
+      return { objects: objects ?? [], findings };
+    },
+    options,
+  );
 }

@@ -7,6 +7,7 @@ import { addKubeconfigCommand } from "./kubeconfig-command";
 import { exitStatus } from "./output/report";
 import { addPlanCommand } from "./plan-command";
 import { addRenderCommand } from "./render-command";
+import { addSnapshotCommand } from "./snapshot-command";
 import type { Terminal } from "./terminal";
 
 function packageVersion(): string {
@@ -14,7 +15,14 @@ function packageVersion(): string {
   return JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")).version;
 }
 
-const commands = [addForecastCommand, addPlanCommand, addRenderCommand, addKubeconfigCommand, addInitCommand];
+const commands = [
+  addForecastCommand,
+  addPlanCommand,
+  addRenderCommand,
+  addSnapshotCommand,
+  addKubeconfigCommand,
+  addInitCommand,
+];
 
 const help = `
 Examples:

@@ -8,13 +8,21 @@ import { readLandscapeDocument } from "../config/read-landscape";
 import { readManifests } from "../config/read-manifests";
 import type { SecretConfig } from "../config/secret-ref";
 import type { PlanContext } from "./sections/section";
+import { withSnapshots } from "./snapshot/with-snapshots";
 
-/** Makes no request yet. Close the context's `clusters` when done. */
-export function openLandscape(file: string, secrets: SecretConfig, now: Date): Checked<PlanContext> {
+/** Makes no request yet. Close the context's `clusters` when done. `snapshots` are values of `--snapshot`. */
+export function openLandscape(
+  file: string,
+  secrets: SecretConfig,
+  now: Date,
+  snapshots: readonly string[] = [],
+): Checked<PlanContext> {
   const { value: document, findings: unreadable } = readLandscapeDocument(file);
   if (!document) return { value: undefined, findings: unreadable };
-  const { value: landscape, findings } = checkLandscape(document);
-  if (!landscape) return { value: undefined, findings: [...findings, ...manifestFindings(document)] };
+  const { value: written, findings } = checkLandscape(document);
+  if (!written) return { value: undefined, findings: [...findings, ...manifestFindings(document)] };
+  const { value: landscape, findings: misnamed } = withSnapshots(written, snapshots);
+  if (!landscape) return { value: undefined, findings: [...findings, ...misnamed] };
   return { value: { landscape, clusters: new Clusters(landscape, secrets), secrets, now }, findings };
 }
 

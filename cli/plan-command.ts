@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
+import { addSnapshotOptions, type SnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
 
 /** Loaded on demand: a forecast from files needs none of the landscape's sections. */
@@ -19,7 +20,9 @@ export function addPlanCommand(program: Command, terminal: Terminal, finish: (st
     .description("Prints what pulumi preview would decide for a landscape, without the engine. It writes nothing.")
     .requiredOption("--landscape <file>", "the landscape file")
     .addHelpText("after", `${examples}\n${exitStatusHelp}`);
-  addReportOptions(command).action(async (options: ReportOptions & { readonly landscape: string }) => {
-    finish(await printReport(landscapeReports().planReport(options.landscape, terminal), options, terminal));
-  });
+  addReportOptions(addSnapshotOptions(command)).action(
+    async (options: ReportOptions & SnapshotOptions & { readonly landscape: string }) => {
+      finish(await printReport(landscapeReports().planReport(options.landscape, terminal, options), options, terminal));
+    },
+  );
 }

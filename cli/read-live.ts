@@ -1,4 +1,5 @@
 import { readSeed } from "../cluster/read-seed";
+import { checkAge } from "../cluster/snapshot/check-age";
 import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
 import type { Document } from "../config/document";
 import type { Checked } from "../config/finding";
@@ -17,7 +18,8 @@ function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document
   return value === undefined ? { value, findings } : parseSnapshotDocuments(value, file);
 }
 
-async function readFiles(files: readonly string[], stdin: Uint8Array | undefined): Promise<Checked<LiveFleet>> {
+async function readFiles(request: ForecastRequest): Promise<Checked<LiveFleet>> {
+  const { live: files = [], stdin } = request;
   const inputs = [...new Set(files)].map((file) => readFile(file, stdin));
   const findings = inputs.flatMap((input) => input.findings);
   if (findings.length > 0) return { value: undefined, findings };
@@ -25,7 +27,8 @@ async function readFiles(files: readonly string[], stdin: Uint8Array | undefined
     labelOf(files),
     inputs.flatMap(({ value }) => value ?? []),
   );
-  return { value: source.value && (await readSeed(source.value)), findings: source.findings };
+  if (!source.value) return { value: undefined, findings: source.findings };
+  return { value: await readSeed(source.value), findings: checkAge(source.value.headers, request, new Date()) };
 }
 
 async function readCluster(path: string, context: string | undefined): Promise<LiveFleet> {
@@ -41,10 +44,10 @@ async function readCluster(path: string, context: string | undefined): Promise<L
 
 /** The seed that `--live` or `--kubeconfig` names. */
 export async function readLive(request: ForecastRequest): Promise<Checked<LiveSeed[]>> {
-  const { live = [], kubeconfig, context, stdin, gardenerVersion, featureGate: featureGates } = request;
+  const { live = [], kubeconfig, context, gardenerVersion, featureGate: featureGates } = request;
   const { value, findings } = kubeconfig
     ? { value: await readCluster(kubeconfig, context), findings: [] }
-    : await readFiles(live, stdin);
+    : await readFiles(request);
   return {
     value: value && [{ label: kubeconfig ?? labelOf(live), live: value, gardenerVersion, featureGates }],
     findings,

@@ -5,9 +5,10 @@ import { isError } from "../config/finding";
 import { exitStatus } from "./output/report";
 import { landscapeReports } from "./plan-command";
 import { printFindings } from "./print-report";
+import { addSnapshotOptions, type SnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
 
-interface RenderOptions {
+interface RenderOptions extends SnapshotOptions {
   readonly landscape: string;
   readonly output: "yaml" | "json";
 }
@@ -26,7 +27,7 @@ Examples:
 Findings go to standard error. With an error among them, nothing is printed and the exit status is 1.`;
 
 export function addRenderCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
-  program
+  const command = program
     .command("render")
     .summary("print the objects that the stack wants for its own shoots")
     .description(
@@ -34,14 +35,14 @@ export function addRenderCommand(program: Command, terminal: Terminal, finish: (
     )
     .requiredOption("--landscape <file>", "the landscape file")
     .addOption(new Option("-o, --output <format>", "how to print").choices(["yaml", "json"]).default("yaml"))
-    .addHelpText("after", examples)
-    .action(async ({ landscape, output }: RenderOptions) => {
-      const { objects, findings } = await landscapeReports()
-        .renderLandscape(landscape, terminal)
-        .catch((error) => ({ objects: [], findings: readFailure(error, "live state") }));
-      const failed = findings.some(isError);
-      if (!failed) terminal.stdout(objectsText(objects, output));
-      printFindings(findings, terminal);
-      finish(failed ? exitStatus.failure : exitStatus.success);
-    });
+    .addHelpText("after", examples);
+  addSnapshotOptions(command).action(async ({ landscape, output, ...options }: RenderOptions) => {
+    const { objects, findings } = await landscapeReports()
+      .renderLandscape(landscape, terminal, options)
+      .catch((error) => ({ objects: [], findings: readFailure(error, "live state") }));
+    const failed = findings.some(isError);
+    if (!failed) terminal.stdout(objectsText(objects, output));
+    printFindings(findings, terminal);
+    finish(failed ? exitStatus.failure : exitStatus.success);
+  });
 }

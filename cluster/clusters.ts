@@ -7,7 +7,8 @@ import { ClusterError } from "./api-error";
 import type { KubeconfigSource } from "./connection";
 import { KubeClient } from "./kube-client";
 import type { ObjectSource } from "./object-source";
-import { readSnapshot } from "./snapshot-source";
+import type { LocatedHeader } from "./snapshot/header";
+import { readSnapshot, SnapshotSource } from "./snapshot-source";
 
 /** The clusters of a landscape by name, each opened once and only when asked for. */
 export class Clusters {
@@ -16,11 +17,13 @@ export class Clusters {
   constructor(
     private readonly landscape: Landscape,
     private readonly secrets: SecretConfig,
+    /** Opens every cluster in place of its entry. */
+    private readonly standIn?: (name: string) => Promise<ObjectSource>,
   ) {}
 
   /** For reading: the cluster, or the snapshot in its place. */
   source(name: string): Promise<ObjectSource> {
-    const source = this.opened.get(name) ?? this.open(name);
+    const source = this.opened.get(name) ?? this.standIn?.(name) ?? this.open(name);
     this.opened.set(name, source);
     return source;
   }
@@ -45,10 +48,18 @@ export class Clusters {
     return { text, context };
   }
 
+  /** Of the dated snapshots that have been read. */
+  async snapshotHeaders(): Promise<LocatedHeader[]> {
+    return (await this.sources()).flatMap((source) => (source instanceof SnapshotSource ? source.headers : []));
+  }
+
   async close(): Promise<void> {
-    for (const opened of await Promise.allSettled(this.opened.values())) {
-      if (opened.status === "fulfilled" && opened.value instanceof KubeClient) opened.value.close();
-    }
+    for (const source of await this.sources()) if (source instanceof KubeClient) source.close();
+  }
+
+  private async sources(): Promise<ObjectSource[]> {
+    const all = await Promise.allSettled(this.opened.values());
+    return all.flatMap((opened) => (opened.status === "fulfilled" ? opened.value : []));
   }
 
   private async open(name: string): Promise<ObjectSource> {

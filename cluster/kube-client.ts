@@ -70,7 +70,11 @@ export class KubeClient implements ObjectSource {
       try {
         page = await next;
       } catch (error) {
-        if (query.ifServed && seen.size === 0 && !token && error instanceof ApiError && error.kindAbsent) return;
+        if (error instanceof ApiError && (error.status === 403 || error.kindAbsent)) {
+          // Callers do without a kind that is forbidden or not served, and must not take half a list for that.
+          if (seen.size > 0 || token) throw new ClusterError(error.message);
+          if (query.ifServed && error.kindAbsent) return;
+        }
         // The continue token has expired: start again, and skip what was already handed out.
         if (!hasStatus(error, 410) || ++restarts > maxListRestarts) throw error;
         token = undefined;

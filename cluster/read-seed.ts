@@ -27,17 +27,15 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
   let failed = false;
 
   const read = async (kind: Kind, query: ListQuery, lossIfForbidden?: string): Promise<Finding[]> => {
-    let started = false;
     try {
       for await (const object of source.list(kind, query)) {
         if (failed) break;
-        started = true;
         const document = source instanceof SnapshotSource ? source.documentOf(object) : undefined;
         builder.add(object, document && ((path: FieldPath): Location => document.locate(path)));
       }
       return [];
     } catch (error) {
-      if (lossIfForbidden && !started && hasStatus(error, 403)) return [notReadable(source, kind, lossIfForbidden)];
+      if (lossIfForbidden && hasStatus(error, 403)) return [notReadable(source, kind, lossIfForbidden)];
       failed = true;
       throw error;
     }

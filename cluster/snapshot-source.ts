@@ -5,24 +5,13 @@ import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from ".
 import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
 import { readText } from "../config/read-documents";
 import type { Kind } from "./kinds";
+import { ObjectIndex } from "./object-index";
 import type { ListQuery, ObjectSource } from "./object-source";
+import { isHeader, type LocatedHeader, parseHeader, requireAnswer } from "./snapshot/header";
 
 interface Entry {
   readonly object: KubeObject;
   readonly document: Document;
-}
-
-/** One object may be served in several versions of its group, so the version is no part of its identity. */
-function kindKey({ apiVersion, kind }: Pick<Kind, "apiVersion" | "kind">): string {
-  return `${kind}.${apiVersion.slice(0, apiVersion.lastIndexOf("/") + 1)}`;
-}
-
-function matches({ metadata }: KubeObject, { name, labels = {} }: ListQuery): boolean {
-  if (name !== undefined && metadata.name !== name) return false;
-  return Object.entries(labels).every(([key, wanted]) => {
-    const actual = metadata.labels?.[key];
-    return wanted === true ? actual !== undefined : actual === wanted;
-  });
 }
 
 /** A Secret as the API server would store it: `stringData` is encoded into `data`, and wins. */
@@ -36,54 +25,66 @@ function stored(object: KubeObject): KubeObject {
   return { ...secret, data: { ...(isMapping(secret.data) && secret.data), ...Object.fromEntries(encoded) } };
 }
 
-/** Live state from a file, as `kubectl get -o yaml` or `-o json` prints it. */
+/** Live state from a file that `shootwright snapshot` wrote, or as `kubectl get -o yaml` or `-o json` prints it. */
 export class SnapshotSource implements ObjectSource {
-  private readonly byKind = new Map<string, Map<string, Entry>>();
-  private readonly byNamespace = new Map<string, Entry[]>();
+  /** One for each file of `shootwright snapshot`. What kubectl printed has none, and is taken to be complete. */
+  readonly headers: LocatedHeader[] = [];
+  private readonly objects = new ObjectIndex<Entry>();
 
-  private constructor(readonly label: string) {}
+  private constructor(private readonly files: string) {}
 
   static of(label: string, documents: readonly Document[]): Checked<SnapshotSource> {
     const source = new SnapshotSource(label);
     const findings: Finding[] = [];
     for (const document of documents) {
-      findings.push(...source.add(document));
+      findings.push(...(isHeader(document) ? source.addHeader(document) : source.add(document)));
       if (findings.length >= 10) break;
     }
     return { value: findings.length === 0 ? source : undefined, findings };
   }
 
-  async *list(kind: Kind, query: ListQuery = {}): AsyncIterable<KubeObject> {
-    const entries = query.namespace
-      ? this.byNamespace.get(`${kindKey(kind)} ${query.namespace}`)
-      : this.byKind.get(kindKey(kind))?.values();
-    for (const { object } of entries ?? []) if (matches(object, query)) yield object;
+  get label(): string {
+    const [header, other] = this.headers;
+    return header && !other ? `cluster ${header.metadata.name}` : this.files;
   }
 
-  async get(kind: Kind, ref: ObjectRef): Promise<KubeObject | undefined> {
-    return this.byKind.get(kindKey(kind))?.get(objectPath(ref))?.object;
+  get redacted(): boolean {
+    return this.headers.length > 0;
+  }
+
+  async kubernetesVersion(): Promise<string | undefined> {
+    return this.headers[0]?.kubernetesVersion;
+  }
+
+  async *list(kind: Kind, query: ListQuery = {}): AsyncIterable<KubeObject> {
+    for (const header of this.headers) requireAnswer(header, kind, query);
+    for (const { object } of this.objects.list(kind, query)) yield object;
+  }
+
+  async get(kind: Kind, ref: ObjectRef, options: Pick<ListQuery, "ifServed"> = {}): Promise<KubeObject | undefined> {
+    for (const header of this.headers)
+      requireAnswer(header, kind, { ...options, namespace: ref.namespace, name: ref.name });
+    return this.objects.get(kind, ref)?.object;
   }
 
   /** The text that an object was read from, for findings with a line. */
   documentOf(object: KubeObject): Document | undefined {
-    const entry = this.byKind.get(kindKey(object))?.get(objectPath(object.metadata));
+    const entry = this.objects.get(object, object.metadata);
     return entry && { ...entry.document, value: object };
+  }
+
+  private addHeader(document: Document): readonly Finding[] {
+    const { value, findings } = parseHeader(document);
+    if (value) this.headers.push(value);
+    return findings;
   }
 
   private add(document: Document): readonly Finding[] {
     const parsed = parseDocument(document, kubeObjectSchema, "not a Kubernetes object");
     if (!parsed.value) return parsed.findings;
     const entry = { object: stored(parsed.value), document };
-    const [kind, path] = [kindKey(entry.object), objectPath(entry.object.metadata)];
-    const ofKind = this.byKind.get(kind) ?? new Map<string, Entry>();
-    const earlier = ofKind.get(path);
-    if (earlier) return isDeepStrictEqual(earlier.object, entry.object) ? [] : [givenTwice(earlier, entry)];
-    this.byKind.set(kind, ofKind.set(path, entry));
-    const scope = `${kind} ${entry.object.metadata.namespace ?? ""}`;
-    const neighbours = this.byNamespace.get(scope) ?? [];
-    neighbours.push(entry);
-    this.byNamespace.set(scope, neighbours);
-    return [];
+    const earlier = this.objects.add(entry);
+    return !earlier || isDeepStrictEqual(earlier.object, entry.object) ? [] : [givenTwice(earlier, entry)];
   }
 }
 

@@ -1,0 +1,55 @@
+import { readHelmReleasesOf } from "../../cluster/garden/helm-release";
+import { readInstallation } from "../../cluster/garden/read-live-garden";
+import { defineKind, type Kind, kinds } from "../../cluster/kinds";
+import { recordRef } from "../../cluster/migration/record-store";
+import { readHostFamilies } from "../../cluster/networks/read-host-families";
+import { type ListQuery, listAll, type ObjectSource } from "../../cluster/object-source";
+import { readFailure } from "../../cluster/read-failure";
+import { publicSecretNames } from "../../cluster/snapshot/redact-secret";
+import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
+import { gardenNamespace } from "../../plan/garden/garden-plan";
+import type { PlanContext } from "../sections/section";
+
+type Reading = readonly [cluster: string, read: (source: ObjectSource) => Promise<unknown>];
+
+const list =
+  (kind: Kind, query: ListQuery = {}): Reading[1] =>
+  (source) =>
+    listAll(source, kind, query);
+
+/** For any shoot of the seed, what a plan reads of one that the stack owns. */
+const forOwnedShoots = [
+  list(kinds.operatingSystemConfig),
+  list(defineKind(kinds.cluster.apiVersion, "DNSRecord")),
+  list(kinds.secret, { name: POOL_HASHES_SECRET }),
+  ...[kinds.cluster, kinds.worker, kinds.machine].map((kind) => list(kind)),
+  ...publicSecretNames.map((name) => list(kinds.secret, { labels: { name } })),
+];
+
+const forGarden: Reading[1][] = [
+  list(kinds.secret, { namespace: gardenNamespace }),
+  (source) => source.get(kinds.configMap, recordRef),
+  async (source) => readHelmReleasesOf(source, (await readInstallation(source)).extensions),
+];
+
+/**
+ * Reads what the next edit of the landscape is likely to need: another owned shoot, a second IP family, another
+ * Extension or Secret. Who may not read so widely still gets a snapshot for the landscape as it is.
+ */
+export async function readAhead({ landscape, clusters }: PlanContext): Promise<void> {
+  const { seeds, networks, garden } = landscape.spec;
+  const owning = seeds.filter(({ shoots }) => shoots.some(({ owner }) => owner === "stack"));
+  const readings = [
+    ...owning.flatMap(({ cluster }) => forOwnedShoots.map((read): Reading => [cluster, read])),
+    ...networks.map(({ cluster }): Reading => [cluster, readHostFamilies]),
+    ...(garden ? forGarden.map((read): Reading => [garden.cluster, read]) : []),
+  ];
+  await Promise.all(
+    readings.map(([cluster, read]) =>
+      clusters
+        .source(cluster)
+        .then(read)
+        .catch((error) => readFailure(error, cluster)),
+    ),
+  );
+}
