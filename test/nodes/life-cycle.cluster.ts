@@ -8,6 +8,7 @@ import { startSeed } from "../../sandbox/seed/seed";
 import { addMachine, furnishShoot } from "../../sandbox/seed/shoot-namespace";
 import { userDataMark } from "../../sandbox/stand-ins/os-extension-result";
 import { webhookFlag } from "../../sandbox/stand-ins/provider-webhook";
+import { kubeconfigWith } from "../support/least-rights";
 import { writeFiles } from "../support/scratch";
 import { realCrds } from "../support/shared";
 import { cloudProfile, keys, owned, shoot, TestLandscape } from "./fixtures";
@@ -35,7 +36,10 @@ describe("an owned shoot through the real engine, behind a provider's webhook", 
     ]);
     shootKeys = (await furnishShoot(seed.client, { shoot: shoot(), cloudProfile })).keys;
     view = seedView(seed);
-    landscape.write({ clusters: { eu: { kubeconfig: seed.kubeconfig } }, seeds: seeds("eu") }, shoot());
+    landscape.write(
+      { clusters: { eu: { kubeconfig: await kubeconfigWith(seed, "forecast", "owned-shoots") } }, seeds: seeds("eu") },
+      shoot(),
+    );
   });
   beforeEach(() => seed.audit.clear());
   after(() => Promise.all([stack?.remove(), seed?.stop()]));

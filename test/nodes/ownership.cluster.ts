@@ -3,6 +3,7 @@ import { kinds } from "../../cluster/kinds";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startSeed } from "../../sandbox/seed/seed";
 import { addMachine, furnishShoot } from "../../sandbox/seed/shoot-namespace";
+import { kubeconfigWith } from "../support/least-rights";
 import { realCrds } from "../support/shared";
 import { cloudProfile, keys, owned, shoot, TestLandscape } from "./fixtures";
 import { seedView } from "./seed-view";
@@ -47,7 +48,10 @@ describe("a shoot between gardenlet and the stack", function () {
     }
     await addMachine(seed.client, { namespace: view.namespace, pool: "cpu", key: keys.v1 });
     firstUids = await uids();
-    landscape.write({ clusters: { eu: { kubeconfig: seed.kubeconfig } } }, shoot());
+    landscape.write(
+      { clusters: { eu: { kubeconfig: await kubeconfigWith(seed, "forecast", "owned-shoots") } } },
+      shoot(),
+    );
   });
   after(() => Promise.all([stack?.remove(), seed?.stop()]));
 

@@ -4,6 +4,7 @@ import { kinds } from "../../cluster/kinds";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startSeed } from "../../sandbox/seed/seed";
 import { furnishShoot } from "../../sandbox/seed/shoot-namespace";
+import { kubeconfigWith } from "../support/least-rights";
 import { writeFiles } from "../support/scratch";
 import { realCrds } from "../support/shared";
 import { cloudProfile, keys, owned, shoot, TestLandscape } from "./fixtures";
@@ -29,7 +30,8 @@ describe("a shoot on hash version 1 that comes to a seed whose latest is 2", fun
       Workspace.create({ landscape: landscape.file }),
     ]);
     for (const seed of [old, next]) await furnishShoot(seed.client, { shoot: shoot(), cloudProfile });
-    const clusters = { old: { kubeconfig: old.kubeconfig }, next: { kubeconfig: next.kubeconfig } };
+    const entry = async (seed) => ({ kubeconfig: await kubeconfigWith(seed, "forecast", "owned-shoots", "moves") });
+    const clusters = { old: await entry(old), next: await entry(next) };
     const seeds = [{ cluster: "old", featureGates: { NewWorkerPoolHash: false }, shoots: [owned(["shop"])] }];
     landscape.write({ clusters, seeds }, shoot(), shoot("lost"));
     await stack.up();

@@ -1,0 +1,60 @@
+# Runs the stack after a merge, and each hour, since a key rotation makes no commit. It never applies Shoots.
+# Then it takes the snapshots that pull requests are checked against.
+name: Up
+on:
+  workflow_call:
+  workflow_dispatch:
+  schedule:
+    - cron: "17 * * * *"
+permissions: {}
+env:
+  STACK: prod
+jobs:
+  up:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    environment: prod
+    permissions:
+      contents: read
+    # Never cancelled: that could leave the stack locked.
+    concurrency:
+      group: stack-prod
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # Runs may start out of order, and a waiting one gives way to a later one, so each takes the newest commit.
+          ref: main
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: pulumi/actions@v6
+        with:
+          pulumi-version: 3.248.0
+      - run: npm ci
+      - name: Write the kubeconfig
+        run: umask 077 && printenv SEED_KUBECONFIG > "landscapes/$STACK/seed.kubeconfig"
+        env:
+          SEED_KUBECONFIG: ${{ secrets.SEED_KUBECONFIG }}
+      - name: Up
+        run: pulumi up --yes --non-interactive --stack "$STACK"
+        env:
+          # For a self-managed backend: PULUMI_BACKEND_URL, PULUMI_CONFIG_PASSPHRASE and the bucket's credentials.
+          PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
+
+      # Also after a refused run: the pull request that mends it needs a fresh snapshot.
+      - uses: actions/cache/restore@v4
+        if: ${{ !cancelled() }}
+        with:
+          path: snapshots
+          key: snapshots-${{ env.STACK }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: snapshots-${{ env.STACK }}-
+      - name: Snapshot
+        if: ${{ !cancelled() }}
+        run: npx --no-install shootwright snapshot --landscape "landscapes/$STACK/landscape.yaml" --to snapshots
+      - uses: actions/cache/save@v4
+        if: ${{ !cancelled() }}
+        with:
+          path: snapshots
+          key: snapshots-${{ env.STACK }}-${{ github.run_id }}-${{ github.run_attempt }}
