@@ -60,7 +60,9 @@ function installedShapes({ unlessPublished }: Tokens): Record<string, Shape> {
   const garden = Object.values(quoted)
     .filter(([first]) => first === "spec")
     .reduce<Shape>((shape, path) => withPath(shape, path, true), { metadata, spec: unlessPublished, status });
-  const workload = withPath(fieldsOf(workloadSchema), ["spec", "template", "metadata"], metadataShape());
+  const container = whole("name", "image");
+  const template = { metadata: metadataShape(), spec: { containers: container, initContainers: container } };
+  const workload = withPath(fieldsOf(workloadSchema), ["spec", "template"], template);
   const owned = { ...metadataShape(), managedFields };
   return {
     Garden: withPath(garden, gardenPaths.backup, { "*": true, providerConfig: unlessPublished }),

@@ -35,7 +35,7 @@ export function inJson(shape: Shape): Shape {
   };
 }
 
-/** The fields that a schema reads, so that a snapshot gains a field when the planner does. */
+/** The fields that a schema reads, so that a snapshot gains a field when the planner does. A loose object is whole. */
 export function fieldsOf(schema: z.ZodType): Fields {
   const shape = shapeOf(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }));
   return typeof shape === "object" ? shape : {};
@@ -43,11 +43,15 @@ export function fieldsOf(schema: z.ZodType): Fields {
 
 function shapeOf(schema: unknown): Shape {
   if (!isMapping(schema)) return true;
-  const { anyOf, items, properties } = schema;
+  const { anyOf, items, properties, additionalProperties } = schema;
   if (Array.isArray(anyOf)) {
     const [only, ...others] = anyOf.filter(({ type }) => type !== "null");
     return others.length > 0 ? true : shapeOf(only);
   }
   if (!isMapping(properties)) return shapeOf(items);
-  return Object.fromEntries(Object.entries(properties).map(([key, child]) => [key, shapeOf(child)]));
+  const named = Object.entries(properties).map(([key, child]) => [key, shapeOf(child)]);
+  return {
+    ...Object.fromEntries(named),
+    ...(additionalProperties !== undefined && additionalProperties !== false && { "*": true }),
+  };
 }

@@ -61,6 +61,12 @@ describe("what a snapshot keeps", () => {
     assert.match(cutOver.fingerprints.ca, /^withheld:/);
   });
 
+  it("keeps every kubelet setting, since the forecast compares also those that it does not know", () => {
+    const [cluster] = liveShoot("shop");
+    cluster.spec.shoot.spec.kubernetes.kubelet.ofTomorrow = { on: true };
+    assert.deepEqual(redactor(new Tokens())(cluster).spec.shoot.spec, cluster.spec.shoot.spec);
+  });
+
   it("refuses a kind that it has no rule for", () => {
     assert.throws(
       () => redactor(new Tokens())({ apiVersion: "v1", kind: "Other", metadata: { name: "o" } }),
