@@ -27,6 +27,7 @@ const providers = Object.keys(loginKeys) as Provider[];
 const type = "shootwright:credentials:MachineClassCredentials";
 const [oldAws, newAws] = [madeUpLogin("aws", "old"), madeUpLogin("aws", "new")];
 const foreignFinalizer = "example.org/backup";
+const refused = { namespace: "guarded", name: "refused" };
 
 /** The metal extension writes only the older label. */
 const labelsOf = (provider: Provider) => ({
@@ -166,12 +167,19 @@ describe("credentials on a real API server, through the real engine", function (
     assert.deepEqual(await written(), []);
   });
 
-  it("mends a terminating secret again, without a refresh, when wrong keys are followed by right ones", async () => {
+  it("mends a terminating secret again without a refresh, and fails at the end for a refused patch", async () => {
     for (const provider of providers) {
       assert.deepEqual(await stuck(`retried-${provider}`, provider), ["outgoing"]);
       await setSource(cluster.client, `retried-${provider}`, madeUpLogin(provider, "new").source);
     }
-    await up("succeeds", "--diff");
+    await createAll(cluster.client, [
+      ...cloudShoot("guarded", "aws", newAws.source),
+      ...["refused", "allowed"].flatMap((name) => machineClass("guarded", name, { data: oldAws.inClass })),
+    ]);
+    const allow = await refusePatches(cluster.client, refused);
+    assert.match(await up("fails", "--diff"), /guarded\/refused: it is still stale .* status 422/);
+    await allow();
+    assert.deepEqual(await texts("guarded", "allowed"), { userData: "boot allowed", ...newAws.inClass });
     for (const provider of providers) {
       const ref = { namespace: `retried-${provider}`, name: "outgoing" };
       const secret = await cluster.client.get(kinds.secret, ref);
@@ -180,39 +188,35 @@ describe("credentials on a real API server, through the real engine", function (
     }
   });
 
-  it("fails at the end for a refused patch, without the server's answer, and mends the others", async () => {
-    await createAll(cluster.client, [
-      ...cloudShoot("guarded", "aws", newAws.source),
-      ...["refused", "allowed"].flatMap((name) => machineClass("guarded", name, { data: oldAws.inClass })),
-    ]);
-    const allow = await refusePatches(cluster.client, { namespace: "guarded", name: "refused" });
-    const output = await up("fails");
-    assert.match(output, /guarded\/refused: it is still stale .* status 422/);
-    assert.deepEqual(await texts("guarded", "allowed"), { userData: "boot allowed", ...newAws.inClass });
-    await allow();
-    await cluster.client.mergePatch(
-      kinds.secret,
-      { namespace: "guarded", name: "refused" },
-      { data: encoded(newAws.inClass) },
-    );
+  it("succeeds without a write once someone else has put that secret right", async () => {
+    await cluster.client.mergePatch(kinds.secret, refused, { data: encoded(newAws.inClass) });
     await up();
     assert.deepEqual(await written(), []);
   });
 
-  it("mends the good shoots through up's own preview, and then fails naming the bad ones", async () => {
+  it("removes nothing when it is destroyed", async () => {
+    assert.match(await pulumi("succeeds", "destroy", "--yes", "--skip-preview"), /2 deleted/);
+    assert.deepEqual(await written(), []);
+  });
+
+  it("mends the good shoots through up's own preview, one by a given mapping, and fails naming the bad", async () => {
     const data = oldAws.inClass;
     await createAll(cluster.client, [
       ...cloudShoot("incomplete", "aws", { accessKeyID: credentialMark }),
       ...machineClass("incomplete", "a", { data }),
-      ...cloudShoot("unknown", "hcloud", { token: credentialMark }),
+      ...cloudShoot("unknown", "example", { token: credentialMark }),
       ...machineClass("unknown", "a"),
+      ...cloudShoot("mapped", "hcloud", { token: credentialMark }),
+      ...machineClass("mapped", "a"),
       ...cloudShoot("frozen", "aws", newAws.source),
       ...machineClass("frozen", "a", { data, immutable: true }),
       ...machineClass("frozen", "b", { data }),
     ]);
-    writeLandscape(true, { away: { kubeconfig: "absent" } });
+    const providers = { hcloud: { keys: { token: "hcloudToken" } }, local: false };
+    writeLandscape({ providers }, { away: { kubeconfig: "absent" } });
     const output = await pulumi("fails", "up", "--yes");
-    assert.deepEqual(await written(), ["patch frozen/b"]);
+    assert.deepEqual((await written()).sort(), ["patch frozen/b", "patch mapped/a"]);
+    assert.deepEqual(await texts("mapped", "a"), { userData: "boot a", hcloudToken: credentialMark });
     const end = output.slice(output.lastIndexOf("error: frozen/a"));
     for (const name of [
       "frozen/a: it is stale",
@@ -224,23 +228,9 @@ describe("credentials on a real API server, through the real engine", function (
     }
   });
 
-  it("succeeds once they are put right, with a mapping from the landscape file", async () => {
-    await setSource(cluster.client, "incomplete", newAws.source);
-    await cluster.client.delete(kinds.secret, { namespace: "frozen", name: "a" });
-    writeLandscape({ providers: { hcloud: { keys: { token: "hcloudToken" } }, local: false } });
-    await up();
-    assert.deepEqual((await written()).sort(), ["patch incomplete/a", "patch unknown/a"]);
-    assert.deepEqual(await texts("unknown", "a"), { userData: "boot a", hcloudToken: credentialMark });
-  });
-
-  it("removes nothing when it is turned off, or destroyed", async () => {
-    const state = path.join(folder, "state.json");
-    await workspace.must("stack", "export", "--file", state);
+  it("removes nothing when it is turned off", async () => {
     writeLandscape(false);
     assert.match(await up(), /1 deleted/);
-    assert.deepEqual(await written(), []);
-    await workspace.must("stack", "import", "--file", state);
-    assert.match(await pulumi("succeeds", "destroy", "--yes", "--skip-preview"), /2 deleted/);
     assert.deepEqual(await written(), []);
   });
 

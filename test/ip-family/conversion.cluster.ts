@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { kinds } from "../../cluster/kinds";
 import { listAll } from "../../cluster/object-source";
+import { ovnRolloutStep } from "../../provider/networks/steps";
 import { eventually } from "../../sandbox/eventually";
 import { ScratchLandscape } from "../../sandbox/example-kit";
 import { ovnKubeconfig, ovnRolledOut, startOvnCluster } from "../../sandbox/ovn/ovn-cluster";
@@ -97,6 +98,11 @@ describe("OVN-Kubernetes under pulumi up, with the real workload controllers", f
     assert.deepEqual(await cluster.audit.writes(), []);
   });
 
+  it("leaves the cluster alone when the stack is destroyed", async () => {
+    await workspace.destroy();
+    assert.deepEqual(await cluster.audit.writes(), []);
+  });
+
   it("writes no more after kill -9, and goes on from there, on the way back", async () => {
     want(single);
     let held = false;
@@ -156,14 +162,14 @@ describe("OVN-Kubernetes under pulumi up, with the real workload controllers", f
       ...times(2, "ovnkube-master dual-stack 4.8.0"),
     ]);
     assert.equal((await get(kinds.daemonSet, "ovnkube-node")).metadata.annotations[hungKey], "");
-    assert.deepEqual((await workspace.preview()).changes, []);
+    const clusters = { source: async () => cluster.client };
+    const entry = { cluster: "runtime", ...dual, release: release("4.8.0") };
+    assert.equal(await ovnRolloutStep.shortfall(entry, { clusters }), undefined);
   });
 
-  it("leaves the cluster alone when the stack is destroyed, and when the entry goes", async () => {
+  it("leaves the cluster alone when the entry goes", async () => {
     const pods = async () => (await listAll(cluster.client, kinds.pod)).map(({ metadata }) => metadata.uid);
     const before = await pods();
-    await workspace.destroy();
-    await workspace.up();
     want();
     assert.match((await workspace.up()).output, /2 deleted/);
     assert.deepEqual(await cluster.audit.writes(), []);
