@@ -18,6 +18,7 @@ import {
   setSource,
 } from "../../sandbox/seed/cloud-shoot";
 import { secretTexts, standInMachineDeletion } from "../../sandbox/stand-ins/machine-controller";
+import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { realCrds } from "../support/shared";
 import { refusePatches } from "./refuse-patches";
@@ -39,6 +40,7 @@ describe("credentials on a real API server, through the real engine", function (
   const folder = scratchFolder();
   const printed: string[] = [];
   let cluster: Cluster;
+  let kubeconfig: string;
   let workspace: Workspace;
 
   const texts = (namespace: string, name: string) => secretTexts(cluster.client, { namespace, name });
@@ -48,7 +50,7 @@ describe("credentials on a real API server, through the real engine", function (
     (await cluster.audit.writes()).map(({ verb, namespace, name }) => `${verb} ${namespace}/${name}`);
   const writeLandscape = (setting: unknown = true, more = {}) =>
     writeFiles(folder, {
-      "landscape.yaml": landscapeText({ seed: { kubeconfig: cluster.kubeconfig }, ...more }, setting),
+      "landscape.yaml": landscapeText({ seed: { kubeconfig }, ...more }, setting),
     });
   const pulumi = async (status: "succeeds" | "fails", ...args: string[]) => {
     await cluster.audit.clear();
@@ -66,6 +68,7 @@ describe("credentials on a real API server, through the real engine", function (
       startCluster({ crds: realCrds(), controllers: [], audit: true }),
       Workspace.create({ landscape: path.join(folder, "landscape.yaml") }),
     ]);
+    kubeconfig = await kubeconfigWith(cluster, "credentials");
     writeLandscape();
     await Promise.all(providers.map(furnish));
   });

@@ -8,6 +8,7 @@ import { eventually } from "../../sandbox/eventually";
 import { ScratchLandscape } from "../../sandbox/example-kit";
 import { ovnKubeconfig, ovnRolledOut, startOvnCluster } from "../../sandbox/ovn/ovn-cluster";
 import { Workspace } from "../../sandbox/pulumi/workspace";
+import { kubeconfigWith } from "../support/least-rights";
 import { dual, hungKey, modeKey, namespace, release, single } from "./fixtures";
 
 // One story, in order: each test starts from the cluster that the one before has left.
@@ -48,7 +49,7 @@ describe("OVN-Kubernetes under pulumi up, with the real workload controllers", f
       startOvnCluster({ audit: true, onStart }),
       Workspace.create({ landscape: landscape.path() }),
     ]);
-    landscape.connect(ovnKubeconfig, cluster);
+    landscape.connect(ovnKubeconfig, { kubeconfig: await kubeconfigWith(cluster, "networks") });
   });
   beforeEach(async () => {
     started.length = 0;
