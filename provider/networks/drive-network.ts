@@ -34,8 +34,18 @@ export async function driveNetwork(client: KubeClient, entry: NetworkEntry, repo
   );
 }
 
+/** The plan has nothing to do under an operator, which must not pass for the end of a change that is half made. */
+function takenOver(subject: string): FindingsError {
+  const message = "a cluster-network-operator began to manage this cluster during the change, which is unfinished";
+  const fix =
+    "Put this entry's ranges into networks.config.openshift.io/cluster, or the operator goes back to its own. " +
+    "Or make it Unmanaged, and run again.";
+  return new FindingsError([{ code: "network-operator-manages", severity: "error", subject, message, fix }]);
+}
+
 class Driver {
   private awaited: Workload | undefined;
+  private hasWritten = false;
   private nodes = { state: "", since: 0 };
   private readonly warned = new Set<string>();
 
@@ -62,6 +72,7 @@ class Driver {
     this.awaited = undefined;
     const subject = `cluster ${this.entry.cluster}`;
     const live = await readNetwork(this.client, subject);
+    if (live.managed && this.hasWritten) throw takenOver(subject);
     const plan = planNetwork(this.entry, live, this.hasStalled(live.node));
     const findings = plan.problems.map((problem) => ({ ...problem, subject }));
     if (findings.some(isError)) throw new FindingsError(findings.filter(isError));
@@ -89,6 +100,7 @@ class Driver {
       if (hasStatus(error, 409)) return { waiting: "an object changed between the read and the write" };
       throw error;
     }
+    this.hasWritten = true;
     this.reporter.log("info", summary);
     return { done: "written" };
   }

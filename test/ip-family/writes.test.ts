@@ -68,6 +68,22 @@ describe("a write", () => {
     );
   });
 
+  it("is the last, and the run fails, if an operator then begins to manage the cluster", async () => {
+    const written = [];
+    const client = {
+      async get(_kind, { name }) {
+        if (name === "ovnkube-master" || name === "ovnkube-node") return daemonSet(name, { mode: "single" });
+        if (name === "network-operator") return written.length > 0 ? { spec: { replicas: 1 } } : undefined;
+        if (name !== "ovnkube-config") return undefined;
+        return { metadata: { name }, data: { "ovnkube.conf": confText(dual) } };
+      },
+      mergePatch: async (_kind, { name }) => written.push(name),
+    };
+    const entry = { cluster: "runtime", ...dual, timeoutSeconds: 5, hungAfterSeconds: 600 };
+    await assert.rejects(driveNetwork(client, entry, { progress() {}, log() {} }), /began to manage this cluster/);
+    assert.deepEqual(written, ["ovnkube-master"]);
+  });
+
   it("has a precondition, is decided anew after a conflict, and is not repeated for ever against another writer", async () => {
     let reads = 0;
     const preconditions = [];
