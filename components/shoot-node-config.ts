@@ -1,5 +1,5 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
-import type { PoolNodes, ShootNodes } from "../plan/node-config/shoot-nodes";
+import { type PoolNodes, type ShootNodes, wantedNames } from "../plan/node-config/shoot-nodes";
 import { accessSecretStep } from "../provider/nodes/access-secret";
 import { deliveryStep } from "../provider/nodes/delivery";
 import { poolHashesStep } from "../provider/nodes/pool-hashes";
@@ -48,10 +48,11 @@ export class ShootNodeConfig extends ComponentResource {
         pools.map(({ pool, configs }) => [pool.reconcile.name, configs.reconcile.reconciledAt]),
       ),
       shootObjects: [...plan.shootObjects],
+      ...(plan.agentRights && { agentRights: plan.agentRights }),
     };
     const delivers = plan.layout === "node-agent" && pools.length > 0;
     const ready = delivers ? [new StepResource(deliveryStep, name, delivery, after(...configs))] : configs;
-    const wanted = plan.pools.flatMap(({ provision, reconcile }) => [provision.name, reconcile.name]);
+    const wanted = wantedNames(plan.pools);
     const pruned = new StepResource(pruneStep, name, { ...place, wanted }, after(...ready));
     if (oldSeed) new StepResource(leaveStep, name, oldSeed, after(pruned, ...migrated));
 

@@ -10,6 +10,7 @@ const workerPoolSchema = z.object({
   labels: optional(textMap),
   /** Set only for hash version 2 and in-place pools. */
   nodeAgentSecretName: optional(text),
+  userDataSecretRef: optional(z.object({ name: optional(text) })),
   kubernetesVersion: optional(text),
   machineType: optional(text),
   machineImage: optional(z.object({ name: optional(text), version: optional(text) })),

@@ -90,6 +90,9 @@ const TABLE = {
   authorizerByDefault: [116, LAST],
   /** The agent's own configuration repeats the state of gate `NodeAgentAuthorizer`. */
   authorizerInAgentConfig: [109, 123],
+  /** The shoot holds roles for the agent, which the resource manager's authorizer later replaces. */
+  agentRoles: [85, 123],
+  agentDeletesPods: [118, 123],
   inPlacePendingRollouts: [118, LAST],
   versionedAgentConfig: [125, LAST],
   agentCaFile: [147, LAST],

@@ -23,6 +23,7 @@ export interface SeedPlan {
   readonly shoots: readonly ShootNodes[];
   readonly handBack: string[];
   readonly consents: readonly Consent[];
+  readonly lines: readonly string[];
 }
 
 /** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it. */
@@ -36,7 +37,7 @@ export async function planSeed(
     return await readAndPlan(manifests, all, context);
   } catch (error) {
     const findings = readFailure(error, `seed ${seed.cluster}`);
-    return { seed, forecast: { pools: [], shoots: [], findings }, shoots: [], handBack: [], consents: [] };
+    return { seed, forecast: { pools: [], shoots: [], findings }, shoots: [], handBack: [], consents: [], lines: [] };
   }
 }
 
@@ -60,7 +61,8 @@ async function readAndPlan(
     .flatMap((other) => other.shoots)
     .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);
   const complete = all.every((other) => other.complete);
-  const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete });
+  const mayHideOwned = !manifests.complete && seed.shoots.some(({ owner }) => owner === "stack");
+  const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete, mayHideOwned });
   const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
   const plans = await Promise.all([
     ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
@@ -77,6 +79,7 @@ async function readAndPlan(
     shoots: plans.flatMap(({ nodes }) => nodes ?? []),
     handBack: sorted.handedBack.map(({ live }) => live.namespace),
     consents: plans.flatMap(({ consents }) => consents),
+    lines: plans.flatMap(({ lines }) => lines ?? []),
   };
 }
 

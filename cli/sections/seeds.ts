@@ -31,7 +31,7 @@ export async function planSeedsSection(context: PlanContext): Promise<SeedsPlan>
     findings,
     work: findings.some(isError) || plans.length === 0 ? undefined : work,
     json: {},
-    lines: work.shoots.flatMap(describeOrigin),
+    lines: [...work.shoots.flatMap(describeOrigin), ...plans.flatMap(({ lines }) => lines)],
     consents: plans.flatMap(({ consents }) => consents),
     forecasts: plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
   };

@@ -4,9 +4,10 @@ import type { LiveConfig, LiveFile } from "../../config/operating-system-config"
 import { base64 } from "../../config/secret-data";
 import { POOL_LABEL } from "../../config/worker";
 import { sha256 } from "../../gardener/hash";
-import { type KeyUser, keyOf, poolOf, userOf } from "./keys-in-use";
+import { isForDownloader, type KeyUser, keyOf, poolOf, userOf } from "./keys-in-use";
 import { ownerLabels } from "./marks";
 import { writtenAt } from "./readiness";
+import { type AgentRights, agentRoles, bootstrapBindings } from "./shoot-roles";
 
 export const MANAGED_RESOURCE = "shoot-gardener-node-agent";
 /** gardenlet finds the ManagedResource's secrets by this label, and so cleans up ours after a hand-back. */
@@ -33,6 +34,8 @@ export function deliveredConfigs(
   const isWanted = (config: LiveConfig): boolean => wanted.includes(config.metadata.name);
   // At hash version 1, configs for two images share a key. The last in this order wins.
   const candidates = configs
+    // The shoot's secret of such a key holds the script that the downloader runs.
+    .filter((config) => !isForDownloader(config))
     .filter((config) => config.spec.purpose === "reconcile" && (isWanted(config) || userOf(config, users)))
     .sort((left, right) => Number(isWanted(left)) - Number(isWanted(right)) || writtenAt(left) - writtenAt(right));
   const byKey = new Map(candidates.map((config) => [keyOf(config), config]));
@@ -44,10 +47,12 @@ export function deliverySecrets(
   configs: readonly LiveConfig[],
   shootObjects: readonly KubeObject[],
   lookup: SecretLookup,
+  agentRights?: AgentRights,
 ): DeliverySecret[] {
+  const roles = agentRights ? agentRoles(configs.map(keyOf), agentRights) : [];
   return [
     ...configs.map((config) => manifestSecret(poolOf(config) ?? keyOf(config), [nodeAgentSecret(config, lookup)])),
-    manifestSecret("rbac", [...bootstrapBindings(), ...shootObjects]),
+    manifestSecret("rbac", [...roles, ...bootstrapBindings(), ...shootObjects]),
   ];
 }
 
@@ -111,23 +116,6 @@ function inlined(file: LiveFile, lookup: SecretLookup): object {
     ...file,
     content: { ...content, inline: { encoding: "b64", data: lookup(secretRef.name, secretRef.dataKey) } },
   };
-}
-
-function bootstrapBindings(): KubeObject[] {
-  const apiGroup = "rbac.authorization.k8s.io";
-  const csr = "system:certificates.k8s.io:certificatesigningrequests";
-  const groupByRole = {
-    "system:node-bootstrapper": "system:bootstrappers",
-    [`${csr}:nodeclient`]: "system:bootstrappers",
-    [`${csr}:selfnodeclient`]: "system:nodes",
-  };
-  return Object.entries(groupByRole).map(([role, group]) => ({
-    apiVersion: `${apiGroup}/v1`,
-    kind: "ClusterRoleBinding",
-    metadata: { name: role },
-    roleRef: { apiGroup, kind: "ClusterRole", name: role },
-    subjects: [{ apiGroup, kind: "Group", name: group }],
-  }));
 }
 
 function yaml(value: object): string {

@@ -2,6 +2,7 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { KEY_LABEL, POOL_LABEL } from "../../config/worker";
+import type { LiveShoot } from "../rolls/inputs";
 
 /** Something that makes or is a node: a Machine, or a pool of the Worker, from which more Machines can come. */
 export interface KeyUser {
@@ -14,23 +15,32 @@ export interface KeyUser {
 
 /** Terminating Machines count: their nodes still run. Nothing is parsed strictly, so that no odd object drops out. */
 export function keyUsersOf(machines: readonly KubeObject[], workers: readonly KubeObject[]): KeyUser[] {
-  const user = (name: string, labels: unknown): KeyUser => ({
-    name,
-    pool: valueAt(labels, [POOL_LABEL]),
-    key: valueAt(labels, [KEY_LABEL]),
+  const machineUsers = machines.map((machine) => {
+    const labels = valueAt(machine, ["spec", "nodeTemplate", "metadata", "labels"]);
+    const [pool, key] = [POOL_LABEL, KEY_LABEL].map((label) => valueAt(labels, [label]));
+    return { name: `Machine ${machine.metadata.name}`, pool, key };
   });
-  const workerPools = workers.flatMap((worker) => {
-    const pools = valueAt(worker, ["spec", "pools"]);
-    return (Array.isArray(pools) ? pools : []).map((pool) =>
-      user(`Worker ${worker.metadata.name}`, valueAt(pool, ["labels"])),
-    );
+  return [...machineUsers, ...workers.flatMap(workerUsers)];
+}
+
+/** The same from what a forecast has read, which holds no Machine's name. */
+export function liveKeyUsers({ machines = [], worker }: LiveShoot): KeyUser[] {
+  return [...machines.map((machine) => ({ ...machine, name: "a Machine" })), ...(worker ? workerUsers(worker) : [])];
+}
+
+/** Whoever writes the Worker of an owned shoot may name the key in any one of the three places that gardenlet fills. */
+function workerUsers(worker: { readonly metadata: { readonly name: string } }): KeyUser[] {
+  const pools = valueAt(worker, ["spec", "pools"]);
+  return (Array.isArray(pools) ? pools : []).flatMap((pool) => {
+    const result = valueAt(pool, ["userDataSecretRef", "name"]);
+    const provision = typeof result === "string" ? /^osc-result-(.+-init)$/.exec(result)?.[1] : undefined;
+    const type = valueAt(pool, ["machineImage", "name"]);
+    const name = valueAt(pool, ["name"]);
+    const keys = [valueAt(pool, ["labels", KEY_LABEL]), valueAt(pool, ["nodeAgentSecretName"])];
+    return [...keys, provision && keyInName(provision, name, type)]
+      .filter((key) => key !== undefined)
+      .map((key) => ({ name: `Worker ${worker.metadata.name}`, pool: name, key }));
   });
-  return [
-    ...machines.map((machine) =>
-      user(`Machine ${machine.metadata.name}`, valueAt(machine, ["spec", "nodeTemplate", "metadata", "labels"])),
-    ),
-    ...workerPools.filter(({ key }) => key !== undefined),
-  ];
 }
 
 /** Who may still need this config. A Machine that names no key may need any config of its pool. */
@@ -43,10 +53,18 @@ export function poolOf({ metadata }: LiveConfig): string | undefined {
   return metadata.labels?.[POOL_LABEL];
 }
 
+export function isForDownloader({ metadata }: LiveConfig): boolean {
+  return metadata.name.startsWith("cloud-config-");
+}
+
+export function keyOf(config: LiveConfig): string {
+  return keyInName(config.metadata.name, poolOf(config), config.spec.type);
+}
+
 /** The name less its purpose and, after a hash of five digits, less the image's name. */
-export function keyOf({ metadata, spec }: LiveConfig): string {
-  const name = metadata.name.replace(/-(init|downloader|original)$/, "");
-  const withoutImage = name.endsWith(`-${spec.type}`) ? name.slice(0, -`-${spec.type}`.length) : "";
-  const inPlace = name === `gardener-node-agent-${metadata.labels?.[POOL_LABEL]}`;
+function keyInName(configName: string, pool: unknown, image: unknown): string {
+  const name = configName.replace(/-(init|downloader|original)$/, "");
+  const withoutImage = name.endsWith(`-${image}`) ? name.slice(0, -`-${image}`.length) : "";
+  const inPlace = name === `gardener-node-agent-${pool}`;
   return !inPlace && /-[0-9a-f]{5}$/.test(withoutImage) ? withoutImage : name;
 }

@@ -2,23 +2,28 @@ import { type Finding, isError } from "../../config/finding";
 import type { ShootManifest } from "../../config/manifests";
 import type { NodeSettings } from "../../config/node-settings";
 import type { ShootGroup } from "../../config/seed";
+import { poolsOf } from "../../config/shoot";
+import { nodeLayoutOf } from "../../gardener/node-layout";
 import type { Consent } from "../consent";
 import type { Forecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
+import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
 import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
+import { describeLost, describeStale } from "./describe-configs";
 import { gardenletActivity, stopGardenletAdvice } from "./gardenlet-activity";
+import { liveKeyUsers } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
-import { annotation, DIGEST_ANNOTATION } from "./marks";
 import { handBackConsent, takeOverConsent } from "./ownership-change";
+import { rewrites, stalenessWarnings } from "./running-nodes";
 import { shootFacts } from "./shoot-facts";
 import { type History, historyOf, type Provenance } from "./shoot-history";
-import type { PoolNodes, ShootNodes, StateOrigin, WantedConfig } from "./shoot-nodes";
-import { specDigest } from "./wanted-objects";
+import type { PoolNodes, ShootNodes, StateOrigin } from "./shoot-nodes";
+import { agentRightsOf } from "./shoot-roles";
 
 /** A shoot that the stack owns, or owned until this run. */
 export interface ShootInput {
@@ -36,6 +41,8 @@ export interface ShootPlan {
   readonly consents: readonly Consent[];
   /** Undefined after an error, and for a shoot that is handed back. */
   readonly nodes?: ShootNodes | undefined;
+  /** For the preview, below the forecast. */
+  readonly lines?: readonly string[];
 }
 
 const firstMinorWithRfc3339 = 70;
@@ -44,7 +51,9 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const { manifest, live, state } = input;
   const history = historyOf(live, state, input.provenance);
   const { forecast, wanted } = planKeys(manifest, history, target);
-  const facts = shootFacts(manifest.id, live, state);
+  // A workerless shoot has no kubelet CA, and needs nothing of its seed.
+  const workerless = poolsOf(manifest.shoot).length === 0;
+  const facts = workerless ? { value: undefined, findings: [] } : shootFacts(manifest.id, live, state);
   const rendered = wanted && facts.value && renderPools(input, wanted, facts.value, target);
   const activity = state.cluster && gardenletActivity(state.cluster);
   const refusal = {
@@ -58,12 +67,40 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
     ...facts.findings,
     ...(rendered?.findings ?? []),
   ];
-  if (!wanted || !rendered || findings.some(isError))
-    return { forecast: { pools: [], shoots: [], findings }, consents: [] };
+  if (!wanted || findings.some(isError)) return { forecast: { pools: [], shoots: [], findings }, consents: [] };
+  const nodes = shootNodes(input, wanted, rendered?.pools ?? [], target);
+  return withEffects(input, { ...forecast, findings }, nodes, history, facts.value);
+}
+
+/** Adds what the write does to running nodes and to older configs, which no key shows. */
+function withEffects(
+  { manifest, live, state }: ShootInput,
+  forecast: Forecast,
+  nodes: ShootNodes,
+  { configs }: History,
+  facts: ShootFacts | undefined,
+): ShootPlan {
+  const changed = rewrites(nodes.pools, configs);
+  const updated = withLiveUpdates(
+    forecast,
+    changed.map(({ pool }) => pool),
+  );
+  const warnings = stalenessWarnings(nodes, changed, state).map(
+    (problem): Finding => ({ ...errorAbout(manifest, problem), severity: "warning" }),
+  );
+  const lines = [
+    ...describeStale(nodes.pools, state.configs, liveKeyUsers(live)),
+    ...describeLost(nodes.pools, configs, updated.pools),
+  ];
+  // A pool that is skipped would be announced as new in every run.
+  const pools = updated.pools.filter(
+    ({ pool, verdict }) => verdict !== "create" || nodes.pools.some(({ name }) => name === pool),
+  );
   return {
-    forecast: { ...withLiveUpdates(forecast, changedPools(rendered.pools, history)), findings },
-    consents: takeOverConsent(manifest.id, history.configs),
-    nodes: shootNodes(input, wanted, rendered.pools, target),
+    forecast: { ...updated, pools, findings: [...forecast.findings, ...warnings] },
+    consents: [...takeOverConsent(manifest.id, configs), ...(facts ? cutOffConsent(manifest.id, changed, facts) : [])],
+    nodes,
+    lines: lines.map((line) => `${manifest.id}: ${line}`),
   };
 }
 
@@ -121,13 +158,6 @@ function renderPools(
   };
 }
 
-/** Whether running nodes get other files is known exactly, from the digest of what was last sent. */
-function changedPools(pools: readonly PoolNodes[], { configs }: History): string[] {
-  const isChanged = ({ name, spec }: WantedConfig): boolean =>
-    configs.some((live) => live.metadata.name === name && annotation(live, DIGEST_ANNOTATION) !== specDigest(spec));
-  return pools.filter(({ reconcile }) => isChanged(reconcile)).map(({ name }) => name);
-}
-
 function shootNodes(
   input: ShootInput,
   { behaviour, poolHashes }: OwnedState,
@@ -146,6 +176,7 @@ function shootNodes(
     layout: behaviour.nodeAgent ? "node-agent" : "downloader",
     timestampFormat: behaviour.version.minor < firstMinorWithRfc3339 ? "go" : "rfc3339",
     shootObjects: registryCaObjects(behaviour, settings),
+    agentRights: agentRightsOf(nodeLayoutOf(behaviour, target.featureGates)),
     origin: originOf(input),
     timeoutSeconds: group.timeoutSeconds,
     errorGraceSeconds: group.errorGraceSeconds,

@@ -28,6 +28,12 @@ export function readinessOf(config: LiveConfig, written?: string): Readiness {
   return fresh ? { state: "ready" } : pending(`the extension's last success is older than the request of ${timestamp}`);
 }
 
+/** The first of these configs that is missing, or that its extension has not answered. */
+export function firstUnready(names: readonly string[], configs: readonly LiveConfig[]): string | undefined {
+  const ready = configs.filter((config) => readinessOf(config).state === "ready");
+  return names.find((name) => !ready.some(({ metadata }) => metadata.name === name));
+}
+
 /** The extension has let go of it, and ignores everything but a restore. */
 export function isMigrated({ status }: LiveConfig): boolean {
   return status?.lastOperation?.type === "Migrate" && status.lastOperation.state === "Succeeded";

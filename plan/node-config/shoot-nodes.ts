@@ -2,6 +2,7 @@ import type { KubeObject, ObjectRef } from "../../config/kube-object";
 import type { ShootGroup } from "../../config/seed";
 import type { HashVersion } from "../../gardener/version-table";
 import type { OscSpec } from "./content/osc-spec";
+import type { AgentRights } from "./shoot-roles";
 
 export interface WantedConfig {
   readonly name: string;
@@ -40,5 +41,10 @@ export interface ShootNodes extends Pick<ShootGroup, "timeoutSeconds" | "errorGr
   readonly timestampFormat: "rfc3339" | "go";
   /** What the shoot needs beside the configs and the roles for bootstrapping. */
   readonly shootObjects: readonly KubeObject[];
+  readonly agentRights: AgentRights | undefined;
   readonly origin: StateOrigin | undefined;
+}
+
+export function wantedNames(pools: readonly PoolNodes[]): string[] {
+  return pools.flatMap(({ provision, reconcile }) => [provision.name, reconcile.name]);
 }

@@ -25,6 +25,8 @@ export interface SeedContents {
   readonly leaving: readonly ListedShoot[];
   /** Every manifest could be read, so a shoot that is not listed has none. */
   readonly complete: boolean;
+  /** A manifest that could not be read may be an owned shoot's, which must not be forecast as gardenlet's. */
+  readonly mayHideOwned: boolean;
 }
 
 export interface SortedShoots {
@@ -36,7 +38,8 @@ export interface SortedShoots {
 }
 
 /** Sorts a seed's shoots by who writes their node configuration. */
-export function sortShoots({ cluster, fleet, marked, listed, leaving, complete }: SeedContents): SortedShoots {
+export function sortShoots(contents: SeedContents): SortedShoots {
+  const { cluster, fleet, marked, listed, leaving, complete, mayHideOwned } = contents;
   const liveById = new Map(fleet.shoots.map((live) => [objectPath(live.shoot.metadata), live]));
   const match = (shoots: readonly ListedShoot[]): Matched[] =>
     shoots.flatMap((shoot) => {
@@ -54,14 +57,12 @@ export function sortShoots({ cluster, fleet, marked, listed, leaving, complete }
   const withCluster = new Set(fleet.shoots.map(({ namespace }) => namespace));
   const orphans = [...marked].filter((name) => !claimed.has(name) && (withCluster.has(name) || !isLeaving(name)));
   const homeless = byStack.filter(({ manifest: { id } }) => !liveById.has(id) && !fleet.unreadable.includes(id));
+  const others = mayHideOwned ? match(byGardenlet).map(({ live }) => live) : fleet.shoots;
   return {
     owned,
     handedBack,
     gardenlet: {
-      live: {
-        ...fleet,
-        shoots: fleet.shoots.filter(({ namespace }) => !claimed.has(namespace) && !marked.has(namespace)),
-      },
+      live: { ...fleet, shoots: others.filter(({ namespace }) => !claimed.has(namespace) && !marked.has(namespace)) },
       manifests: byGardenlet
         .map(({ manifest }) => manifest)
         .filter(({ id }) => !claimed.has(liveById.get(id)?.namespace ?? "")),

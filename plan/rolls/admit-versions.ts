@@ -21,7 +21,7 @@ export interface Catalogue {
   readonly advisory?: boolean;
 }
 
-/** Admission's answer for one field. Without a value, the problem is an error. */
+/** Admission's answer for one field. Without a value, a problem is an error. */
 export interface Resolved<T> {
   readonly value?: T | undefined;
   readonly problem?: Problem;
@@ -68,6 +68,7 @@ export function resolveImage(
     if (given.version === old.version) return { value: given };
   }
   const name = given?.name || (profile && defaultImageName(profile.spec, pool));
+  if (!given && !name && catalogue.advisory && behaviour.has("skipsPoolWithoutImage")) return {};
   const listed = profile && imageVersions(profile.spec, name).some(({ version }) => version === given?.version);
   if (name && given?.version !== undefined && (listed || !isPartial(given.version)))
     return { value: { ...given, name } };

@@ -14,9 +14,11 @@ import {
   deliverySecrets,
   MANAGED_RESOURCE,
   managedResourceFields,
+  type SecretLookup,
 } from "../../plan/node-config/delivery";
 import { hasOwnerLabel, ownerLabels } from "../../plan/node-config/marks";
-import { readinessOf } from "../../plan/node-config/readiness";
+import { firstUnready } from "../../plan/node-config/readiness";
+import { agentRightsSchema } from "../../plan/node-config/shoot-roles";
 import type { Step, StepContext } from "../step";
 import { gardenletAt, lookAt, type OpenPlace, open, openForWriting, waitingPlaceSchema } from "./shoot-place";
 
@@ -24,6 +26,7 @@ const inputs = waitingPlaceSchema.extend({
   /** The wanted reconcile configs, each with the time of its last write. */
   configs: z.record(z.string(), z.string()),
   shootObjects: z.array(kubeObjectSchema),
+  agentRights: agentRightsSchema.optional(),
 });
 
 /**
@@ -102,9 +105,7 @@ async function wantedSecrets(
 ): Promise<DeliverySecret[]> {
   const names = Object.keys(target.configs);
   const [all, users] = await Promise.all([reader.configs(), reader.keyUsers()]);
-  const unready = names.find(
-    (name) => !all.some((config) => config.metadata.name === name && readinessOf(config).state === "ready"),
-  );
+  const unready = firstUnready(names, all);
   if (mustBeReady && unready)
     throw new ClusterError(`${unready} changed after it was ready, so nothing was delivered. Run again.`);
   const configs = deliveredConfigs(all, names, users);
@@ -113,13 +114,14 @@ async function wantedSecrets(
     const name = content.secretRef?.name;
     if (name && !referenced.has(name)) referenced.set(name, await reader.named(kinds.secret, name));
   }
-  return deliverySecrets(configs, target.shootObjects, (name, dataKey) => {
+  const lookup: SecretLookup = (name, dataKey) => {
     const value = valueAt(referenced.get(name), ["data", dataKey]);
     if (typeof value === "string") return value;
     throw new ClusterError(
       `a node's file refers to key ${dataKey} of secret ${reader.namespace}/${name}, which is missing`,
     );
-  });
+  };
+  return deliverySecrets(configs, target.shootObjects, lookup, target.agentRights);
 }
 
 function holds(live: KubeObject, { name, data }: DeliverySecret): boolean {

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { ClusterError } from "../../cluster/api-error";
 import type { NamespaceReader } from "../../cluster/nodes/namespace-reader";
+import { firstUnready } from "../../plan/node-config/readiness";
 import { staleConfigs } from "../../plan/node-config/stale-configs";
 import type { Step } from "../step";
 import { removeConfigs } from "./remove-configs";
-import { lookAt, waitingPlaceSchema } from "./shoot-place";
+import { lookAt, open, waitingPlaceSchema } from "./shoot-place";
 
 const inputs = waitingPlaceSchema.extend({ wanted: z.array(z.string()) });
 
@@ -16,6 +18,9 @@ export const pruneStep: Step<z.infer<typeof inputs>> = {
   shortfall: (target, context) => staleShortfall(lookAt(target, context), target.wanted),
 
   async apply(target, context) {
+    // The order of resources does not hold under `--target`.
+    const unready = firstUnready(target.wanted, await (await open(target, context)).reader.configs());
+    if (unready) throw new ClusterError(`${unready} is not ready, so no stale config was deleted. Run a whole \`up\`.`);
     await removeConfigs(target, (name) => target.wanted.includes(name), context);
     return { wanted: target.wanted };
   },

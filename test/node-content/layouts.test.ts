@@ -98,7 +98,11 @@ describe("the layout of each Gardener version", () => {
 
   it("skips a pool without an image where Gardener does", () => {
     const skipped = renderPoolConfigs(exampleInput({ ...OLD, pool: { machine: { type: "m5.large" } } }));
-    assert.deepEqual(skipped, { provision: undefined, reconcile: undefined, findings: [] });
+    const codes = skipped.findings.map(({ code, severity }) => `${severity} ${code}`);
+    assert.deepEqual(
+      [skipped.provision, skipped.reconcile, codes],
+      [undefined, undefined, ["warning pool-without-image"]],
+    );
   });
 
   it("mounts a data volume, and tells the agent its size", () => {

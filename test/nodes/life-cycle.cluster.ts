@@ -157,10 +157,18 @@ describe("an owned shoot through the real engine, behind a provider's webhook", 
     assert.match(output, /roll[\s\S]*machine\.type.*m5\.large.*m5\.xlarge/);
     assert.equal(output.match(/\+ shootwright:nodes:OperatingSystemConfig: \(create\)/g).length, 2);
     assert.match(output, new RegExp(`PoolHashesSecret: \\(update\\)[\\s\\S]*?${keys.v2}`));
+    assert.match(output, new RegExp(`kept as they are while a Machine.*\\s+${init}\\s+${original}`));
     const refused = await stack.tryUp();
     assert.notEqual(refused.status, 0);
     assert.deepEqual(await seed.audit.writes(), []);
     landscape.approve(refused.output);
+  });
+
+  it("prunes nothing under --target while the new configs do not exist", async () => {
+    const [urn] = stack.readState().match(/urn:[^"]*nodes:Prune::[^"]*/);
+    const { output } = await stack.tryUp("--target", urn);
+    assert.match(output, /is not ready, so no stale config was deleted/);
+    assert.deepEqual(await seed.audit.writes(), []);
   });
 
   it("stops writing when the engine is killed, and keeps the old configs while the new are not ready", async () => {

@@ -1,61 +1,10 @@
 import assert from "node:assert/strict";
-import { openLandscape } from "../../cli/open-landscape";
-import { planLandscape } from "../../cli/plan-landscape";
-import { secretsFromEnvironment } from "../../config/secret-ref";
 import { joinSpec, splitSpec } from "../../plan/node-config/spec-texts";
-import { wantedObjects } from "../../plan/node-config/wanted-objects";
-import { liveShoot } from "../../sandbox/seed/live-shoot";
-import { writeFiles } from "../support/scratch";
-import { cloudProfile, keys, owned, shoot, TestLandscape } from "./fixtures";
+import { keys, owned, shoot } from "./fixtures";
+import { applied, bundles, cluster, fileOf, gateOff, hashes, plan, secret } from "./offline-plan";
 import { hashesName } from "./seed-view";
 
-const namespace = "shoot--dev--shop";
 const onVersion1 = `pools:\n    - name: cpu\n      currentVersion: 1\n      hashVersionToOSCKey:\n        1: ${keys.v1}\n`;
-
-function secret(name, labels, stringData, metadata = {}) {
-  return { apiVersion: "v1", kind: "Secret", metadata: { name, namespace, labels, ...metadata }, stringData };
-}
-const hashes = (pools) => secret(hashesName, {}, { pools });
-const bundles = ["ca-bundle", "ca-kubelet-bundle"].map((name) =>
-  secret(name, { name }, { "bundle.crt": `${name} text\n` }),
-);
-
-function cluster(options = {}, uid = "here") {
-  const spec = { shoot: liveShoot({ shoot: shoot(), cloudProfile, ...options }), cloudProfile };
-  return {
-    apiVersion: "extensions.gardener.cloud/v1alpha1",
-    kind: "Cluster",
-    metadata: { name: namespace, uid },
-    spec,
-  };
-}
-
-async function plan(snapshots, seed = { shoots: [owned(["shop"])] }, manifest = shoot()) {
-  const landscape = new TestLandscape();
-  const clusters = {};
-  for (const [name, items] of Object.entries(snapshots)) {
-    writeFiles(landscape.folder, { [`${name}.json`]: JSON.stringify({ apiVersion: "v1", kind: "List", items }) });
-    clusters[name] = { snapshot: `${name}.json` };
-  }
-  landscape.write({ clusters, seeds: [{ cluster: "here", ...seed }] }, manifest);
-  const result = await planLandscape(openLandscape(landscape.file, secretsFromEnvironment({}), new Date(0)).value);
-  const errors = result.forecast.findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
-  return {
-    ...result,
-    errors,
-    nodes: result.sections.seeds.work?.shoots[0],
-    verdicts: result.forecast.pools.map(({ verdict }) => verdict),
-  };
-}
-
-/** The seed after an `up` of `manifest`. */
-async function applied(seed = {}, manifest = shoot()) {
-  const { nodes } = await plan({ here: [cluster(), ...bundles] }, { ...seed, shoots: [owned(["shop"])] }, manifest);
-  return [cluster(), ...bundles, ...wantedObjects(nodes)];
-}
-const fileOf = ({ nodes }, path) =>
-  nodes.pools[0].reconcile.spec.files.find((file) => file.path === path).content.inline.text;
-const gateOff = { featureGates: { NewWorkerPoolHash: false } };
 
 describe("the plan of an owned shoot", () => {
   it("names everything that the seed lacks at once", async () => {
@@ -106,6 +55,33 @@ describe("the plan of an owned shoot", () => {
       { shoots: [owned(["shop"]), { manifests: ["*.yaml"] }] },
     );
     assert.deepEqual(errors, ["shoot-listed-twice"]);
+  });
+
+  it("does not forecast a shoot as gardenlet's when its manifest cannot be read", async () => {
+    const { errors, verdicts } = await plan({ here: [cluster()] }, undefined, shoot("shop", { version: 1.3 }));
+    assert.deepEqual([errors.length, verdicts], [1, []]);
+  });
+
+  it("skips a pool that nothing gives an image, where Gardener does", async () => {
+    const manifest = shoot("shop", { version: "1.23.6", pools: ["cpu", "bare"] });
+    manifest.spec.provider.workers[1].machine.image = undefined;
+    const bare = cluster();
+    bare.spec.cloudProfile = undefined;
+    const on = (gardenerVersion) =>
+      plan(
+        { here: [bare, ...bundles] },
+        { gardenerVersion, shoots: [{ manifests: ["shop.yaml"], owner: "stack" }] },
+        manifest,
+      );
+    const { nodes, verdicts, forecast } = await on("1.50.2");
+    assert.deepEqual([nodes.pools.map(({ name }) => name), verdicts], [["cpu"], ["create"]]);
+    assert.ok(forecast.findings.some(({ code }) => code === "pool-without-image"));
+    assert.deepEqual((await on("1.116.0")).errors, ["version-unresolved"]);
+  });
+
+  it("needs no CA for a workerless shoot, and writes nothing for it", async () => {
+    const { errors, nodes } = await plan({ here: [cluster()] }, undefined, shoot("shop", { pools: [] }));
+    assert.deepEqual([errors, nodes.pools, nodes.poolHashes], [[], [], undefined]);
   });
 
   it("loses nothing of a spec on its way through the engine", async () => {

@@ -67,6 +67,15 @@ describe("a config that is no longer wanted", () => {
     );
   });
 
+  for (const pool of [
+    { nodeAgentSecretName: key },
+    { machineImage: { name: "gardenlinux" }, userDataSecretRef: { name: `osc-result-${name}` } },
+  ]) {
+    it(`stays for a Worker that names it in ${Object.keys(pool).at(-1)} alone`, () => {
+      assert.deepEqual(actions({}, [], [{ metadata: { name: "w" }, spec: { pools: [pool] } }]), ["keep"]);
+    });
+  }
+
   it("loses its record when it stays", () => {
     assert.deepEqual(actions({ annotations: { "shootwright/applied": "{}" } }, [machine({ [keyLabel]: key })]), [
       "retire",
@@ -79,6 +88,11 @@ describe("delivery", () => {
     const [wanted, old] = [config(`${key}-a-original`, { type: "a" }), config(`${key}-b-original`, { type: "b" })];
     const users = keyUsersOf([machine({ [keyLabel]: key })], []);
     assert.deepEqual(deliveredConfigs([wanted, old], [wanted.metadata.name], users), [wanted]);
+  });
+
+  it("never overwrites the secret from which a downloader fetches its script", () => {
+    const users = keyUsersOf([machine({ [poolLabel]: "cpu" })], []);
+    assert.deepEqual(deliveredConfigs([config("cloud-config-cpu-6d652-gardenlinux-original")], [], users), []);
   });
 
   it("inlines a file that refers to one of the seed's secrets", () => {

@@ -5,7 +5,7 @@ import type { NodeLayout } from "../../../gardener/node-layout";
 import type { PoolConfigInput } from "./inputs";
 
 const DNS_OFFSET = 10;
-const NODE_LOCAL = { IPv4: "169.254.20.10", IPv6: "fd30:1319:f1e:230b::1" };
+export const NODE_LOCAL_DNS = { IPv4: "169.254.20.10", IPv6: "fd30:1319:f1e:230b::1" };
 /** ipaddr.js alone accepts `10.1/16` and octal figures. */
 const cidrSchema = z.union([z.cidrv4(), z.cidrv6()]);
 
@@ -31,8 +31,8 @@ export function clusterDns(input: PoolConfigInput, layout: NodeLayout): string[]
   // With IPVS the cache on the node cannot take over the service's address, so pods must ask it by its own.
   if (nodeLocalDnsEnabled(input.shoot) && spec.kubernetes?.kubeProxy?.mode === "IPVS") {
     const [family = "IPv4", second] = spec.networking?.ipFamilies ?? [];
-    if (!layout.has("ipv6NodeLocalDns")) return [NODE_LOCAL.IPv4];
-    if (!second) return [NODE_LOCAL[family]];
+    if (!layout.has("ipv6NodeLocalDns")) return [NODE_LOCAL_DNS.IPv4];
+    if (!second) return [NODE_LOCAL_DNS[family]];
   }
   const addresses = serviceRanges(input).flatMap((range) => dnsAddressIn(range) ?? []);
   const migrating = layout.has("dnsFollowsMigration") && awaitsSecondFamily(input.shoot);

@@ -26,7 +26,7 @@ import { containerdRestart, rootCertificates } from "./pieces/root-certificates"
 import { runtimeMonitor } from "./pieces/runtime-monitor";
 import { sshdEnsurer } from "./pieces/sshd-ensurer";
 import { checkSysctlsApply, sysctls } from "./pieces/sysctls";
-import { toFinding } from "./problem";
+import { type Problem, poolPath, toFinding } from "./problem";
 import { checkUserDataSize } from "./user-data-size";
 
 export interface PoolConfig {
@@ -45,7 +45,9 @@ export interface PoolConfigs {
 /** The two OperatingSystemConfigs of a worker pool. Equal input gives equal output, to the byte. */
 export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   const none = { provision: undefined, reconcile: undefined };
-  if (!input.pool.machine.image && input.behaviour.has("skipsPoolWithoutImage")) return { ...none, findings: [] };
+  if (!input.pool.machine.image && input.behaviour.has("skipsPoolWithoutImage")) {
+    return { ...none, findings: [toFinding(input, skipped(input))] };
+  }
   const layout = nodeLayoutOf(input.behaviour, input.featureGates);
   const problems = [...checkPool(input, layout), ...checkKubelet(input), ...checkFacts(input, layout)];
   const findings = problems.map((problem) => toFinding(input, problem));
@@ -62,6 +64,16 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
     ...(layout.has("webhookLabel") && { "provider.extensions.gardener.cloud/mutated-by-controlplane-webhook": "true" }),
   };
   return { provision: { labels, spec: provision }, reconcile: { labels, spec: reconcileSpec(node) }, findings };
+}
+
+function skipped(input: PoolConfigInput): Problem {
+  return {
+    code: "pool-without-image",
+    severity: "warning",
+    path: poolPath(input, "machine", "image"),
+    message: "is not set, and no CloudProfile gives a default, so the pool gets no OperatingSystemConfig",
+    fix: "Name an image and its version.",
+  };
 }
 
 function provisionSpec(node: Node): OscSpec {

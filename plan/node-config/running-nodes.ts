@@ -1,0 +1,58 @@
+import { valueAt } from "../../config/document";
+import type { Finding } from "../../config/finding";
+import type { LiveConfig } from "../../config/operating-system-config";
+import type { Rewrite } from "./cluster-ties";
+import { isForDownloader, keyOf } from "./keys-in-use";
+import type { LiveNamespace } from "./live-namespace";
+import { annotation, DIGEST_ANNOTATION } from "./marks";
+import { isMigrated, writtenAt } from "./readiness";
+import type { PoolNodes, ShootNodes } from "./shoot-nodes";
+import { specDigest } from "./wanted-objects";
+
+export interface PoolRewrite extends Rewrite {
+  readonly pool: string;
+}
+
+type Problem = Pick<Finding, "code" | "message" | "fix">;
+
+/** What the nodes of this key run on: a node knows its key, and not its config's name, which a new image changes. */
+export function configOnNodes({ key }: PoolNodes, configs: readonly LiveConfig[]): LiveConfig | undefined {
+  return configs
+    .filter((config) => config.spec.purpose === "reconcile" && keyOf(config) === key)
+    .sort(
+      (left, right) => Number(isMigrated(left)) - Number(isMigrated(right)) || writtenAt(right) - writtenAt(left),
+    )[0];
+}
+
+/** Whether running nodes get other files is known exactly, from the digest of what was last sent. */
+export function rewrites(pools: readonly PoolNodes[], configs: readonly LiveConfig[]): PoolRewrite[] {
+  return pools.flatMap((pool) => {
+    const [live, wanted] = [configOnNodes(pool, configs), pool.reconcile.spec];
+    return live && annotation(live, DIGEST_ANNOTATION) !== specDigest(wanted) ? { pool: pool.name, live, wanted } : [];
+  });
+}
+
+/** Why what is about to be written will not reach the nodes. */
+export function stalenessWarnings(
+  { layout, pools }: Pick<ShootNodes, "layout" | "pools">,
+  changed: readonly PoolRewrite[],
+  { cluster, configs }: LiveNamespace,
+): Problem[] {
+  const isNew = pools.some((pool) => !configOnNodes(pool, configs));
+  const stuck = layout === "downloader" ? changed.length > 0 : isNew && configs.some(isForDownloader);
+  const failed = valueAt(cluster, ["spec", "shoot", "status", "lastOperation", "state"]) === "Failed";
+  return [...(stuck ? [notDelivered] : []), ...(failed && pools.length > 0 ? [shootFailed] : [])];
+}
+
+const notDelivered = {
+  code: "not-delivered",
+  message:
+    "its running nodes use the cloud-config downloader, to which the stack delivers nothing: they stay as they are",
+  fix: "Replace these nodes, or leave the shoot to gardenlet until it runs the node agent.",
+};
+
+const shootFailed = {
+  code: "extension-skips-shoot",
+  message: "its last operation in the Cluster is Failed, so the OS extension will not answer a write",
+  fix: "Let gardenlet retry the operation first, or correct status.lastOperation.state of the Shoot in the Cluster.",
+};
