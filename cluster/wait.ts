@@ -34,13 +34,14 @@ export async function waitFor<T>(
     const seen = await observe(elapsedSeconds()).catch(asWaiting);
     if ("done" in seen) return seen.done;
     if ("failed" in seen) throw new ClusterError(`${subject}: ${seen.failed}`);
-    if (cancelled) throw new ClusterError(`cancelled while waiting for ${subject}: ${seen.waiting}`);
     if (elapsedSeconds() >= timeoutSeconds) {
       throw new ClusterError(`gave up waiting for ${subject} after ${timeoutSeconds} s: ${seen.waiting}`);
     }
     if (seen.waiting !== reported) progress(`waiting for ${subject}: ${seen.waiting}`);
     reported = seen.waiting;
     await sleep(pause);
+    // After the pause, since a look may write.
+    if (cancelled) throw new ClusterError(`cancelled while waiting for ${subject}: ${seen.waiting}`);
   }
 }
 
