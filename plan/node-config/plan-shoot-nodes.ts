@@ -19,7 +19,7 @@ import { gardenletActivity, stopGardenletAdvice } from "./gardenlet-activity";
 import { liveKeyUsers } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
 import { handBackConsent, takeOverConsent } from "./ownership-change";
-import { rewrites, stalenessWarnings } from "./running-nodes";
+import { leftBehindWarnings, rewrites, stalenessWarnings } from "./running-nodes";
 import { shootFacts } from "./shoot-facts";
 import { type History, historyOf, type Provenance } from "./shoot-history";
 import type { PoolNodes, ShootNodes, StateOrigin } from "./shoot-nodes";
@@ -77,15 +77,16 @@ function withEffects(
   { manifest, live, state }: ShootInput,
   forecast: Forecast,
   nodes: ShootNodes,
-  { configs }: History,
+  history: History,
   facts: ShootFacts | undefined,
 ): ShootPlan {
+  const { configs } = history;
   const changed = rewrites(nodes.pools, configs);
   const updated = withLiveUpdates(
     forecast,
     changed.map(({ pool }) => pool),
   );
-  const warnings = stalenessWarnings(nodes, changed, state).map(
+  const warnings = [...stalenessWarnings(nodes, changed, state), ...leftBehindWarnings(nodes, history, state)].map(
     (problem): Finding => ({ ...errorAbout(manifest, problem), severity: "warning" }),
   );
   const lines = [

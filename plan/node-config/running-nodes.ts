@@ -2,10 +2,11 @@ import { valueAt } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { LiveConfig } from "../../config/operating-system-config";
 import type { Rewrite } from "./cluster-ties";
-import { isForDownloader, keyOf } from "./keys-in-use";
+import { isForDownloader, keyOf, liveKeyUsers } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
 import { annotation, DIGEST_ANNOTATION } from "./marks";
 import { isMigrated, writtenAt } from "./readiness";
+import type { History } from "./shoot-history";
 import type { PoolNodes, ShootNodes } from "./shoot-nodes";
 import { specDigest } from "./wanted-objects";
 
@@ -42,6 +43,16 @@ export function stalenessWarnings(
   const stuck = layout === "downloader" ? changed.length > 0 : isNew && configs.some(isForDownloader);
   const failed = valueAt(cluster, ["spec", "shoot", "status", "lastOperation", "state"]) === "Failed";
   return [...(stuck ? [notDelivered] : []), ...(failed && pools.length > 0 ? [shootFailed] : [])];
+}
+
+/** Only the wanted configs move, so a key that is on its way out has none on the new seed. */
+export function leftBehindWarnings({ origin, pools }: ShootNodes, { live }: History, here: LiveNamespace): Problem[] {
+  const present = [...pools.map(({ key }) => key), ...here.configs.map(keyOf)];
+  const keys = liveKeyUsers(live).flatMap(({ key }) => (typeof key === "string" && !present.includes(key) ? key : []));
+  if (!origin || keys.length === 0) return [];
+  const message = `its Machines or Worker use ${[...new Set(keys)].sort().join(", ")}, for which the new seed gets neither config nor user data`;
+  const fix = "Let the rollout end before the move, and make edits that roll a pool after it.";
+  return [{ code: "old-key-left-behind", message, fix }];
 }
 
 const notDelivered = {

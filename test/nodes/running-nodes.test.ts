@@ -110,6 +110,13 @@ describe("nodes that a write does not reach", () => {
     assert.equal(await warns(on("1.85.5", { featureGates: { UseGardenerNodeAgent: true } }), old()), true);
   });
 
+  it("are those whose key does not come along in a move", async () => {
+    const moved = { shoots: [owned(["shop"], { migrateFrom: { cluster: "old" } })] };
+    const seeds = { here: [cluster({}, "new"), ...bundles], old: [...(await applied()), machine(keys.v2)] };
+    const warns = async (manifest) => warningsOf(await plan(seeds, moved, manifest)).includes("old-key-left-behind");
+    assert.deepEqual([await warns(shoot()), await warns(shoot("shop", { type: "m5.xlarge" }))], [false, true]);
+  });
+
   it("are those of a failed shoot, which extensions skip", async () => {
     const failed = cluster({ status: { lastOperation: { type: "Reconcile", state: "Failed" } } });
     failed.spec.shoot.metadata.annotations = { "shoot.gardener.cloud/ignore": "true" };
