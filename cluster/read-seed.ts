@@ -8,9 +8,21 @@ import { type Kind, kinds } from "./kinds";
 import type { ListQuery, ObjectSource } from "./object-source";
 import { SnapshotSource } from "./snapshot-source";
 
-function notReadable(source: ObjectSource, { kind, plural, apiVersion }: Kind, loss: string): Finding {
+/** What the forecast loses without a kind that it can do without. */
+interface Loss {
+  readonly code: Finding["code"];
+  readonly loss: string;
+}
+
+const withoutWorkers: Loss = {
+  code: "workers-not-readable",
+  loss: "the keys in use are not checked against the forecast's own",
+};
+const withoutMachines: Loss = { code: "machines-not-readable", loss: "node counts are the pools' bounds" };
+
+function notReadable(source: ObjectSource, { kind, plural, apiVersion }: Kind, { code, loss }: Loss): Finding {
   return {
-    code: `${plural}-not-readable`,
+    code,
     severity: "warning",
     subject: source.label,
     message: `${kind}s may not be listed, so ${loss}`,
@@ -26,7 +38,7 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
   const builder = new LiveFleetBuilder();
   let failed = false;
 
-  const read = async (kind: Kind, query: ListQuery, lossIfForbidden?: string): Promise<Finding[]> => {
+  const read = async (kind: Kind, query: ListQuery, lossIfForbidden?: Loss): Promise<Finding[]> => {
     try {
       for await (const object of source.list(kind, query)) {
         if (failed) break;
@@ -44,8 +56,8 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
   const results = await Promise.allSettled([
     read(kinds.cluster, {}),
     read(kinds.secret, { name: POOL_HASHES_SECRET }),
-    read(kinds.worker, { ifServed: true }, "the keys in use are not checked against the forecast's own"),
-    read(kinds.machine, { ifServed: true }, "node counts are the pools' bounds"),
+    read(kinds.worker, { ifServed: true }, withoutWorkers),
+    read(kinds.machine, { ifServed: true }, withoutMachines),
   ]);
   // In this order, whichever failed first, so that one fault always gives one message.
   const notices = results.flatMap((result) => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { landscapeSchema } from "../config/landscape";
+import { findingsReference } from "./reference/findings";
 import { landscapeReference } from "./reference/landscape-reference";
 import { rollTriggers } from "./reference/roll-triggers";
 
@@ -8,6 +9,7 @@ export function generatedFiles(): Record<string, string> {
   const schema = z.toJSONSchema(landscapeSchema, { io: "input", target: "draft-7" });
   return {
     "landscape.schema.json": `${JSON.stringify({ title: "Shootwright landscape", ...schema }, null, 2)}\n`,
+    "docs/reference/findings.md": findingsReference(),
     "docs/reference/landscape.md": landscapeReference(schema),
     "docs/reference/roll-triggers.md": rollTriggers(),
   };

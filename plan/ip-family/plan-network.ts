@@ -100,7 +100,8 @@ function versionWarnings({ target, live, pending }: Situation): Problem[] {
   if (!("unordered" in order) || order.unordered === "same") return [];
   const message = `${seen}, which gives no order for ${target.release.version}: neither waits for the other`;
   const fix = "Check the release.openshift.io/version annotation of both workloads.";
-  return [{ code: `ovn-versions-${order.unordered}`, severity: "warning", path: ["release", "version"], message, fix }];
+  const code = order.unordered === "unknown" ? "ovn-versions-unknown" : "ovn-versions-inconsistent";
+  return [{ code, severity: "warning", path: ["release", "version"], message, fix }];
 }
 
 function rolloutWarnings(situation: Situation, move: Move): Problem[] {
