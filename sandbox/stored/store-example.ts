@@ -20,6 +20,11 @@ runCommand(async () => {
   await example.play();
 });
 
+/** The engine notes where in the source each resource was declared, by the paths of this machine. */
+function withoutSourcePaths(key: string, value: unknown): unknown {
+  return key === "sourcePosition" || key === "stackTrace" ? undefined : value;
+}
+
 async function store(workspace: Workspace, target: string): Promise<void> {
   const file = (await workspace.must("config", "get", "landscape")).stdout.trim();
   const { value: landscape, findings } = readLandscape(file);
@@ -38,7 +43,7 @@ async function store(workspace: Workspace, target: string): Promise<void> {
       path.join(target, name),
       text.replaceAll(landscapes, "landscapes").replaceAll(path.relative(workspace.folder, landscapes), "landscapes"),
     );
-  write("state.json", JSON.stringify(JSON.parse((await workspace.must("stack", "export")).stdout)));
+  write("state.json", JSON.stringify(JSON.parse((await workspace.must("stack", "export")).stdout, withoutSourcePaths)));
   write("Pulumi.dev.yaml", readFileSync(path.join(workspace.folder, "Pulumi.dev.yaml"), "utf8"));
   for (const [cluster, { kubeconfig }] of Object.entries(landscape.spec.clusters)) {
     if (typeof kubeconfig !== "string") continue;
