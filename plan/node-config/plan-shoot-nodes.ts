@@ -1,6 +1,7 @@
 import { type Finding, isError } from "../../config/finding";
 import type { ShootManifest } from "../../config/manifests";
 import type { NodeSettings } from "../../config/node-settings";
+import type { LiveConfig } from "../../config/operating-system-config";
 import type { ShootGroup } from "../../config/seed";
 import { poolsOf } from "../../config/shoot";
 import { nodeLayoutOf } from "../../gardener/node-layout";
@@ -16,8 +17,9 @@ import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
 import { gardenletActivity, stopGardenletAdvice } from "./gardenlet-activity";
-import { liveKeyUsers } from "./keys-in-use";
+import { liveKeyUsers, poolOf } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
+import { hasOwnerLabel } from "./marks";
 import { handBackConsent, takeOverConsent } from "./ownership-change";
 import { leftBehindWarnings, rewrites, stalenessWarnings } from "./running-nodes";
 import { shootFacts } from "./shoot-facts";
@@ -129,7 +131,11 @@ export function errorAbout(manifest: ShootManifest, problem: Pick<Finding, "code
 }
 
 function planKeys(manifest: ShootManifest, { live, records, configs }: History, target: Target): OwnedPlan {
-  const operatingSystemConfigs = configs.map(({ metadata }) => metadata.name);
+  // A removed pool's configs stay for its Machines, without a record. Its removal is not to be approved a second time.
+  const known = [...poolsOf(manifest.shoot).map(({ name }) => name), ...Object.keys(records)];
+  const isRemoved = (config: LiveConfig): boolean => hasOwnerLabel(config) && !known.includes(poolOf(config) ?? "");
+  const current = Object.keys(records).length > 0 ? configs.filter((config) => !isRemoved(config)) : configs;
+  const operatingSystemConfigs = current.map(({ metadata }) => metadata.name);
   return planOwnedShoot({ live, manifest, records, operatingSystemConfigs, adopt: true }, target);
 }
 

@@ -41,6 +41,14 @@ describe("the plan of an owned shoot", () => {
     assert.deepEqual((await plan({ here })).verdicts, ["roll"]);
   });
 
+  it("announces a pool's removal once, although its configs stay and the Cluster still lists it", async () => {
+    const both = shoot("shop", { pools: ["cpu", "db"] });
+    const here = [cluster({ shoot: both }), ...(await applied({}, both)).slice(1)];
+    assert.deepEqual((await plan({ here })).verdicts, ["none", "remove"]);
+    for (const { metadata } of here.filter((each) => each.metadata.name.includes("-db-"))) metadata.annotations = {};
+    assert.deepEqual((await plan({ here })).verdicts, ["none"]);
+  });
+
   it("restores a deleted secret with its hash versions, but does not hand the shoot back without it", async () => {
     const here = (await applied(gateOff)).filter(({ metadata }) => metadata.name !== hashesName);
     const { nodes, verdicts } = await plan({ here });
