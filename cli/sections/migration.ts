@@ -97,7 +97,7 @@ async function forward(
       ...(reaches(goal, "retire") ? kitFindings(migration) : []),
     ],
     lines: [
-      ...outlookLines(stage, goal),
+      ...(stage === "rolled-back" && facts.gardenExists ? [] : outlookLines(stage, goal)),
       ...(next?.kind === "act" || next?.kind === "wait" ? [`  next: ${next.why}`] : []),
     ],
     urgent: isDowntime(stage) && hasWork(stage, goal),

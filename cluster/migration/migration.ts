@@ -1,5 +1,6 @@
 import type { KeySource, MigrateFrom } from "../../config/migration";
 import type { SecretConfig } from "../../config/secret-ref";
+import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { secretData } from "../../plan/migration/import-secrets";
 import type { Lookup } from "../../plan/migration/key-sources";
 import type { TargetGarden } from "../../plan/migration/target-garden";
@@ -28,4 +29,14 @@ export async function readLookup({ from, clusters, secrets }: Migration, names: 
 
 export function secretOf(source: KeySource): string[] {
   return "secret" in source ? [source.secret] : [];
+}
+
+/** Whether the operator works in the legacy namespace itself, and so takes objects over. Two entries may name one cluster. */
+export async function sharesNamespace({ cluster, from, clusters }: Migration): Promise<boolean> {
+  if (from.namespace !== gardenNamespace) return false;
+  if (cluster === from.cluster) return true;
+  const uidIn = async (name: string) =>
+    (await (await clusters.source(name)).get(kinds.namespace, { name: gardenNamespace }))?.metadata.uid;
+  const [here, there] = await Promise.all([uidIn(cluster), uidIn(from.cluster)]);
+  return here !== undefined && here === there;
 }

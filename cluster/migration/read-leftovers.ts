@@ -2,14 +2,13 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { workloadSchema } from "../../config/migration-workload";
 import { helmReleaseOf } from "../../plan/garden/adoption";
-import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { mayRetire, textsIn } from "../../plan/migration/next-retirement";
 import { readHelmRelease } from "../garden/helm-release";
 import { extensionKind } from "../garden/kinds";
 import { kinds } from "../kinds";
 import { listAll, type ObjectSource } from "../object-source";
 import { claimKind, retirableKinds, volumeKind } from "./kinds";
-import type { Migration } from "./migration";
+import { type Migration, sharesNamespace } from "./migration";
 
 /** The Helm releases that the recorded workloads came from. */
 export function releasesOf(recorded: readonly KubeObject[]): string[] {
@@ -21,10 +20,11 @@ export function releasesOf(recorded: readonly KubeObject[]): string[] {
  * a takeover. The release records come last, since they are the list.
  */
 export async function readLeftovers(
-  { clusters, cluster, from }: Migration,
+  migration: Migration,
   recorded: readonly KubeObject[],
   garden: KubeObject | undefined,
 ): Promise<KubeObject[]> {
+  const { clusters, cluster, from } = migration;
   const [runtime, source] = [await clusters.source(cluster), await clusters.source(from.cluster)];
   const { namespace } = from;
   const releases = await Promise.all(releasesOf(recorded).map((name) => readHelmRelease(source, { namespace, name })));
@@ -38,11 +38,7 @@ export async function readLeftovers(
       ),
     ),
   );
-  const [here, there] = await Promise.all([
-    runtime.get(kinds.namespace, { name: gardenNamespace }),
-    source.get(kinds.namespace, { name: namespace }),
-  ]);
-  const users = here?.metadata.uid === there?.metadata.uid ? [garden, ...(await listAll(runtime, extensionKind))] : [];
+  const users = (await sharesNamespace(migration)) ? [garden, ...(await listAll(runtime, extensionKind))] : [];
   const inUse = new Set(users.flatMap((user) => textsIn(user?.spec)));
   const records = await Promise.all(
     releases.flatMap((release) => release?.records ?? []).map((name) => source.get(kinds.secret, { namespace, name })),

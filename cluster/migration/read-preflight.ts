@@ -11,7 +11,7 @@ import { GardenClient, seen } from "./garden-client";
 import { readGardenContent } from "./garden-content";
 import { readGardenlets } from "./gardenlets";
 import { autoscalerKinds, claimKind } from "./kinds";
-import { type Migration, readLookup, secretOf } from "./migration";
+import { type Migration, readLookup, secretOf, sharesNamespace } from "./migration";
 
 const namespace = gardenNamespace;
 
@@ -36,6 +36,7 @@ export async function readPreflight(migration: Migration, legacy: LegacyObjects,
     now,
     legacy,
     autoscalers: autoscalers.flat(),
+    takeover: await sharesNamespace(migration),
     sources,
     lookup,
     content,

@@ -10,7 +10,7 @@ import { GardenClient, readGatewayAccess, seen } from "./garden-client";
 import { readSeeds } from "./garden-content";
 import { type Gardenlet, readGardenlets } from "./gardenlets";
 import { druidEtcdKind, networkPolicyKind } from "./kinds";
-import type { Migration } from "./migration";
+import { type Migration, sharesNamespace } from "./migration";
 import { readLegacy } from "./read-legacy";
 import { type Position, readPosition } from "./read-state";
 import { readAttachment } from "./record-store";
@@ -70,7 +70,8 @@ export async function readRollback(
   const [newSide, legacy, recorded, services, policy, consent] = await Promise.all([
     garden && readNewSide(runtime),
     readLegacy(migration, record?.cutOver),
-    open ? readRecordedObjects(runtime) : [],
+    // A snapshot need not hold Secrets, and nothing is restored from one.
+    open && clusters.kubeconfig(migration.cluster) ? readRecordedObjects(runtime) : [],
     listAll(source, kinds.service, { namespace }),
     source.get(networkPolicyKind, { namespace, name: denyAll }),
     readRollbackConsent(migration, position),
@@ -87,7 +88,7 @@ export async function readRollback(
     lostServices: recorded.flatMap(({ kind, metadata: { name } }) =>
       kind === "Service" && !intact.has(name) ? [name] : [],
     ),
-    hasDenyAll: policy !== undefined,
+    hasDenyAll: policy !== undefined && (await sharesNamespace(migration)),
     movedGardenlets: gardenlets.filter(({ previous }) => previous).map(({ entry }) => entry.cluster),
     lacksConsent: consent !== undefined && !approved.includes(consent.id),
   };

@@ -32,7 +32,8 @@ export async function readState(migration: Migration, now: Date): Promise<Migrat
   const position = await readPosition(await migration.clusters.source(migration.cluster));
   const { record, garden } = position;
   const [legacy, jobs] = await Promise.all([readLegacy(migration, record?.cutOver), readJobs(migration, record)]);
-  const begun = record?.cutOver && !(record.rollback?.finishedAt && !garden);
+  // Beside a Garden, the legacy names may be the operator's, and advice about them would mislead.
+  const begun = garden ?? (record?.cutOver && !record.rollback?.finishedAt);
   const preflight = begun ? undefined : await readPreflight(migration, legacy, now);
   const facts = {
     now: now.toISOString(),

@@ -13,12 +13,12 @@ const required: readonly Role[] = ["gardenerApiServer", "kubeApiServer", "etcd"]
 const defaultPrefixes = { "kube-apiserver": "/registry", "gardener-apiserver": "/registry-gardener" } as const;
 
 /** Whether the legacy side can be stopped, will stay stopped, and has all its data in the one ETCD. */
-export function checkShutdown({ from, legacy, autoscalers }: PreflightInput): Finding[] {
+export function checkShutdown({ from, legacy, autoscalers, takeover }: PreflightInput): Finding[] {
   return [
     ...roles.flatMap((role) => checkWorkload(role, legacy, from.namespace)),
     ...checkEtcd(legacy),
     ...checkStorage(legacy),
-    ...autoscalers.flatMap((autoscaler) => checkAutoscaler(autoscaler, legacy)),
+    ...autoscalers.flatMap((autoscaler) => checkAutoscaler(autoscaler, legacy, takeover)),
   ];
 }
 
@@ -95,7 +95,7 @@ function checkStorage({ servers, objects }: LegacyObjects): Finding[] {
   return findings;
 }
 
-function checkAutoscaler(autoscaler: KubeObject, { names }: LegacyObjects): Finding[] {
+function checkAutoscaler(autoscaler: KubeObject, { names }: LegacyObjects, takeover: boolean): Finding[] {
   const target =
     valueAt(autoscaler, ["spec", "targetRef", "name"]) ?? valueAt(autoscaler, ["spec", "scaleTargetRef", "name"]);
   if (!Object.values(names).some((name) => name === target)) return [];
@@ -103,6 +103,9 @@ function checkAutoscaler(autoscaler: KubeObject, { names }: LegacyObjects): Find
   if (autoscaler.kind === "Hvpa") {
     return [error("hvpa", subject, `it can scale ${target} up again`, "Delete it, with the HPA and VPA that it owns.")];
   }
-  const message = `it leaves a stopped ${target} alone, but would also act on an operator's Deployment of that name`;
-  return [warning("autoscaler", subject, message, "Delete it if the operator runs in the same cluster.")];
+  if (autoscaler.kind === "HorizontalPodAutoscaler" && takeover && String(target).startsWith("gardener-")) {
+    const message = `gardener-resource-manager keeps the replicas of what an HPA scales, so the operator's ${target} would stay at 0`;
+    return [error("hpa-blocks-takeover", subject, message, "Delete it.")];
+  }
+  return [info("autoscaler", subject, `it leaves a stopped ${target} alone`, "Nothing is needed.")];
 }

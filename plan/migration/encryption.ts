@@ -1,5 +1,5 @@
-import { load } from "js-yaml";
 import { z } from "zod";
+import { parseDocuments } from "../../config/parse-documents";
 import type { Converted } from "./key-formats";
 
 const keyedSchema = z.object({ keys: z.array(z.object({ name: z.coerce.string(), secret: z.string() })) });
@@ -18,26 +18,21 @@ export interface Encryption {
 
 export const plainText: Encryption = { key: undefined, resources: [] };
 
-function parse(text: string): z.infer<typeof configurationSchema> | undefined {
-  try {
-    return configurationSchema.safeParse(load(text)).data;
-  } catch {
-    // The parser's message quotes the text.
-    return undefined;
-  }
-}
-
 /** The one key of an EncryptionConfiguration. A key that only decrypts counts too, since rows may still need it. */
 export function convertEncryption(text: string): Converted<Encryption> {
-  const configuration = parse(text);
-  if (!configuration) return { fault: "is not an EncryptionConfiguration" };
+  const { value: [document, ...others] = [], findings } = parseDocuments(text, "");
+  // The parser's own message may quote the text.
+  if (findings[0]?.location?.line) return { fault: `is not valid YAML in line ${findings[0].location.line}` };
+  const configuration = others.length === 0 && configurationSchema.safeParse(document?.value).data;
+  if (!configuration) return { fault: "is not one EncryptionConfiguration with resources and their providers" };
   const keys = new Map<string, NonNullable<Encryption["key"]>>();
   const resources: string[] = [];
   for (const entry of configuration.resources) {
     for (const [provider, settings] of entry.providers.flatMap((each) => Object.entries(each))) {
       if (provider === "identity") continue;
       const keyed = keyedSchema.safeParse(settings).data;
-      if (!keyed) return { fault: `uses the provider ${provider}, whose key cannot be imported` };
+      if (provider === "kms") return { fault: "uses KMS, whose key cannot be imported" };
+      if (!keyed) return { fault: `has a provider ${provider} whose keys do not each have a name and a secret` };
       for (const key of keyed.keys) keys.set(JSON.stringify([provider, key]), { provider, ...key });
       resources.push(...entry.resources.map((resource) => resource.replace(/\.$/, "")));
     }

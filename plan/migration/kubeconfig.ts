@@ -1,5 +1,6 @@
-import { dump, load } from "js-yaml";
+import { dump } from "js-yaml";
 import { z } from "zod";
+import { parseDocuments } from "../../config/parse-documents";
 
 const kubeconfigSchema = z.looseObject({
   "current-context": z.string().optional(),
@@ -43,16 +44,12 @@ type Kubeconfig = z.infer<typeof kubeconfigSchema>;
 function parse(
   text: string,
 ): { config: Kubeconfig; cluster: Kubeconfig["clusters"][number]["cluster"]; user: string } | undefined {
-  try {
-    const config = kubeconfigSchema.parse(load(text));
-    const { context } =
-      config.contexts.find(({ name }) => name === config["current-context"]) ?? config.contexts[0] ?? {};
-    const cluster = config.clusters.find(({ name }) => name === context?.cluster)?.cluster;
-    return context && cluster && { config, cluster, user: context.user };
-  } catch {
-    // The parser's message quotes the text.
-    return undefined;
-  }
+  // The parser's findings are dropped, since they may quote the text.
+  const config = kubeconfigSchema.safeParse(parseDocuments(text, "").value?.[0]?.value).data;
+  const { context } =
+    config?.contexts.find(({ name }) => name === config["current-context"]) ?? config?.contexts[0] ?? {};
+  const cluster = config?.clusters.find(({ name }) => name === context?.cluster)?.cluster;
+  return config && context && cluster && { config, cluster, user: context.user };
 }
 
 /** Takes the address and the inline certificates alone: a kubeconfig from a cluster must not name a file or a command. */

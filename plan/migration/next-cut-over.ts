@@ -46,7 +46,8 @@ export function nextCutOver(facts: CutOverFacts): Next {
 /** The Deployments may be the operator's by now, so they are never touched again. */
 function besideGarden({ record, legacy: { etcd } }: CutOverFacts): Next {
   if (!record?.cutOver?.copiedAt) return refuse("a Garden exists that did not get this migration's snapshot");
-  if (!etcd) return done;
+  // A retired Etcd takes its fence along, a moment before its StatefulSet goes.
+  if (!etcd || (record.retirement && etcd.replicas === 0)) return done;
   if (!etcd.fenced && (etcd.replicas > 0 || etcd.hasPods)) {
     return refuse(
       `someone removed the fence from legacy ${etcd.name} and started it, so two gardens may be live. ` +

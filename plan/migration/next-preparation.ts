@@ -39,7 +39,8 @@ export function nextPreparation(facts: PreparationFacts): Decision<PreparationAc
     if (facts.gardenExists) return refuse(noRetry);
     return note("start over", { version: 1, id: record.id, round: record.round + 1, retried: true });
   }
-  if (record?.cutOver || !readiness) return done;
+  if (record?.cutOver) return done;
+  if (facts.gardenExists || !readiness) return refuse("a Garden exists that this migration did not make");
   if (readiness.blockers.length > 0) return refuse(readiness.blockers.join("\n"));
   if (!record) return note("open the record", { version: 1, id: sha256(now).slice(0, 6), round: 0 });
   const [label] = readiness.staleImports;

@@ -2,7 +2,7 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import type { MigrationRecord } from "../../config/migration-record";
 import { act, type Decision, done, note, refuse } from "./decision";
-import { isAdopted, stopping, type Workload } from "./workload";
+import { isAdopted, type Workload } from "./workload";
 
 export interface RetirementFacts {
   readonly now: string;
@@ -30,7 +30,7 @@ export function nextRetirement(facts: RetirementFacts): Decision<RetirementActio
   const { retirement } = record;
   if (retirement?.finishedAt) return done;
   if (facts.gardenFault) return refuse(`nothing is retired while the Garden is not ready: ${facts.gardenFault}`);
-  if (etcd && stopping(etcd)) return refuse(`legacy ${etcd.name} is not stopped`);
+  if (etcd?.replicas || etcd?.hasPods) return refuse(`legacy ${etcd.name} is not stopped`);
   const volume = facts.volumes.find((each) => valueAt(each, ["spec", "persistentVolumeReclaimPolicy"]) !== "Retain");
   if (volume) return act(`set volume ${volume.metadata.name} to Retain`, { type: "retain", volume });
   if (!retirement?.kitDigest || retirement.kitDigest !== facts.kitDigest) {
@@ -46,11 +46,13 @@ export function nextRetirement(facts: RetirementFacts): Decision<RetirementActio
 
 /** Whether a live object of the legacy releases may be deleted. `inUse` holds the names that the new side refers to. */
 export function mayRetire(object: KubeObject, inUse: ReadonlySet<string>): boolean {
-  const { name, labels, annotations, deletionTimestamp } = object.metadata;
+  const { name, labels, annotations, deletionTimestamp, ownerReferences } = object.metadata;
   const referable = object.kind === "Secret" || object.kind === "ConfigMap" || object.kind === "ServiceAccount";
   return !(
     isAdopted(object) ||
     deletionTimestamp ||
+    // Its owner removes it, and druid's webhook lets nobody else.
+    ownerReferences ||
     labels?.["managed-by"] === "secrets-manager" ||
     annotations?.["helm.sh/resource-policy"] === "keep" ||
     (referable && inUse.has(name))

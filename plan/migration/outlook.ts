@@ -31,6 +31,7 @@ const ahead: Readonly<Record<Stage, Goal | undefined>> = {
   switched: "retire",
   retiring: "retire",
   retired: undefined,
+  superseded: undefined,
 };
 
 /** A lower `until` undoes nothing, and must not drop from the stack what is done. */
@@ -54,7 +55,7 @@ export function hasWork(stage: Stage, goal: Goal): boolean {
 /** What `pulumi up` does from this stage, and what it leaves for later. */
 export function outlookLines(stage: Stage, goal: Goal): string[] {
   const next = ahead[stage];
-  if (!next) return ["  nothing is left to do: remove garden.migrateFrom"];
+  if (!next) return stage === "retired" ? ["  nothing is left to do: remove garden.migrateFrom"] : [];
   const left = Object.entries(steps).slice(Object.keys(steps).indexOf(next)) as [Goal, string][];
   const resumed = stage === "cutting-over" || stage === "verifying";
   const now = left
@@ -82,7 +83,8 @@ export function forwardFindings(from: MigrateFrom, target: TargetGarden, stage: 
     return gardenExists ? [error("garden-left", "migration", noRetry, "Keep `rollback: true` until it is gone.")] : [];
   }
   if (!record?.cutOver) {
-    const message = "it was not made by this migration, so it has its own keys and did not get the snapshot";
+    const message =
+      "no recorded migration made it, so nothing shows that it has the legacy keys and data; nothing is stopped";
     const fix = "If it is the garden that you want, remove migrateFrom. Otherwise move into a cluster without one.";
     return gardenExists ? [error("garden-exists", "Garden", message, fix)] : [];
   }

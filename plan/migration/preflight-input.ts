@@ -29,6 +29,8 @@ export interface PreflightInput {
   readonly legacy: LegacyObjects;
   /** The HPAs, VPAs and HVPAs of the legacy namespace. */
   readonly autoscalers: readonly KubeObject[];
+  /** The operator will take over the legacy objects that have the names of its own. */
+  readonly takeover: boolean;
   readonly sources: KeySources;
   readonly lookup: Lookup;
   /** Undefined if it was not asked, as with a snapshot. */

@@ -12,7 +12,9 @@ export type Stage =
   | "retiring"
   | "retired"
   | "rolling-back"
-  | "rolled-back";
+  | "rolled-back"
+  /** A Garden exists that no recorded migration made. */
+  | "superseded";
 
 export interface StageFacts {
   readonly record: MigrationRecord | undefined;
@@ -22,6 +24,7 @@ export interface StageFacts {
 }
 
 export function stageOf({ record, gardenExists, prepared }: StageFacts): Stage {
+  if (gardenExists && !record?.cutOver) return "superseded";
   if (!record) return "preflight";
   if (record.rollback) return record.rollback.finishedAt ? "rolled-back" : "rolling-back";
   if (record.retirement) return record.retirement.finishedAt ? "retired" : "retiring";

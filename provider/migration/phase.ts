@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { ClusterError, hasStatus } from "../../cluster/api-error";
+import { ApiError, ClusterError, hasStatus } from "../../cluster/api-error";
 import type { Migration } from "../../cluster/migration/migration";
 import { type StoredRecord, writeRecord } from "../../cluster/migration/record-store";
 import { type Observation, waitFor } from "../../cluster/wait";
@@ -25,6 +26,7 @@ export interface Phase<State extends StoredRecord, Action extends { readonly typ
 }
 
 const maxRepeats = 12;
+const maxFaults = 4;
 
 export async function shortfallOf<State extends StoredRecord, Action extends { readonly type: string }>(
   phase: Phase<State, Action>,
@@ -60,8 +62,10 @@ export async function drive<State extends StoredRecord, Action extends { readonl
     try {
       await (isRecord(action) ? save(run, state, action.record) : phase.perform(action, state, run));
     } catch (error) {
-      // Someone else's write came between, so the decision is made again.
-      if (!hasStatus(error, 409)) throw error;
+      // After a conflict, or a fault of the server or a webhook, the decision is made again from what is there.
+      const passing = error instanceof ApiError && error.status >= 500 && count < maxFaults;
+      if (passing) await sleep(1000 * count);
+      else if (!hasStatus(error, 409)) throw error;
     }
   }
 }
