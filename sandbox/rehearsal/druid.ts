@@ -14,10 +14,14 @@ export function druidEtcd(name: string, annotations: Readonly<Record<string, str
 }
 
 /** The least that makes a Deployment or a StatefulSet. */
-export function workloadSpec(name: string, labels: Readonly<Record<string, string>> = { app: name }): object {
+export function workloadSpec(
+  name: string,
+  labels: Readonly<Record<string, string>> = { app: name },
+  tag = "stand-in",
+): object {
   const pod = {
     metadata: { labels },
-    spec: { containers: [{ name, image: `registry.example.org/${name}:stand-in` }] },
+    spec: { containers: [{ name, image: `registry.example.org/${name}:${tag}` }] },
   };
   return { replicas: 1, selector: { matchLabels: labels }, template: pod };
 }

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { roles } from "../../config/migration-record";
+import { mayRetire } from "../../plan/migration/next-retirement";
+import { nextSwitch } from "../../plan/migration/next-switch";
+import { exampleGarden, planMigration, recordMap } from "./legacy-case";
+
+const at = "2026-01-01T00:00:00.000Z";
+const names = [
+  "gardener-scheduler",
+  "gardener-controller-manager",
+  "gardener-admission-controller",
+  "gardener-apiserver",
+  "garden-kube-apiserver",
+  "etcd-main",
+];
+const workloads = Object.fromEntries(roles.map((role, index) => [role, { name: names[index], replicas: 1 }]));
+const begun = {
+  startedAt: at,
+  minor: "1.140",
+  fingerprints: {},
+  workloads,
+  namespace: "garden",
+  namespaceUid: "one",
+  hadDenyAll: false,
+};
+const cutOver = { ...begun, snapshot: { name: "Full", revision: 1 }, sealedAt: at, copiedAt: at };
+const verified = { at, report: [], heartbeats: { soil: "before" } };
+const switched = { cutOver, verified, switch: { startedAt: at, seedsBackAt: at, finishedAt: at } };
+const stopped = {
+  "StatefulSet/etcd-main": { "spec.replicas": 0, "spec.template.spec.nodeSelector": { "shootwright-fenced": "true" } },
+};
+
+const withGarden = (record, more = {}) =>
+  planMigration({ changes: stopped, runtime: [recordMap(record), exampleGarden], ...more });
+
+describe("the stage of a migration", () => {
+  const cases = [
+    ["verifying", { cutOver }, "cutOver", true],
+    ["verified", { cutOver, verified }, "cutOver", false],
+    ["verified", { cutOver, verified }, "switch", true],
+    ["switching", { cutOver, verified, switch: { startedAt: at } }, "cutOver", true],
+    ["switched", switched, "prepare", false],
+    ["retiring", { ...switched, retirement: { startedAt: at } }, "switch", false],
+  ];
+  for (const [stage, record, until, urgent] of cases) {
+    it(`is ${stage}, and ${urgent ? "urgent" : "not urgent"} with until: ${until}`, async () => {
+      const plan = await withGarden(record, { from: { until } });
+      assert.deepEqual([plan.stage, plan.urgent, plan.errors], [stage, urgent, []]);
+    });
+  }
+
+  it("is cutting-over and urgent, with the next step", async () => {
+    const { stage, urgent, lines } = await planMigration({
+      runtime: [recordMap({ cutOver: begun })],
+      from: { until: "cutOver" },
+    });
+    assert.deepEqual([stage, urgent, lines.at(-1)], ["cutting-over", true, "  next: stop legacy gardener-scheduler"]);
+  });
+
+  it("keeps what is done in the stack when `until` is lowered", async () => {
+    assert.equal((await withGarden(switched)).work.goal, "switch");
+  });
+
+  const refusals = [
+    ["cut-over-unfinished", () => planMigration({ runtime: [recordMap({ cutOver: begun })] })],
+    ["cut-over-refused", () => withGarden(switched, { changes: {} })],
+    ["cut-over-refused", () => planMigration({ changes: stopped, runtime: [recordMap(switched)] })],
+    ["minor-differs", () => withGarden({ cutOver, verified }, { version: "1.141.0" })],
+    ["rollback-unfinished", () => withGarden({ cutOver, rollback: { startedAt: at } })],
+    ["garden-left", () => withGarden({ cutOver, rollback: { startedAt: at, finishedAt: at } })],
+    ["recovery-kit-missing", () => withGarden(switched, { from: { until: "retire" } })],
+    [
+      "legacy-changed",
+      () =>
+        withGarden(switched, {
+          changes: { home: { apiVersion: "v1", kind: "Namespace", metadata: { name: "garden", uid: "two" } } },
+        }),
+    ],
+  ];
+  for (const [code, plan] of refusals) {
+    it(`stops at ${code}`, async () => {
+      const { errors, work } = await plan();
+      assert.deepEqual([errors, work], [[code], undefined]);
+    });
+  }
+
+  it("does not act on the record of a newer release", () =>
+    assert.rejects(withGarden({ version: 2 }), /a newer release/));
+
+  it("plans a rollback from a snapshot that has no Secrets, and asks for consent after the switch", async () => {
+    const from = { rollback: true };
+    const [early, late] = [await withGarden({ cutOver, verified }, { from }), await withGarden(switched, { from })];
+    assert.deepEqual([early.errors, early.urgent, early.consents], [[], true, []]);
+    assert.match(late.consents[0].id, /^rollback:garden@/);
+  });
+});
+
+describe("the switch", () => {
+  const facts = (soil, more = {}) => ({
+    now: at,
+    record: { cutOver, verified, switch: { startedAt: at } },
+    unmovedGardenlets: [],
+    seeds: { soil },
+    mayBeMissing: [],
+    labelledImports: ["shootwright-import-ca"],
+    ...more,
+  });
+
+  it("does not take a restored GardenletReady for a gardenlet that is back", () => {
+    assert.equal(nextSwitch(facts({ gardenletReady: true, heartbeat: "before" })).kind, "wait");
+    assert.equal(nextSwitch(facts({ gardenletReady: false, heartbeat: "after" })).kind, "wait");
+    assert.equal(nextSwitch(facts({ gardenletReady: true, heartbeat: "after" })).action.record.switch.seedsBackAt, at);
+  });
+
+  it("does not wait for a Seed that may be missing", () => {
+    assert.equal(nextSwitch(facts(undefined, { mayBeMissing: ["seeds.core.gardener.cloud/soil"] })).kind, "act");
+  });
+
+  it("withdraws an import label that came back", () => {
+    assert.deepEqual(nextSwitch(facts(undefined, { record: switched })).action, {
+      type: "withdrawLabel",
+      secret: "shootwright-import-ca",
+    });
+  });
+});
+
+describe("the retirement", () => {
+  it("spares what the operator adopted, what Helm is to keep, and what the Garden refers to", () => {
+    const goes = (metadata) =>
+      mayRetire({ kind: "ConfigMap", metadata: { name: "old", ...metadata } }, new Set(["authentication-config"]));
+    assert.equal(goes({}), true);
+    assert.equal(goes({ annotations: { "resources.gardener.cloud/origin": "garden/x" } }), false);
+    assert.equal(goes({ annotations: { "helm.sh/resource-policy": "keep" } }), false);
+    assert.equal(goes({ ownerReferences: [{ kind: "Etcd" }] }), false);
+    assert.equal(goes({ name: "authentication-config" }), false);
+  });
+});
