@@ -10,6 +10,7 @@ import { AGENT_DIR, DOWNLOADER_DIR, KUBELET_CA, KUBELET_CONFIG } from "./content
 /** The one path at which every layout has the CA bundle. */
 const TRUST_ANCHOR = "/etc/pki/trust/anchors/ROOTcerts.pem";
 const DOWNLOADER_SERVER = `${DOWNLOADER_DIR}/credentials/server`;
+const AGENT_TOKEN = `${AGENT_DIR}/credentials/token`;
 const AGENT_CONFIG = new RegExp(`^${AGENT_DIR}/config(-[^/]+)?\\.yaml$`);
 
 /** A pool whose running nodes get the wanted config in the place of the live one. */
@@ -41,11 +42,17 @@ export function cutOffConsent(shoot: string, rewrites: readonly Rewrite[], facts
   return [consentTo("cut-off", shoot, reason, distinct(breaks.flatMap(({ text, after }) => [text, ...after])))];
 }
 
-/** A config's files, cut down to what `cutOffConsent` reads. It is all public, so a snapshot may hold it. */
+/** Whether the agent of these files has no certificate of its own, and so depends on the roles for its token. */
+export function usesSharedToken(files: unknown): boolean {
+  return fileText(files, AGENT_CONFIG).includes(AGENT_TOKEN);
+}
+
+/** A config's files, cut down to what is read here. It is all public, so a snapshot may hold it. */
 export function tieFiles(files: unknown): object[] {
   const { server, trusted, kubeletCas, resolvers } = tiesOf(files);
   const texts = {
     [DOWNLOADER_SERVER]: server.join(""),
+    [`${AGENT_DIR}/config.yaml`]: usesSharedToken(files) ? AGENT_TOKEN : "",
     [TRUST_ANCHOR]: trusted.join("\n"),
     [KUBELET_CA]: kubeletCas.join("\n"),
     [KUBELET_CONFIG]: resolvers.length > 0 ? JSON.stringify({ clusterDNS: resolvers }) : "",
@@ -70,13 +77,7 @@ function breaksBetween(before: Ties, after: Ties): { text: string; after: string
 }
 
 function tiesOf(files: unknown): Ties {
-  const textAt = (wanted: string | RegExp): string => {
-    const matches = (path: unknown): boolean => (wanted instanceof RegExp ? wanted.test(`${path}`) : path === wanted);
-    const file = Array.isArray(files) ? files.find((each) => matches(valueAt(each, ["path"]))) : undefined;
-    const [encoding, data] = ["encoding", "data"].map((field) => valueAt(file, ["content", "inline", field]));
-    if (typeof data !== "string") return "";
-    return encoding === "b64" ? Buffer.from(data, "base64").toString() : encoding ? "" : data;
-  };
+  const textAt = (path: string | RegExp): string => fileText(files, path);
   const server = textsIn(textAt(AGENT_CONFIG), "apiServer", "server")[0] ?? textAt(DOWNLOADER_SERVER).trim();
   // The cache on the node asks the cluster's DNS in its turn.
   const onNode: string[] = Object.values(NODE_LOCAL_DNS);
@@ -86,6 +87,14 @@ function tiesOf(files: unknown): Ties {
     kubeletCas: certificatesIn(textAt(KUBELET_CA)),
     resolvers: textsIn(textAt(KUBELET_CONFIG), "clusterDNS").filter((address) => !onNode.includes(address)),
   };
+}
+
+function fileText(files: unknown, wanted: string | RegExp): string {
+  const matches = (path: unknown): boolean => (wanted instanceof RegExp ? wanted.test(`${path}`) : path === wanted);
+  const file = Array.isArray(files) ? files.find((each) => matches(valueAt(each, ["path"]))) : undefined;
+  const [encoding, data] = ["encoding", "data"].map((field) => valueAt(file, ["content", "inline", field]));
+  if (typeof data !== "string") return "";
+  return encoding === "b64" ? Buffer.from(data, "base64").toString() : encoding ? "" : data;
 }
 
 /** Each on one line, however it was wrapped. */

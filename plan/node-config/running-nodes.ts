@@ -1,7 +1,7 @@
 import { valueAt } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { LiveConfig } from "../../config/operating-system-config";
-import type { Rewrite } from "./cluster-ties";
+import { type Rewrite, usesSharedToken } from "./cluster-ties";
 import { isForDownloader, keyOf, liveKeyUsers } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
 import { annotation, DIGEST_ANNOTATION } from "./marks";
@@ -35,14 +35,20 @@ export function rewrites(pools: readonly PoolNodes[], configs: readonly LiveConf
 
 /** Why what is about to be written will not reach the nodes. */
 export function stalenessWarnings(
-  { layout, pools }: Pick<ShootNodes, "layout" | "pools">,
+  { layout, pools, agentRights }: ShootNodes,
   changed: readonly PoolRewrite[],
   { cluster, configs }: LiveNamespace,
 ): Problem[] {
   const isNew = pools.some((pool) => !configOnNodes(pool, configs));
   const stuck = layout === "downloader" ? changed.length > 0 : isNew && configs.some(isForDownloader);
   const failed = valueAt(cluster, ["spec", "shoot", "status", "lastOperation", "state"]) === "Failed";
-  return [...(stuck ? [notDelivered] : []), ...(failed && pools.length > 0 ? [shootFailed] : [])];
+  const unauthorized =
+    !agentRights && configs.some((config) => config.spec.purpose === "reconcile" && usesSharedToken(config.spec.files));
+  return [
+    ...(stuck ? [notDelivered] : []),
+    ...(unauthorized ? [tokenDropped] : []),
+    ...(failed && pools.length > 0 ? [shootFailed] : []),
+  ];
 }
 
 /** Only the wanted configs move, so a key that is on its way out has none on the new seed. */
@@ -60,6 +66,13 @@ const notDelivered = {
   message:
     "its running nodes use the cloud-config downloader, to which the stack delivers nothing: they stay as they are",
   fix: "Replace these nodes, or leave the shoot to gardenlet until it runs the node agent.",
+};
+
+const tokenDropped = {
+  code: "agent-loses-access",
+  message:
+    "its node agents use the shared token, whose roles end with Gardener 1.123: they will fetch no configuration again",
+  fix: "First apply a version from 1.109 to 1.123 with gate NodeAgentAuthorizer on, so that they get certificates.",
 };
 
 const shootFailed = {

@@ -164,13 +164,6 @@ describe("an owned shoot through the real engine, behind a provider's webhook", 
     landscape.approve(refused.output);
   });
 
-  it("prunes nothing under --target while the new configs do not exist", async () => {
-    const [urn] = stack.readState().match(/urn:[^"]*nodes:Prune::[^"]*/);
-    const { output } = await stack.tryUp("--target", urn);
-    assert.match(output, /is not ready, so no stale config was deleted/);
-    assert.deepEqual(await seed.audit.writes(), []);
-  });
-
   it("stops writing when the engine is killed, and keeps the old configs while the new are not ready", async () => {
     seed.extension.pause();
     const running = stack.spawn(["up", "--yes", "--skip-preview"]);
@@ -200,8 +193,15 @@ describe("an owned shoot through the real engine, behind a provider's webhook", 
     );
   });
 
-  it("removes the old configs with a confirmation once the Machine is gone, also under a renamed cluster", async () => {
+  it("prunes nothing under --target while a new config is missing", async () => {
     await seed.client.delete(kinds.machine, view.ref(machine));
+    await view.removeConfig((await view.names()).find((name) => name.endsWith("-init") && name !== init));
+    const [urn] = stack.readState().match(/urn:[^"]*nodes:Prune::[^"]*/);
+    assert.match((await stack.tryUp("--target", urn)).output, /is not ready, so no stale config was deleted/);
+    assert.equal((await view.names()).length, 3);
+  });
+
+  it("removes the old configs with a confirmation once the Machine is gone, also under a renamed cluster", async () => {
     landscape.write({
       clusters: { renamed: { kubeconfig: seed.kubeconfig } },
       seeds: seeds("renamed"),

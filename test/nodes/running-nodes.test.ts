@@ -25,6 +25,7 @@ function machine(key) {
 /** `objects` with `other` in the place of the one of its kind and name. */
 const replacing = (objects, other) =>
   objects.map((each) => (each.kind === other.kind && each.metadata.name === other.metadata.name ? other : each));
+const asInSnapshot = (it) => (isConfig(it) ? { ...it, spec: { ...it.spec, files: tieFiles(it.spec.files) } } : it);
 const bundle = (name, text) => secret(name, { name }, { "bundle.crt": text });
 
 describe("a write that could cut running nodes off", () => {
@@ -49,10 +50,7 @@ describe("a write that could cut running nodes off", () => {
       ]) {
         assert.match(reasons, cause);
       }
-      const cut = here.map((it) =>
-        isConfig(it) ? { ...it, spec: { ...it.spec, files: tieFiles(it.spec.files) } } : it,
-      );
-      assert.equal(reasonsOf(await plan({ here: cut }, seed, edited)), reasons);
+      assert.equal(reasonsOf(await plan({ here: here.map(asInSnapshot) }, seed, edited)), reasons);
     });
   }
 
@@ -115,6 +113,15 @@ describe("nodes that a write does not reach", () => {
     const seeds = { here: [cluster({}, "new"), ...bundles], old: [...(await applied()), machine(keys.v2)] };
     const warns = async (manifest) => warningsOf(await plan(seeds, moved, manifest)).includes("old-key-left-behind");
     assert.deepEqual([await warns(shoot()), await warns(shoot("shop", { type: "m5.xlarge" }))], [false, true]);
+  });
+
+  it("are those whose agents skip the versions in which they get a certificate", async () => {
+    const warns = async (from, to) => {
+      const here = (await applied(on(from))).map(asInSnapshot);
+      return warningsOf(await plan({ here }, on(to))).includes("agent-loses-access");
+    };
+    assert.equal(await warns("1.115.0", "1.124.0"), true);
+    assert.deepEqual([await warns("1.115.0", "1.123.0"), await warns("1.123.0", "1.124.0")], [false, false]);
   });
 
   it("are those of a failed shoot, which extensions skip", async () => {
