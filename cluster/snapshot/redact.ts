@@ -7,6 +7,7 @@ import { machineSchema, workerSchema } from "../../config/worker";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { configKey } from "../../plan/ip-family/names";
 import { workloadSchema } from "../../plan/ip-family/workload";
+import { tieFiles } from "../../plan/node-config/cluster-ties";
 import { secretDataShape } from "./redact-secret";
 import { cut, type Fields, fieldsOf, inJson, type Shape } from "./shape";
 import type { Tokens } from "./tokens";
@@ -104,7 +105,7 @@ function shapesByKind(tokens: Tokens): Record<string, Shape> {
     Machine: fieldsOf(machineSchema),
     MachineClass: { provider: true, secretRef: reference, credentialsSecretRef: reference },
     OperatingSystemConfig: {
-      spec: whole("type", "purpose"),
+      spec: { ...whole("type", "purpose"), files: tieFiles },
       status: { observedGeneration: true, lastOperation: whole("type", "state", "lastUpdateTime") },
     },
     DNSRecord: { spec: whole("name") },

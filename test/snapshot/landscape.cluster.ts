@@ -107,6 +107,11 @@ describe("a landscape with every section, on a real API server", function () {
         assert.ok(codes(result).includes(code), code);
     });
 
+    it("asks for the approval that the cluster would, when nodes may be cut off", async () => {
+      const result = await samePlan({ "shop.json": { "spec.networking.services": "100.72.0.0/13" } });
+      assert.match(result.json().approvals.unapproved.join(), /cut-off/);
+    });
+
     it("renders what the cluster does", async () => {
       const live = await runCli(["render", ...landscape], landscapeFiles(reader));
       const offline = await runCli(
