@@ -1,8 +1,10 @@
+import { sortedEntries } from "./key-order";
+
 /** Compact JSON with sorted keys, which is how the API server hands a `providerConfig` to an extension. */
 export function sortedJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(sortedJson).join(",")}]`;
   if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
-  return `{${sortedEntries(value)
+  return `{${definedEntries(value)
     .map(([key, item]) => `${JSON.stringify(key)}:${sortedJson(item)}`)
     .join(",")}}`;
 }
@@ -12,11 +14,9 @@ export function leavesOf(value: unknown, path: string): [path: string, text: str
   if (value === undefined || value === null) return [];
   if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, `${path}[${index}]`));
   if (typeof value !== "object" || value instanceof Date) return [[path, String(value)]];
-  return sortedEntries(value).flatMap(([key, item]) => leavesOf(item, path ? `${path}.${key}` : key));
+  return definedEntries(value).flatMap(([key, item]) => leavesOf(item, path ? `${path}.${key}` : key));
 }
 
-function sortedEntries(value: object): [string, unknown][] {
-  return Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .sort(([left], [right]) => (left < right ? -1 : 1));
+function definedEntries(value: object): [string, unknown][] {
+  return sortedEntries(value).filter(([, item]) => item !== undefined);
 }

@@ -1,3 +1,5 @@
+import { sortedEntries } from "../gardener/key-order";
+
 // Fixed by Pulumi's protocol. Taking them from the SDK would load all of it into the plugin.
 const signatureKey = "4dabf18193072939515e22adb298388d";
 const secretSignature = "1b47061264138c4ac30d75fd1eb44270";
@@ -26,11 +28,7 @@ export function unwrap(properties: Properties): Unwrapped {
   let hasSecret = false;
   let hasUnknown = false;
   const record = (object: object): Record<string, unknown> =>
-    Object.fromEntries(
-      Object.entries(object)
-        .sort(([left], [right]) => (left < right ? -1 : 1))
-        .map(([key, value]) => [key, plain(value)]),
-    );
+    Object.fromEntries(sortedEntries(object).map(([key, value]) => [key, plain(value)]));
   const plain = (value: unknown): unknown => {
     if (value === unknownValue) hasUnknown = true;
     if (typeof value !== "object" || value === null) return value;

@@ -4,6 +4,7 @@ import { documentOf, parseDocument } from "../../config/document";
 import { optional, text, textMap } from "../../config/fields";
 import type { Finding } from "../../config/finding";
 import { type KubeObject, type ObjectRef, objectPath } from "../../config/kube-object";
+import { valuesByKey } from "../../gardener/key-order";
 import type { ClassSecret, SecretData, ShootCredentials, SourceSecret } from "../../plan/credentials/live-credentials";
 import { kinds } from "../kinds";
 import type { ObjectSource } from "../object-source";
@@ -55,12 +56,12 @@ export async function readCredentials(seed: ObjectSource): Promise<ShootCredenti
   if (drafts.size === 0) return [];
   await Promise.all([readClasses(seed, drafts), readWorkers(seed, drafts).then(() => readClusters(seed, drafts))]);
   await readSources(seed, drafts);
-  return sortedValues(drafts).map((draft) => ({
+  return valuesByKey(drafts).map((draft) => ({
     namespace: draft.namespace,
     provider: draft.provider ?? draft.classProvider,
     sourcePath: objectPath(sourceRefOf(draft)),
     source: draft.source,
-    secrets: sortedValues(draft.secrets),
+    secrets: valuesByKey(draft.secrets),
     faults: draft.faults,
   }));
 }
@@ -157,10 +158,6 @@ function parse<T>(
 function dataOf(secret: z.infer<typeof secretSchema> | undefined): SecretData {
   const entries = Object.entries(secret?.data ?? {}).filter(([key]) => key !== USER_DATA_KEY);
   return new Map(entries.map(([key, value]) => [key, value.replace(/[\r\n]/g, "")]));
-}
-
-function sortedValues<T>(map: ReadonlyMap<string, T>): T[] {
-  return [...map].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, value]) => value);
 }
 
 function workersDisagree(namespace: string): Finding {

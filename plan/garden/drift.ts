@@ -3,6 +3,7 @@ import { pathText } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import { formatDuration, parseDuration } from "../../gardener/duration";
 import { sha256 } from "../../gardener/hash";
+import { sortedEntries } from "../../gardener/key-order";
 import { formatQuantity, parseQuantity } from "../../gardener/quantity";
 
 /** Marks an object as the stack's, and tells of a field that the manifest has dropped since. */
@@ -10,7 +11,7 @@ export const digestAnnotation = "shootwright/manifest-digest";
 
 function digestOf(manifest: KubeObject): string {
   const sorted = (_key: string, value: unknown): unknown =>
-    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    isMapping(value) ? Object.fromEntries(sortedEntries(value)) : value;
   return sha256(JSON.stringify(manifest, sorted)).slice(0, 16);
 }
 
