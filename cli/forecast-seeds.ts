@@ -1,4 +1,5 @@
 import { type Checked, type Finding, isError } from "../config/finding";
+import { groupBy } from "../config/group-by";
 import { objectPath } from "../config/kube-object";
 import type { Manifests, ShootManifest } from "../config/manifests";
 import { readManifests } from "../config/read-manifests";
@@ -56,11 +57,7 @@ function poolsBySeed({ name, live }: LiveSeed, pools: readonly PoolForecast[]): 
   const names = new Map(
     live.shoots.map(({ shoot }) => [objectPath(shoot.metadata), shoot.status?.seedName ?? shoot.spec.seedName]),
   );
-  const seeds = new Map<string, PoolForecast[]>();
-  for (const pool of pools) {
-    const seed = name ?? names.get(pool.shoot) ?? "unscheduled";
-    if (!seeds.get(seed)?.push(pool)) seeds.set(seed, [pool]);
-  }
+  const seeds = groupBy(pools, (pool) => name ?? names.get(pool.shoot) ?? "unscheduled");
   return [...seeds].map(([seed, ofSeed]) => ({ seed, pools: ofSeed }));
 }
 

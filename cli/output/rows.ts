@@ -1,4 +1,5 @@
 import { isError } from "../../config/finding";
+import { groupBy } from "../../config/group-by";
 import { type Cause, type PoolForecast, type Reason, VERDICTS, type Verdict } from "../../plan/rolls/forecast";
 import type { Report } from "./report";
 
@@ -29,15 +30,6 @@ function isQuiet(pool: PoolForecast): boolean {
   return pool.verdict === "none" || (pool.verdict === "live" && (pool.reasons.length === 0 || isSeedWide(pool)));
 }
 
-function groupBy<T>(items: readonly T[], keyOf: (item: T, index: number) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  items.forEach((item, index) => {
-    const key = keyOf(item, index);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  });
-  return [...groups.values()];
-}
-
 /** The gravest verdicts first. With `all`, quiet pools are kept and no pools are summed. */
 export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
   const unapproved = new Set(gate.unapproved.map(({ id }) => id));
@@ -46,11 +38,14 @@ export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
     pools.filter((pool) => pool.verdict === verdict && (all || !isQuiet(pool))),
   );
   const summed = (pool: PoolForecast): boolean => !all && pool.reasons.every(({ cause }) => cause !== "edit");
-  return groupBy(shown, (pool, index) => (summed(pool) ? JSON.stringify([pool.verdict, pool.reasons]) : `${index}`))
+  const groups = groupBy(shown, (pool, index) =>
+    summed(pool) ? JSON.stringify([pool.verdict, pool.reasons]) : `${index}`,
+  );
+  return [...groups.values()]
     .map((group) => ({
       reasons: group[0].reasons,
       seedWide: !all && isSeedWide(group[0]),
-      rows: groupBy(group, ({ shoot, id }) => `${shoot} ${approved.has(id)}`).map((ofShoot) => {
+      rows: [...groupBy(group, ({ shoot, id }) => `${shoot} ${approved.has(id)}`).values()].map((ofShoot) => {
         const [{ verdict, shoot, id }] = ofShoot;
         return { verdict, shoot, pools: ofShoot, approved: approved.has(id) };
       }),

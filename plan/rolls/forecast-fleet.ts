@@ -1,3 +1,4 @@
+import { groupBy } from "../../config/group-by";
 import { nearestName } from "../../config/nearest-name";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
@@ -54,13 +55,7 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
 }
 
 function groupByShoot<T extends { readonly shoot: Shoot }>(items: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(shootName(item.shoot));
-    if (group) group.push(item);
-    else groups.set(shootName(item.shoot), [item]);
-  }
-  return groups;
+  return groupBy(items, ({ shoot }) => shootName(shoot));
 }
 
 /** The same text for Shoots that are admitted against the same profile. */

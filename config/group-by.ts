@@ -1,0 +1,9 @@
+/** Groups, and the items in each, keep the order of their first appearance. Node.js 20 has no `Map.groupBy`. */
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T, index: number) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  items.forEach((item, index) => {
+    const key = keyOf(item, index);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  });
+  return groups;
+}
