@@ -1,4 +1,5 @@
 import type { Checked } from "../../config/finding";
+import { jsonAs } from "../../config/json-as";
 import { poolsOf, type Shoot, shootSchema } from "../../config/shoot";
 import { decodePoolHashes, NO_POOL_HASHES, type PoolHashes } from "../../gardener/pool-hashes";
 import { parseVersion, type Version, version } from "../../gardener/version";
@@ -80,12 +81,7 @@ export function readSecret(live: LiveShoot, behaviour: Behaviour): Checked<PoolH
 
 export function lastApplied({ metadata }: Shoot): Shoot | undefined {
   const text = metadata.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
-  if (text === undefined) return undefined;
-  try {
-    return shootSchema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
+  return text === undefined ? undefined : jsonAs(shootSchema, text);
 }
 
 /** The Cluster is written early in a shoot's creation, long before the secret and the Worker. */

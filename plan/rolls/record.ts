@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonAs } from "../../config/json-as";
 import { effectiveKubelet, type Rotation, shootSchema } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";
 import type { PoolHashEntry } from "../../gardener/pool-hashes";
@@ -76,7 +77,7 @@ export function encodeRecord({ view, key, hashVersion, entry }: NextState): stri
 
 /** Undefined for text that this release did not write, or that is another pool's. */
 export function decodeRecord(name: string, text: string): PoolRecord | undefined {
-  const record = parseRecord(text);
+  const record = jsonAs(recordSchema, text);
   const gardener = record && parseVersion(record.gardenerVersion);
   if (!record || !gardener) return undefined;
   const { key, hashVersion, storedKeys, shoot } = record;
@@ -90,12 +91,4 @@ export function decodeRecord(name: string, text: string): PoolRecord | undefined
     hashVersion,
     entry: keys && { name, currentVersion: hashVersion, keys },
   };
-}
-
-function parseRecord(text: string): z.infer<typeof recordSchema> | undefined {
-  try {
-    return recordSchema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
 }
