@@ -10,6 +10,7 @@ import {
 } from "@pulumi/pulumi";
 import { isMapping } from "../config/document";
 import { type KubeObject, objectPath } from "../config/kube-object";
+import { base64 } from "../config/secret-data";
 import { extensionStep } from "../provider/garden/extension-object";
 import { applyAnnotations } from "./cluster-provider";
 import { StepResource } from "./step-resource";
@@ -72,10 +73,6 @@ export class GardenPrerequisites extends ComponentResource {
     const masked = { ...options, additionalSecretOutputs: ["metadata"] };
     return new core.v1.Secret(id, { ...common, type, ...content }, masked);
   }
-}
-
-function base64(text: string): string {
-  return Buffer.from(text).toString("base64");
 }
 
 function texts(map: unknown): Record<string, string> | undefined {

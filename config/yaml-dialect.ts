@@ -1,4 +1,5 @@
 import { FAILSAFE_SCHEMA, Type } from "js-yaml";
+import { fromBase64 } from "./secret-data";
 
 /*
  * How kubectl and Helm read a plain scalar (sigs.k8s.io/yaml): the booleans and octals of YAML 1.1, but neither its
@@ -49,6 +50,6 @@ export const kubernetesYaml = FAILSAFE_SCHEMA.extend({
   explicit: [
     scalar("int", isNumber, toNumber),
     scalar("timestamp", always, String),
-    scalar("binary", always, (text) => Buffer.from(text, "base64").toString()),
+    scalar("binary", always, (text) => fromBase64(text)),
   ],
 });

@@ -1,8 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
-import { valueAt } from "../../config/document";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../../config/kube-object";
 import { parseDocuments } from "../../config/parse-documents";
+import { secretText } from "../../config/secret-data";
 import { helmReleaseOf } from "../../plan/garden/adoption";
 import type { HelmRelease } from "../../plan/garden/live-garden";
 import { kinds } from "../kinds";
@@ -45,7 +45,7 @@ export async function readHelmReleasesOf(source: ObjectSource, objects: readonly
 function decode(record: KubeObject): z.infer<typeof recordSchema> | undefined {
   try {
     // Helm encodes once, and the Secret once more.
-    const encoded = Buffer.from(String(valueAt(record, ["data", "release"])), "base64").toString();
+    const encoded = secretText(record, "release") ?? "";
     return recordSchema.parse(JSON.parse(gunzipSync(Buffer.from(encoded, "base64")).toString()));
   } catch {
     return undefined;

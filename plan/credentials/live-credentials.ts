@@ -1,4 +1,5 @@
 import type { Finding } from "../../config/finding";
+import { fromBase64 } from "../../config/secret-data";
 
 /**
  * A Secret's keys with their values as stored. Values are only compared and copied, so tokens that are equal where the
@@ -38,5 +39,5 @@ export interface ShootCredentials {
 /** The drivers trim values, so white space alone is no value. */
 export function hasValue(data: SecretData, key: string): boolean {
   const stored = data.get(key);
-  return Boolean(stored) && !/^[ \t\r\n]+$/.test(Buffer.from(stored ?? "", "base64").toString("latin1"));
+  return Boolean(stored) && !/^[ \t\r\n]+$/.test(fromBase64(stored ?? "", "latin1"));
 }

@@ -5,6 +5,7 @@ import { clusterSchema } from "../../config/cluster";
 import { type Document, type FieldPath, parseDocument, subDocument, valueAt } from "../../config/document";
 import type { Finding, Location } from "../../config/finding";
 import { type KubeObject, objectPath } from "../../config/kube-object";
+import { fromBase64 } from "../../config/secret-data";
 import { KEY_LABEL, machineSchema, POOL_LABEL, type Worker, workerSchema } from "../../config/worker";
 import { sortedJson } from "../../gardener/json-text";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
@@ -89,7 +90,7 @@ export class LiveFleetBuilder {
 
   #addSecret(document: Document, namespace: string): void {
     const secret = this.#parse(document, secretSchema, namespace);
-    const text = secret && (secret.stringData?.pools ?? Buffer.from(secret.data?.pools ?? "", "base64").toString());
+    const text = secret && (secret.stringData?.pools ?? fromBase64(secret.data?.pools ?? ""));
     this.#keep(this.#secrets, namespace, text, document);
   }
 
