@@ -2,26 +2,17 @@ import { dirname } from "node:path";
 import { type Document, type FieldPath, isMapping, parseDocument, valueAt } from "./document";
 import type { Checked, Finding } from "./finding";
 import { type Landscape, landscapeSchema } from "./landscape";
+import { withoutNulls } from "./without-nulls";
 
 /** Holds a document to the schema and to the rules between its fields, and reports all faults together. */
 export function checkLandscape(written: Document): Checked<Landscape> {
-  const document = { ...written, value: withoutEmptyKeys(written.value) };
+  // `approved:` with its last item removed reads as null, and means the default. In Helm values, null has a meaning.
+  const document = { ...written, value: withoutNulls(written.value, ["values"]) };
   const parsed = parseDocument(document, landscapeSchema, "landscape");
   const findings = [...parsed.findings, ...unknownClusters(document), ...seedFaults(document)];
   if (!parsed.value || findings.length > 0) return { value: undefined, findings };
   const { file, locate } = document;
   return { value: { file, folder: dirname(file), spec: parsed.value, locate }, findings };
-}
-
-/** `approved:` with its last item removed reads as null, and means the default. In Helm values, null has a meaning. */
-function withoutEmptyKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
-  if (!isMapping(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([, child]) => child !== null)
-      .map(([key, child]) => [key, key === "values" ? child : withoutEmptyKeys(child)]),
-  );
 }
 
 function unknownClusters(document: Document): Finding[] {

@@ -14,8 +14,8 @@ export interface Cidr {
 
 export const addressBits: Readonly<Record<IpFamily, number>> = { IPv4: 32, IPv6: 128 };
 
-// ipaddr.js alone would take `010.0.0.0/8` and `10.1/16`.
-const strictCidr = z.union([z.cidrv4(), z.cidrv6()]);
+/** ipaddr.js alone would take `010.0.0.0/8` and `10.1/16`. */
+export const strictCidr = z.union([z.cidrv4(), z.cidrv6()]);
 
 /** The range that the text names. As in Go's `net.ParseCIDR`, host bits are dropped. */
 export function parseCidr(text: string): Cidr | undefined {
@@ -39,7 +39,7 @@ function familyOf(address: IPv4 | IPv6): IpFamily {
     : "IPv6";
 }
 
-export function cidrContains(outer: Cidr, inner: Cidr): boolean {
+function cidrContains(outer: Cidr, inner: Cidr): boolean {
   return (
     outer.family === inner.family &&
     outer.prefix <= inner.prefix &&

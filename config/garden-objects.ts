@@ -3,6 +3,7 @@ import { type Document, isMapping, parseDocument } from "./document";
 import { optional, text, textMap } from "./fields";
 import { type Checked, type Finding, isError } from "./finding";
 import { type KubeObject, objectPath } from "./kube-object";
+import { withoutNulls } from "./without-nulls";
 
 /** An object as the stack would write it, with the text that it came from. */
 export interface WantedObject {
@@ -40,16 +41,7 @@ const companionSchema = z.looseObject({ data: optional(textMap), stringData: opt
 const installerNotes = /^(meta\.helm\.sh\/|kubectl\.kubernetes\.io\/last-applied-configuration$|shootwright\/)/;
 
 /** The API server reads a key without a value as absent. In Helm values and in a CRD's schema, null has a meaning. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isMapping(value)) return value;
-  const opaque = ["values", "runtimeClusterValues", "openAPIV3Schema"];
-  return Object.fromEntries(
-    Object.entries(value)
-      .filter(([, child]) => child !== null && child !== undefined)
-      .map(([key, child]) => [key, opaque.includes(key) ? child : withoutNulls(child)]),
-  );
-}
+const keepNulls = ["values", "runtimeClusterValues", "openAPIV3Schema"];
 
 /** Drops what the server fills in, so that an export of a live object serves as its manifest. */
 export function parseWantedObject(document: Document): Checked<WantedObject> {
@@ -59,7 +51,7 @@ export function parseWantedObject(document: Document): Checked<WantedObject> {
   const { name, namespace, labels } = metadata;
   const notes = Object.entries(metadata.annotations ?? {}).filter(([key]) => !installerNotes.test(key));
   const annotations = notes.length > 0 && { annotations: Object.fromEntries(notes) };
-  const cleaned = withoutNulls(content);
+  const cleaned = withoutNulls(content, keepNulls);
   const object = {
     apiVersion,
     kind,

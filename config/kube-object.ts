@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-const textMap = z.record(z.string(), z.string());
+/** Labels and the like, as a program wrote them. For a user's text, see `textMap`. */
+export const stringMap = z.record(z.string(), z.string());
 
 export const objectMetaSchema = z.looseObject({
   name: z.string().min(1),
@@ -10,8 +11,8 @@ export const objectMetaSchema = z.looseObject({
   generation: z.number().optional(),
   creationTimestamp: z.string().nullish(),
   deletionTimestamp: z.string().nullish(),
-  labels: textMap.nullish(),
-  annotations: textMap.nullish(),
+  labels: stringMap.nullish(),
+  annotations: stringMap.nullish(),
   finalizers: z.array(z.string()).nullish(),
 });
 

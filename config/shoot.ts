@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isTrue } from "../gardener/is-true";
 import { optional, rawExtension, text, textMap, timeText, versionText } from "./fields";
 import { type Kubelet, kubeletSchema } from "./kubelet";
 import { type Pool, poolSchema } from "./pool";
@@ -109,5 +110,5 @@ export function isInPlace({ updateStrategy }: Pool): boolean {
 /** The older API had an annotation in place of the field. */
 export function nodeLocalDnsEnabled({ metadata, spec }: Shoot): boolean {
   const annotation = metadata.annotations?.["alpha.featuregates.shoot.gardener.cloud/node-local-dns"];
-  return spec.systemComponents?.nodeLocalDNS?.enabled === true || /^(1|t|T|true|True|TRUE)$/.test(annotation ?? "");
+  return spec.systemComponents?.nodeLocalDNS?.enabled === true || isTrue(annotation);
 }

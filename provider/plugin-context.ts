@@ -1,8 +1,7 @@
-import { z } from "zod";
 import { Clusters } from "../cluster/clusters";
 import { listAll } from "../cluster/object-source";
 import { FindingsError } from "../config/findings-error";
-import type { KubeObject } from "../config/kube-object";
+import { type KubeObject, stringMap } from "../config/kube-object";
 import { readLandscape } from "../config/read-landscape";
 import type { SecretConfig } from "../config/secret-ref";
 import type { LogKind } from "./engine-log";
@@ -29,7 +28,7 @@ export function pluginContext(log: Log): (urn: string) => StepContext {
 
 function openLandscape(): Shared {
   // The engine hands a plugin the keys of its own namespace, decrypted and without the prefix.
-  const config = z.record(z.string(), z.string()).parse(JSON.parse(process.env.PULUMI_CONFIG ?? "{}"));
+  const config = stringMap.parse(JSON.parse(process.env.PULUMI_CONFIG ?? "{}"));
   if (!config.landscape) throw new Error("the stack config shootwright:landscape is not set");
   const { value: landscape, findings } = readLandscape(config.landscape);
   if (!landscape) throw new FindingsError(findings);

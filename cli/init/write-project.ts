@@ -3,10 +3,10 @@ import path from "node:path";
 import { z } from "zod";
 import { parseDocument } from "../../config/document";
 import type { Checked, Finding } from "../../config/finding";
+import { stringMap } from "../../config/kube-object";
 import { readDocuments } from "../../config/read-documents";
 import { type ProjectOptions, pluginPath, projectDependencies, projectFiles } from "./project-files";
 
-const textMap = z.record(z.string(), z.string()).optional();
 const packageSchema = z.looseObject({
   type: z
     .string()
@@ -15,8 +15,8 @@ const packageSchema = z.looseObject({
       params: { fix: "Run init in a folder of its own." },
     })
     .optional(),
-  dependencies: textMap,
-  devDependencies: textMap,
+  dependencies: stringMap.optional(),
+  devDependencies: stringMap.optional(),
 });
 
 type PackageJson = z.infer<typeof packageSchema>;

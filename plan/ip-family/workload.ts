@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { optional } from "../../config/fields";
-import { objectMetaSchema } from "../../config/kube-object";
+import { objectMetaSchema, stringMap } from "../../config/kube-object";
 import { annotations } from "./names";
 
 const count = z
   .number()
   .nullish()
   .transform((value) => value ?? 0);
-const textMap = z.record(z.string(), z.string());
 const containers = optional(z.array(z.looseObject({ name: z.string(), image: z.string().optional() })));
 const strategy = optional(z.object({ type: z.string().optional() }));
 
@@ -28,10 +27,10 @@ const specSchema = z.object({
   replicas: z.number().optional(),
   paused: z.boolean().optional(),
   updateStrategy: strategy,
-  selector: optional(z.object({ matchLabels: optional(textMap) })),
+  selector: optional(z.object({ matchLabels: optional(stringMap) })),
   template: optional(
     z.object({
-      metadata: optional(z.object({ annotations: optional(textMap) })),
+      metadata: optional(z.object({ annotations: optional(stringMap) })),
       spec: optional(z.object({ containers, initContainers: containers })),
     }),
   ),

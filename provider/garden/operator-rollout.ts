@@ -5,7 +5,7 @@ import { listAll, type ObjectSource } from "../../cluster/object-source";
 import { type Observation, waitFor } from "../../cluster/wait";
 import { valueAt } from "../../config/document";
 import { fieldAt, fieldsAt } from "../../config/garden-facts";
-import type { KubeObject } from "../../config/kube-object";
+import { type KubeObject, stringMap } from "../../config/kube-object";
 import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
 import { whyNotRolledOut } from "../../plan/garden/readiness";
 import { imageTag, releaseOfTag } from "../../plan/garden/version-rules";
@@ -57,7 +57,7 @@ async function observe(source: ObjectSource, { version, replicas }: OperatorRoll
     return { failed: `its image has the tag ${tag}, and not v${version}. ${refreshAdvice}` };
   }
   if (isStopped(deployment) !== (replicas === 0)) return { waiting: replicas ? "it is scaled to 0" : "it still runs" };
-  const labels = z.record(z.string(), z.string()).parse(valueAt(deployment, ["spec", "selector", "matchLabels"]) ?? {});
+  const labels = stringMap.parse(valueAt(deployment, ["spec", "selector", "matchLabels"]) ?? {});
   const pods = (): Promise<KubeObject[]> => listAll(source, kinds.pod, { namespace: gardenNamespace, labels });
   if (replicas === 0) return (await pods()).length === 0 ? { done: true } : { waiting: "its pods are stopping" };
   const reason = whyNotRolledOut(deployment);
