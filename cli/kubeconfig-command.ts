@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
-import type { Finding } from "../config/finding";
+import { type Finding, isError } from "../config/finding";
 import type { ObjectRef } from "../config/kube-object";
 import { exitStatus } from "./output/report";
 import { landscapeReports } from "./plan-command";
@@ -35,7 +35,7 @@ export function addKubeconfigCommand(program: Command, terminal: Terminal, finis
         .withLandscape(options.landscape, terminal, (context) => printKubeconfig(context, options, terminal))
         .catch((error) => ({ findings: readFailure(error, "kubeconfig") }));
       printFindings(findings, terminal);
-      finish(findings.some(({ severity }) => severity === "error") ? exitStatus.failure : exitStatus.success);
+      finish(findings.some(isError) ? exitStatus.failure : exitStatus.success);
     });
 }
 

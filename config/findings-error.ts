@@ -1,4 +1,4 @@
-import { describeFinding, type Finding } from "./finding";
+import { type Checked, describeFinding, type Finding } from "./finding";
 
 /** Carries findings out of a read that can only throw, so that they keep their files and lines. */
 export class FindingsError extends Error {
@@ -7,4 +7,9 @@ export class FindingsError extends Error {
   constructor(readonly findings: readonly Finding[]) {
     super(findings.map(describeFinding).join("\n"));
   }
+}
+
+export function valueOrThrow<T>({ value, findings }: Checked<T>): T {
+  if (value === undefined) throw new FindingsError(findings);
+  return value;
 }

@@ -1,6 +1,6 @@
 import { Clusters } from "../cluster/clusters";
 import { listAll } from "../cluster/object-source";
-import { FindingsError } from "../config/findings-error";
+import { valueOrThrow } from "../config/findings-error";
 import { type KubeObject, stringMap } from "../config/kube-object";
 import { readLandscape } from "../config/read-landscape";
 import type { SecretConfig } from "../config/secret-ref";
@@ -30,8 +30,7 @@ function openLandscape(): Shared {
   // The engine hands a plugin the keys of its own namespace, decrypted and without the prefix.
   const config = stringMap.parse(JSON.parse(process.env.PULUMI_CONFIG ?? "{}"));
   if (!config.landscape) throw new Error("the stack config shootwright:landscape is not set");
-  const { value: landscape, findings } = readLandscape(config.landscape);
-  if (!landscape) throw new FindingsError(findings);
+  const landscape = valueOrThrow(readLandscape(config.landscape));
   const secrets: SecretConfig = {
     get: (key) => config[key],
     howToSet: (key) => `pulumi config set --secret shootwright:${key}`,

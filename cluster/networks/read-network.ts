@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { documentOf, parseDocument, valueAt } from "../../config/document";
-import { FindingsError } from "../../config/findings-error";
+import { FindingsError, valueOrThrow } from "../../config/findings-error";
 import type { KubeObject } from "../../config/kube-object";
 import type { LiveConfig, LiveNetwork } from "../../plan/ip-family/live-network";
 import { annotations, configKey, configName, ovnNamespace } from "../../plan/ip-family/names";
@@ -60,9 +60,7 @@ async function isManaged(source: ObjectSource, operatorConfig: KubeObject | unde
 
 function parseWorkload(object: KubeObject, label: string, subject: string): Workload {
   const name = `${subject}: ${object.kind} ${object.metadata.name}`;
-  const { value, findings } = parseDocument(documentOf(label, object), workloadSchema, name);
-  if (!value) throw new FindingsError(findings);
-  return value;
+  return valueOrThrow(parseDocument(documentOf(label, object), workloadSchema, name));
 }
 
 function parseConfig(configMap: KubeObject, subject: string): LiveConfig {
