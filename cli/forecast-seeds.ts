@@ -5,7 +5,7 @@ import type { Manifests, ShootManifest } from "../config/manifests";
 import { readManifests } from "../config/read-manifests";
 import { compareVersions, parseVersion, type Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
-import type { Forecast, PoolForecast } from "../plan/rolls/forecast";
+import { type Forecast, joinForecasts, type PoolForecast } from "../plan/rolls/forecast";
 import { forecastFleet } from "../plan/rolls/forecast-fleet";
 import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
 import type { LiveFleet } from "../plan/rolls/inputs";
@@ -102,8 +102,7 @@ export async function forecastSeeds(
     return { ...forecast, seed, findings: [...forecast.findings, ...notices] };
   });
   return {
-    pools: forecasts.flatMap(({ pools }) => pools),
-    shoots: forecasts.flatMap(({ shoots }) => shoots),
+    ...joinForecasts(forecasts),
     findings: [...findings, ...checkHasShoots(seeds, manifests), ...forecasts.flatMap((each) => each.findings)],
     gate: checkApprovals(
       forecasts.flatMap(({ seed, pools }) => poolsBySeed(seed, pools)),

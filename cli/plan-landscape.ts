@@ -1,7 +1,7 @@
 import { readFailure } from "../cluster/read-failure";
 import type { Finding } from "../config/finding";
 import { checkLandscapeApprovals, type LandscapeGate } from "../plan/landscape-gate";
-import type { Forecast } from "../plan/rolls/forecast";
+import { type Forecast, joinForecasts } from "../plan/rolls/forecast";
 import { type CredentialsWork, planCredentialsSection } from "./sections/credentials";
 import { type GardenWork, planGardenSection } from "./sections/garden";
 import { type NetworksWork, planNetworksSection } from "./sections/networks";
@@ -40,8 +40,7 @@ export async function planLandscape(context: PlanContext): Promise<LandscapePlan
   return {
     sections: { seeds, credentials, networks, garden },
     forecast: {
-      pools: seeds.forecasts.flatMap(({ pools }) => pools),
-      shoots: seeds.forecasts.flatMap(({ shoots }) => shoots),
+      ...joinForecasts(seeds.forecasts),
       findings: distinct(all.flatMap(({ findings }) => findings)),
     },
     gate: checkLandscapeApprovals(seeds.forecasts, consents, context.landscape.spec.rolls.approved),

@@ -82,3 +82,11 @@ export interface Forecast {
   readonly shoots: readonly ShootSummary[];
   readonly findings: readonly Finding[];
 }
+
+export function joinForecasts(forecasts: readonly Forecast[]): Forecast {
+  return {
+    pools: forecasts.flatMap(({ pools }) => pools),
+    shoots: forecasts.flatMap(({ shoots }) => shoots),
+    findings: forecasts.flatMap(({ findings }) => findings),
+  };
+}
