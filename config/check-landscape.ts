@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { type Document, type FieldPath, isMapping, parseDocument, valueAt } from "./document";
-import type { Checked, Finding } from "./finding";
+import type { Checked, Diagnosis, Finding } from "./finding";
 import { type Landscape, landscapeSchema } from "./landscape";
 import { withoutNulls } from "./without-nulls";
 
@@ -58,6 +58,6 @@ function seedFaults(document: Document): Finding[] {
   });
 }
 
-function fault(document: Document, path: FieldPath, problem: Pick<Finding, "code" | "message" | "fix">): Finding {
+function fault(document: Document, path: FieldPath, problem: Diagnosis): Finding {
   return { ...problem, severity: "error", subject: "landscape", location: document.locate(path) };
 }

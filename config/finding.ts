@@ -19,6 +19,9 @@ export interface Finding {
   readonly location?: Location;
 }
 
+/** What a check knows of a finding. Its caller adds the subject and the place. */
+export type Diagnosis = Pick<Finding, "code" | "message" | "fix">;
+
 /** The result of reading input: a value only if no finding is an error. */
 export interface Checked<T> {
   readonly value: T | undefined;

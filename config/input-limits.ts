@@ -1,3 +1,5 @@
+import type { Diagnosis } from "./finding";
+
 /** What one input may hold. docs/input.md states the same figures. */
 export const inputLimits = {
   /** Just under the longest string that Node.js can hold. */
@@ -8,10 +10,7 @@ export const inputLimits = {
 } as const;
 
 /** Text that cannot be read. `line` and `column` count from 1, within the text that was parsed. */
-export interface TextProblem {
-  readonly code: string;
-  readonly message: string;
-  readonly fix: string;
+export interface TextProblem extends Diagnosis {
   readonly line?: number;
   readonly column?: number;
 }

@@ -4,6 +4,7 @@ import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "./c
 import { clusterRefSchema } from "./cluster-entry";
 import type { FieldPath } from "./document";
 import { unparsedVersion } from "./fields";
+import type { Diagnosis } from "./finding";
 
 const cidrText = cidrSchema.transform(({ text }) => text);
 
@@ -56,11 +57,8 @@ export const networksSectionSchema = z
   .default([])
   .describe("Clusters that run OVN-Kubernetes, with the IP families and the release that each is to have.");
 
-interface Fault {
+interface Fault extends Diagnosis {
   readonly path: FieldPath;
-  readonly code: string;
-  readonly message: string;
-  readonly fix: string;
 }
 
 type Range = Cidr & { readonly path: FieldPath };

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Diagnosis } from "./finding";
 import { nearestName } from "./nearest-name";
 
 type Path = readonly PropertyKey[];
@@ -10,11 +11,8 @@ export interface IssueContext {
   written(path: Path): string | undefined;
 }
 
-export interface FieldProblem {
+export interface FieldProblem extends Diagnosis {
   readonly path: Path;
-  readonly code: string;
-  readonly message: string;
-  readonly fix: string;
 }
 
 /** `spec.provider.workers[0].name`; keys that are no plain words are quoted. */

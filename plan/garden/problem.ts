@@ -1,9 +1,9 @@
 import type { FieldPath } from "../../config/document";
-import type { Finding, Severity } from "../../config/finding";
+import type { Diagnosis, Finding, Severity } from "../../config/finding";
 import { objectLabel, type WantedObject } from "../../config/garden-objects";
 
 /** A finding that does not know its file yet. */
-export interface Problem extends Pick<Finding, "code" | "message" | "fix"> {
+export interface Problem extends Diagnosis {
   readonly path: FieldPath;
   /** @default "error" */
   readonly severity?: Severity;

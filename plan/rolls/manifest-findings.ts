@@ -1,13 +1,10 @@
-import type { Finding, Severity } from "../../config/finding";
+import type { Diagnosis, Finding, Severity } from "../../config/finding";
 import type { FieldPath, Manifest } from "./inputs";
 import { shootName } from "./pool-view";
 
 /** Something wrong with one field of a manifest. */
-export interface Problem {
-  readonly code: string;
+export interface Problem extends Diagnosis {
   readonly path: FieldPath;
-  readonly message: string;
-  readonly fix: string;
   /** @default "error" */
   readonly severity?: Severity;
 }
