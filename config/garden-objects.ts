@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Document, isMapping, parseDocument } from "./document";
 import { optional, text, textMap } from "./fields";
 import { type Checked, type Finding, isError } from "./finding";
+import type { FindingCode } from "./finding-codes/catalogue";
 import { type KubeObject, objectPath } from "./kube-object";
 import { withoutNulls } from "./without-nulls";
 
@@ -100,7 +101,7 @@ export function repeatedObjects(objects: readonly WantedObject[]): Finding[] {
     .map((each) => refuse(each, "duplicate-object", "it is given twice", "Keep one of the two."));
 }
 
-function refuse({ object, document }: WantedObject, code: string, message: string, fix: string): Finding {
+function refuse({ object, document }: WantedObject, code: FindingCode, message: string, fix: string): Finding {
   return { code, severity: "error", subject: objectLabel(object), message, fix, location: document.locate(["kind"]) };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { documentOf, parseDocument, valueAt } from "../../config/document";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { FindingsError, valueOrThrow } from "../../config/findings-error";
 import type { KubeObject } from "../../config/kube-object";
 import type { LiveConfig, LiveNetwork } from "../../plan/ip-family/live-network";
@@ -74,6 +75,6 @@ function parseConfig(configMap: KubeObject, subject: string): LiveConfig {
   return { ...conf, resourceVersion, revision: own?.[annotations.revision] };
 }
 
-function fault(subject: string, code: string, message: string, fix: string): FindingsError {
+function fault(subject: string, code: FindingCode, message: string, fix: string): FindingsError {
   return new FindingsError([{ code, severity: "error", subject, message, fix }]);
 }

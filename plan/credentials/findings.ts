@@ -1,4 +1,5 @@
 import type { Finding } from "../../config/finding";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { builtInProviders } from "./key-mappings";
 import type { ShootCredentials } from "./live-credentials";
 
@@ -6,7 +7,7 @@ const providersField = "syncMachineClassCredentials.providers";
 const inTheGarden =
   "the shoot's credentials in the garden cluster and reconcile the shoot: an edit in the seed does not last.";
 
-function shootError({ namespace }: ShootCredentials, code: string, cause: string, fix: string): Finding {
+function shootError({ namespace }: ShootCredentials, code: FindingCode, cause: string, fix: string): Finding {
   const message = `${cause}, so none of this shoot's machine class secrets is written`;
   return { code, severity: "error", subject: namespace, message, fix };
 }

@@ -1,4 +1,5 @@
 import type { IpFamily } from "../../config/cidr";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import type { Networks } from "../../config/networks";
 import { familyOf, type Problem } from "./unsafe-changes";
 
@@ -14,7 +15,7 @@ export function hostWarnings({ serviceNetwork }: Networks, hosts: HostFamilies, 
   const family = familyOf(serviceNetwork[1]);
   if (!family) return [];
   const problems: Problem[] = [];
-  const add = (severity: Problem["severity"], code: string, message: string, fix: string): void =>
+  const add = (severity: Problem["severity"], code: FindingCode, message: string, fix: string): void =>
     void problems.push({ code, severity, message, fix, path: ["serviceNetwork", 1] });
   const lacking = (hosts.nodes ?? []).filter(({ families }) => !families.includes(family)).map(({ name }) => name);
   if (lacking.length > 0) {

@@ -1,6 +1,7 @@
 import { type IpFamily, parseCidr } from "../../config/cidr";
 import type { FieldPath } from "../../config/document";
 import type { Finding } from "../../config/finding";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import type { Networks, Subnet } from "../../config/networks";
 import { type LiveNetwork, modeOf } from "./live-network";
 import { subnetsText } from "./ovnkube-conf";
@@ -12,7 +13,7 @@ export type Problem = Omit<Finding, "subject" | "location"> & { readonly path: F
 const convertiblePlatforms = ["BareMetal", "None", "VSphere"];
 const leastIpv6Mtu = 1280;
 
-export function refusal(code: string, path: FieldPath, message: string, fix: string): Problem {
+export function refusal(code: FindingCode, path: FieldPath, message: string, fix: string): Problem {
   return { code, severity: "error", path, message, fix };
 }
 
