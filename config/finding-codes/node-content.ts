@@ -11,6 +11,7 @@ export const nodeContentCodes = {
   "kubernetes-version-invalid": "A Kubernetes version lacks its patch number",
   "agent-version-unknown": "The Gardener version lacks its patch number, so it names no release of the node agent",
   "machine-image-missing": "A pool has no image, from Gardener 1.116. Before that the pool is skipped",
+  "pool-without-image": "A pool names no image and no CloudProfile gives one, so it gets no OperatingSystemConfig",
   "container-runtime-unsupported": "Anything but containerd, or docker after Kubernetes 1.23 or Gardener 1.87",
   "service-range-invalid": "The shoot's service range is missing or malformed",
   "api-server-url-invalid": "The API server's address is not `https://HOST[:PORT]`",
