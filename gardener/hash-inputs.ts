@@ -4,8 +4,8 @@ import type { Version } from "./version";
 import { atLeast, majorMinor } from "./version";
 import type { Behaviour } from "./version-table";
 
-export const RESOURCES = ["cpu", "memory", "pid", "ephemeralStorage"] as const;
-export const EVICTION_SIGNALS = [
+const RESOURCES = ["cpu", "memory", "pid", "ephemeralStorage"] as const;
+const EVICTION_SIGNALS = [
   "imageFSAvailable",
   "imageFSInodesFree",
   "memoryAvailable",

@@ -49,7 +49,7 @@ function advance(inputs: HashInputs, stored: PoolHashEntry, behaviour: Behaviour
 }
 
 /** Whether a stored key differs from the one that these inputs give. */
-export function hasMismatch(inputs: HashInputs, { keys }: PoolHashEntry, behaviour: Behaviour): boolean {
+function hasMismatch(inputs: HashInputs, { keys }: PoolHashEntry, behaviour: Behaviour): boolean {
   return possibleHashVersions(inputs, behaviour).some(
     (version) => keys.has(version) && keys.get(version) !== poolKey(inputs, version, behaviour),
   );

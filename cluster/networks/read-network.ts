@@ -10,7 +10,7 @@ import { type Workload, workloadSchema } from "../../plan/ip-family/workload";
 import { defineKind, type Kind, kinds } from "../kinds";
 import type { ObjectSource } from "../object-source";
 
-export const operatorConfigKind = defineKind("operator.openshift.io/v1", "Network");
+const operatorConfigKind = defineKind("operator.openshift.io/v1", "Network");
 const infrastructureKind = defineKind("config.openshift.io/v1", "Infrastructure");
 const operatorRef = { namespace: "openshift-network-operator", name: "network-operator" };
 

@@ -10,7 +10,7 @@ export const fieldManager = "shootwright";
 /** Keeps the name that Helm rendered with, since upstream's chart puts it into the pods' labels. */
 export const releaseAnnotation = "shootwright/release-name";
 
-export function fieldManagersOf(object: KubeObject): string[] {
+function fieldManagersOf(object: KubeObject): string[] {
   return fieldsAt(object, ["metadata", "managedFields"], "manager").map(({ text }) => text);
 }
 

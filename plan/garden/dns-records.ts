@@ -9,7 +9,7 @@ export interface DnsRecord {
 }
 
 /** The names that must lead to the gateway. With `spec.dns` the operator writes the records itself. */
-export function dnsNames(garden: KubeObject): string[] {
+function dnsNames(garden: KubeObject): string[] {
   const names = (path: readonly string[]): string[] => fieldsAt(garden, path, "name").map(({ text }) => text);
   const ingress = names(gardenPaths.ingressDomains);
   const outsideWildcards = [gardenPaths.dashboard, gardenPaths.discoveryServer]

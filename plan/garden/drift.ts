@@ -7,7 +7,7 @@ import { sortedEntries } from "../../gardener/key-order";
 import { formatQuantity, parseQuantity } from "../../gardener/quantity";
 
 /** Marks an object as the stack's, and tells of a field that the manifest has dropped since. */
-export const digestAnnotation = "shootwright/manifest-digest";
+const digestAnnotation = "shootwright/manifest-digest";
 
 function digestOf(manifest: KubeObject): string {
   const sorted = (_key: string, value: unknown): unknown =>

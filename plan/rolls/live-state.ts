@@ -24,7 +24,7 @@ export function runningVersion(live: LiveShoot, { gardenerVersion }: Target): Ve
  * Whether the Shoot has passed a Gardener API server, which always fills in these fields. In a test rig, a Cluster may
  * hold a manifest as it was written.
  */
-export function isDefaulted(shoot: Shoot): boolean {
+function isDefaulted(shoot: Shoot): boolean {
   const { failSwapOn, imageGCHighThresholdPercent } = shoot.spec.kubernetes?.kubelet ?? {};
   const filled = failSwapOn !== undefined && imageGCHighThresholdPercent !== undefined;
   return hasVersions(shoot) && (filled || poolsOf(shoot).length === 0);

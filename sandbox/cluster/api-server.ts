@@ -120,7 +120,7 @@ async function isReady(kubeconfig: string, readyPath: string): Promise<boolean> 
   }
 }
 
-export function kubeconfigText(server: string, authority: string, identity: KeyPair): string {
+function kubeconfigText(server: string, authority: string, identity: KeyPair): string {
   const name = "sandbox";
   const user = { "client-certificate-data": btoa(identity.certificate), "client-key-data": btoa(identity.key) };
   const config = {

@@ -71,7 +71,7 @@ export async function furnishShoot(client: KubeClient, options: FurnishOptions):
 }
 
 /** A secret as Gardener's secrets manager keeps it: found by its `name` label, with a hash in its own name. */
-export async function addManagedSecret(
+async function addManagedSecret(
   client: KubeClient,
   namespace: string,
   name: string,

@@ -8,7 +8,7 @@ export const userDataMark = "stand-in-os-user-data";
 const tuningScript = "/opt/bin/stand-in-os-tuning.sh";
 
 /** What the stand-in adds to every node of the node-agent layout. */
-export const extensionContent = {
+const extensionContent = {
   extensionUnits: [
     {
       name: "stand-in-os-tuning.service",

@@ -14,7 +14,7 @@ const optInLabels = { "provider.extensions.gardener.cloud/mutated-by-controlplan
 const reviewSchema = z.object({ request: z.object({ uid: z.string(), object: osConfigSchema }) });
 
 export const webhookFlag = "--cloud-provider=external";
-export const webhookUnit = {
+const webhookUnit = {
   name: "stand-in-custom-mtu.service",
   command: "start",
   enable: true,
