@@ -27,7 +27,11 @@ export async function readAndCheckGarden(context: PlanContext, section: GardenSe
   if (!files || !gardenerVersion || findings.length > 0) return { plan: undefined, findings, lines: [] };
 
   const version = parseVersion(gardenerVersion);
-  const places = { cluster: section.cluster, seeds: seeds.map(({ cluster }) => cluster) };
+  const places = {
+    cluster: section.cluster,
+    seeds: seeds.map(({ cluster }) => cluster),
+    others: section.new ? unusedClusters(landscape) : [],
+  };
   const live = await readLiveGarden(clusters, places, files);
   const operator = files.operatorObjects
     ? { objects: files.operatorObjects.map(({ object }) => object) }
@@ -37,6 +41,12 @@ export async function readAndCheckGarden(context: PlanContext, section: GardenSe
   const unsetSecrets = new Map(unset.map((key) => [key, secrets.howToSet(key)]));
   const release = await readRelease(operator, live, version);
   return checkGarden({ landscape, section, version, files, operator, release, live, unsetSecrets });
+}
+
+/** Such an entry is what stays behind when `migrateFrom` is exchanged for `new`. */
+function unusedClusters({ spec }: Landscape): string[] {
+  const used = [...spec.seeds, ...spec.networks, spec.garden].map((section) => section?.cluster);
+  return Object.keys(spec.clusters).filter((name) => !used.includes(name));
 }
 
 async function readRelease(operator: OperatorSource, live: LiveGarden, version: Version): Promise<ChartCrds> {
@@ -55,7 +65,14 @@ function settingFindings(landscape: Landscape, chart: string | undefined): Findi
     const message = "the operator needs a version";
     problems.push({ code: "gardener-version-missing", path: ["garden"], message, fix: "Set gardenerVersion." });
   }
-  if (chart !== undefined && !isAddress(chart) && !isLocalChart(chart)) {
+  if (chart !== undefined && /^\w+:\/\/[^/]*@/.test(chart)) {
+    problems.push({
+      code: "operator-chart-credentials",
+      path: ["garden", "operator", "chart"],
+      message: "the chart's address holds credentials, which would reach the logs and Pulumi's state",
+      fix: "Take them out. Use helm registry login for an oci:// address, or download the chart and name the file.",
+    });
+  } else if (chart !== undefined && !isAddress(chart) && !isLocalChart(chart)) {
     problems.push({
       code: "operator-chart-missing",
       path: ["garden", "operator", "chart"],

@@ -6,11 +6,12 @@ import {
   type Output,
   type Resource,
   type ResourceTransform,
+  secret,
 } from "@pulumi/pulumi";
 import { isMapping } from "../config/document";
 import { releaseAnnotation } from "../plan/garden/adoption";
 import { gardenNamespace, type OperatorSource } from "../plan/garden/garden-plan";
-import { isOperatorDeployment, operatorReplicas } from "../plan/garden/operator-source";
+import { holdsSecret, isOperatorDeployment, operatorReplicas } from "../plan/garden/operator-source";
 import { adoptionStep } from "../provider/garden/adoption";
 import { operatorRolloutStep } from "../provider/garden/operator-rollout";
 import { applyAnnotations } from "./cluster-provider";
@@ -74,18 +75,22 @@ export class GardenerOperator extends ComponentResource {
 }
 
 function declareObjects(name: string, source: OperatorSource, options: ComponentResourceOptions): Resource {
+  // The provider masks a Secret that it renders, but not the input that it came from.
+  const masked = <T>(input: T[]): T[] | Output<T[]> => (holdsSecret(source) ? secret(input) : input);
   if (!("chart" in source))
-    return new yaml.v2.ConfigGroup(name, { objs: [...source.objects], skipAwait: true }, options);
+    return new yaml.v2.ConfigGroup(name, { objs: masked([...source.objects]), skipAwait: true }, options);
   const { chart, version, releaseName, values } = source;
   // As a file, since Pulumi drops from `values` the nulls that unset a chart's defaults.
-  const valueYamlFiles = [new asset.StringAsset(JSON.stringify(values))];
+  const valueYamlFiles = masked([new asset.StringAsset(JSON.stringify(values))]);
   const args = { chart, version, name: releaseName, namespace: gardenNamespace, valueYamlFiles, skipAwait: true };
   return new helm.v4.Chart(name, args, options);
 }
 
 function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform {
   return ({ custom, props, opts }) => {
-    if (!custom || !isMapping(props.metadata)) return undefined;
+    if (!custom) return undefined;
+    const retained = { ...opts, retainOnDelete: true };
+    if (!isMapping(props.metadata)) return { props, opts: retained };
     const isOperator = isOperatorDeployment({ kind: props.kind, metadata: { name: "", ...props.metadata } });
     const annotations = {
       ...(isMapping(props.metadata.annotations) && props.metadata.annotations),
@@ -95,7 +100,7 @@ function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform
     const spec = isOperator && stopped && { spec: { ...props.spec, replicas: 0 } };
     return {
       props: { ...props, metadata: { ...props.metadata, annotations }, ...spec },
-      opts: { ...opts, retainOnDelete: true },
+      opts: retained,
     };
   };
 }

@@ -42,7 +42,7 @@ const companionSchema = z.looseObject({ data: optional(textMap), stringData: opt
 const installerNotes = /^(meta\.helm\.sh\/|kubectl\.kubernetes\.io\/last-applied-configuration$|shootwright\/)/;
 
 /** The API server reads a key without a value as absent. In Helm values and in a CRD's schema, null has a meaning. */
-const keepNulls = ["values", "runtimeClusterValues", "openAPIV3Schema"];
+export const keepNulls = ["values", "runtimeClusterValues", "openAPIV3Schema"];
 
 /** Drops what the server fills in, so that an export of a live object serves as its manifest. */
 export function parseWantedObject(document: Document): Checked<WantedObject> {

@@ -1,4 +1,6 @@
-import type { GardenFiles } from "../../config/garden-objects";
+import { type GardenFiles, keepNulls } from "../../config/garden-objects";
+import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
+import { withoutNulls } from "../../config/without-nulls";
 import { claimedObjects } from "../../plan/garden/adoption";
 import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
 import type { Installation, LiveGarden, Sighting } from "../../plan/garden/live-garden";
@@ -22,13 +24,30 @@ export async function readInstallation(source: ObjectSource): Promise<Installati
       source.get(kinds.customResourceDefinition, { name: `${plural}.operator.gardener.cloud` }),
     ),
   ]);
-  return { operator, gardens, extensions, crds: crds.filter((crd) => crd !== undefined) };
+  return {
+    operator,
+    gardens: gardens.map(asStored),
+    extensions: extensions.map(asStored),
+    crds: crds.filter((crd) => crd !== undefined),
+  };
+}
+
+/** A snapshot that was made from a manifest may have keys without a value, as upstream's example Garden does. */
+function asStored(object: KubeObject): KubeObject {
+  return kubeObjectSchema.parse(withoutNulls(object, keepNulls));
+}
+
+interface Places {
+  readonly cluster: string;
+  readonly seeds: readonly string[];
+  /** Further entries under `clusters`, which are searched for a control plane only. */
+  readonly others?: readonly string[];
 }
 
 /** A failed read of the runtime cluster throws. A seed that is away must not keep the Garden from being mended. */
 export async function readLiveGarden(
   clusters: Pick<Clusters, "source">,
-  { cluster, seeds }: { readonly cluster: string; readonly seeds: readonly string[] },
+  { cluster, seeds, others = [] }: Places,
   files: GardenFiles,
 ): Promise<LiveGarden> {
   const source = await clusters.source(cluster);
@@ -50,7 +69,10 @@ export async function readLiveGarden(
         source.get(kinds.secret, { namespace: gardenNamespace, name: text }),
       ),
     ),
-    Promise.all([readSightings(cluster, source), ...seeds.filter((seed) => seed !== cluster).map(inSeed)]),
+    Promise.all([
+      readSightings(cluster, source),
+      ...[...seeds, ...others].filter((name) => name !== cluster).map(inSeed),
+    ]),
   ]);
   const extensionNames = files.extensions.map(({ object }) => object.metadata.name);
   return {
@@ -61,7 +83,9 @@ export async function readLiveGarden(
     kubernetesVersion,
     releases: await readHelmReleasesOf(source, claimedObjects(installation, extensionNames)),
     secretNames: secrets.flatMap((secret) => secret?.metadata.name ?? []),
-    gardenlets: sightings.flat().filter(({ deployment }) => deployment.metadata.name === "gardenlet"),
+    gardenlets: sightings
+      .flat()
+      .filter((each) => each.deployment.metadata.name === "gardenlet" && !others.includes(each.cluster)),
     apiServers: sightings.flat().filter(({ deployment }) => apiServerNames.includes(deployment.metadata.name)),
     unreadable,
   };

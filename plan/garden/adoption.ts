@@ -2,7 +2,7 @@ import type { Finding } from "../../config/finding";
 import { fieldAt, fieldsAt } from "../../config/garden-facts";
 import { objectLabel } from "../../config/garden-objects";
 import type { KubeObject, ObjectRef } from "../../config/kube-object";
-import type { Installation } from "./live-garden";
+import type { HelmRelease, Installation } from "./live-garden";
 
 /** The name under which the stack applies everything, whether it comes from a chart, from manifests or from a step. */
 export const fieldManager = "shootwright";
@@ -40,6 +40,14 @@ export function liveReleaseName(operator: KubeObject | undefined): string | unde
 export function claimedObjects(live: Installation, extensionNames: readonly string[]): KubeObject[] {
   const extensions = live.extensions.filter(({ metadata }) => extensionNames.includes(metadata.name));
   return [...(live.operator ? [live.operator] : []), ...live.crds, ...live.gardens, ...extensions];
+}
+
+/**
+ * The objects whose fields pass from Helm to the stack, which then drops those that it does not name. It names only the
+ * namespace, and a Secret's other keys may have no copy left once the release's record has gone.
+ */
+export function releasedObjects(releases: readonly HelmRelease[]): HelmRelease["objects"] {
+  return releases.flatMap(({ objects }) => objects).filter(({ kind }) => kind !== "Namespace" && kind !== "Secret");
 }
 
 export function gitOpsFindings(objects: readonly KubeObject[]): Finding[] {

@@ -3,7 +3,7 @@ import { fieldAt, gardenPaths } from "../../config/garden-facts";
 import { objectLabel } from "../../config/garden-objects";
 import type { KubeObject } from "../../config/kube-object";
 import { describeDrift, isOurs } from "./drift";
-import { changedExtension, missingExtensions } from "./extension-rules";
+import { changedExtension, changedPrimaries, missingExtensions } from "./extension-rules";
 import type { GardenInputs } from "./garden-inputs";
 import type { CheckedGarden, GardenPlan, GardenStage } from "./garden-plan";
 import { annotationProblems, manifestProblems } from "./manifest-rules";
@@ -61,7 +61,7 @@ function versionProblems({ landscape, live, version, operator }: GardenInputs): 
   const unchecked = JSON.stringify(operator).includes("EXPERIMENTAL_DISABLE_KUBERNETES_VERSION_CHECK");
   const runtime = unchecked ? undefined : live.kubernetesVersion;
   return [
-    ...live.gardens.flatMap((garden) => upgradeProblems(garden, version)),
+    ...live.gardens.flatMap((garden) => upgradeProblems(garden, version, live.operator)),
     ...(runtime ? kubernetesProblems("the runtime cluster", runtime, version, ["gardenerVersion"]) : []),
     ...gardenletProblems(landscape.spec.seeds, live.gardenlets, version),
     ...Object.entries(live.unreadable).map(
@@ -102,7 +102,8 @@ function extensionFindings({ files, live }: GardenInputs): Finding[] {
       }),
     );
   const own = files.extensions.flatMap((each) => {
-    const changed = changedExtension(each.object, namesake(each.object, live.extensions));
+    const before = namesake(each.object, live.extensions);
+    const changed = [...changedExtension(each.object, before), ...changedPrimaries(each.object, before)];
     return inManifest(each, [...changed, ...annotationProblems(each.object)]);
   });
   return [...own, ...unlisted];

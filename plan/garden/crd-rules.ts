@@ -15,7 +15,9 @@ export function crdValidator(crd: KubeObject, release: string): (object: KubeObj
   const versions = valueAt(crd, ["spec", "versions"]);
   const served = Array.isArray(versions) ? versions.find((each) => valueAt(each, ["name"]) === "v1alpha1") : undefined;
   const root = valueAt(served, ["schema", "openAPIV3Schema"]);
-  const validate = ajv.compile(isMapping(root) ? closed({ ...root, "x-kubernetes-embedded-resource": true }) : {});
+  // Upstream's CRDs do not require a spec, and without one none of its required fields is missed.
+  const whole = { "x-kubernetes-embedded-resource": true, required: ["spec"] };
+  const validate = ajv.compile(isMapping(root) ? closed({ ...root, ...whole }) : {});
   return (object) => {
     if (validate(structuredClone(object))) return [];
     const errors = (validate.errors ?? []).filter(({ schemaPath }) => !schemaPath.includes("/anyOf/"));

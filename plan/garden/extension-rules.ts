@@ -2,16 +2,20 @@ import { valueAt } from "../../config/document";
 import { type Field, fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import { atLeast, type Version } from "../../gardener/version";
-import { describeDrift, differingFields, isOurs } from "./drift";
+import { describeDrift, differingFields, extraFields, isOurs } from "./drift";
 import type { Problem } from "./problem";
 
 /** Extensions for these kinds shape machines, so a new release of one can give them new hashes. */
 const nodeKinds = ["Worker", "OperatingSystemConfig", "ContainerRuntime"];
 
-function resourcesOf(extension: KubeObject): { kind: unknown; type: unknown }[] {
+function resourcesOf(extension: KubeObject): { kind: unknown; type: unknown; primary: boolean }[] {
   const resources = valueAt(extension, ["spec", "resources"]);
   if (!Array.isArray(resources)) return [];
-  return resources.map((each) => ({ kind: valueAt(each, ["kind"]), type: valueAt(each, ["type"]) }));
+  return resources.map((each) => ({
+    kind: valueAt(each, ["kind"]),
+    type: valueAt(each, ["type"]),
+    primary: valueAt(each, ["primary"]) !== false,
+  }));
 }
 
 function neededResources(garden: KubeObject, version: Version): (Field & { kind: string })[] {
@@ -39,9 +43,28 @@ export function missingExtensions(garden: KubeObject, extensions: readonly KubeO
     }));
 }
 
+/** An Extension that is taken over loses what its manifest lacks. No webhook fills in a chart or its values. */
+function adoptionChanges(wanted: KubeObject, live: KubeObject): string[] {
+  const dropped = ["helm", "values"].flatMap((key) => {
+    const path = ["spec", "deployment", "extension", key];
+    return valueAt(live, path) === undefined ? [] : extraFields(valueAt(wanted, path), valueAt(live, path), path);
+  });
+  return [...differingFields(wanted.spec, live.spec), ...dropped];
+}
+
+export function changedPrimaries(wanted: KubeObject, live: KubeObject | undefined): Problem[] {
+  const before = live ? resourcesOf(live) : [];
+  return resourcesOf(wanted).flatMap(({ kind, type, primary }, index) => {
+    if (!before.some((each) => each.kind === kind && each.type === type && each.primary !== primary)) return [];
+    const message = `primary of its ${kind} of type ${type} cannot change, from ${!primary} to ${primary}`;
+    const path = ["spec", "resources", index, "primary"];
+    return [{ code: "garden-field-immutable", path, message, fix: `Set it back to ${!primary}.` }];
+  });
+}
+
 export function changedExtension(wanted: KubeObject, live: KubeObject | undefined): Problem[] {
   if (!live) return [];
-  const changes = isOurs(live) ? describeDrift(wanted, live) : differingFields(wanted.spec, live.spec)[0];
+  const changes = isOurs(live) ? describeDrift(wanted, live) : adoptionChanges(wanted, live)[0];
   const shapesNodes = [wanted, live].flatMap(resourcesOf).some(({ kind }) => nodeKinds.includes(String(kind)));
   if (changes === undefined || !(shapesNodes || wanted.metadata.name.startsWith("provider-"))) return [];
   return [

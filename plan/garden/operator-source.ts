@@ -29,6 +29,15 @@ export function isOperatorDeployment({ kind, metadata }: Pick<KubeObject, "kind"
   return kind === "Deployment" && metadata.name === name && (metadata.namespace ?? namespace) === namespace;
 }
 
+/** The one value that upstream's chart renders into a Secret. */
+export const kubeconfigValue = ["config", "runtimeClientConnection", "kubeconfig"];
+
+export function holdsSecret(source: OperatorSource): boolean {
+  return "chart" in source
+    ? Boolean(valueAt(source.values, kubeconfigValue))
+    : source.objects.some(({ kind }) => kind === "Secret");
+}
+
 export function operatorReplicas(source: OperatorSource): number {
   const replicas =
     "chart" in source

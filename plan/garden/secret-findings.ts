@@ -1,8 +1,11 @@
 import { isMapping } from "../../config/document";
 import type { Finding } from "../../config/finding";
+import type { KubeObject } from "../../config/kube-object";
 import type { GardenInputs } from "./garden-inputs";
 import { gardenNamespace } from "./garden-plan";
+import type { LiveGarden } from "./live-garden";
 import { neededSecrets } from "./manifest-rules";
+import { holdsSecret, kubeconfigValue } from "./operator-source";
 import { inManifest, located, type Problem } from "./problem";
 
 export function secretFindings(inputs: GardenInputs): Finding[] {
@@ -32,8 +35,33 @@ export function secretFindings(inputs: GardenInputs): Finding[] {
   return [
     ...located("garden", landscape.locate, [...unset, ...twice]),
     ...inManifest(files.garden, missing),
-    ...inFiles.flatMap((secret) => inManifest(secret, inClear(secret.object))),
+    ...inFiles.flatMap((secret) =>
+      inManifest(secret, [...inClear(secret.object), ...importLabel(secret.object, live)]),
+    ),
+    ...operatorSecrets(inputs),
   ];
+}
+
+function operatorSecrets({ operator, files, landscape }: GardenInputs): Finding[] {
+  const fix = "Keep the file out of Git. An operator that runs in the runtime cluster needs no kubeconfig.";
+  if ("chart" in operator) {
+    const path = ["garden", "operator", "values", ...kubeconfigValue];
+    const message = "its kubeconfig stands in the landscape file, in clear";
+    const problem: Problem = { code: "secret-in-file", severity: "warning", path, message, fix };
+    return located("gardener-operator", landscape.locate, holdsSecret(operator) ? [problem] : []);
+  }
+  return (files.operatorObjects ?? [])
+    .filter(({ object }) => object.kind === "Secret")
+    .flatMap((secret) => inManifest(secret, inClear(secret.object, fix)));
+}
+
+/** A rotation gives the key a new name, under which the operator would import the old one again. */
+function importLabel({ metadata }: KubeObject, { gardens }: LiveGarden): Problem[] {
+  const label = "secrets-manager-use-data-for-name";
+  if (gardens.length === 0 || metadata.labels?.[label] === undefined) return [];
+  const message = `with the label ${label}, a rotation would bring this key back and report it as rotated`;
+  const fix = "Remove the label once the Garden has become ready.";
+  return [{ code: "secret-import-label", severity: "warning", path: ["metadata", "labels", label], message, fix }];
 }
 
 function givenTwice(name: string): Problem {
@@ -41,7 +69,10 @@ function givenTwice(name: string): Problem {
   return { code: "duplicate-object", path: ["garden", "secrets", name], message, fix: "Remove it from the file." };
 }
 
-function inClear(secret: Record<string, unknown>): Problem[] {
+function inClear(
+  secret: KubeObject,
+  fix = "Move it under garden.secrets, which takes them from the secret stack config.",
+): Problem[] {
   return ["data", "stringData"]
     .filter((key) => [secret[key]].some((data) => isMapping(data) && Object.keys(data).length > 0))
     .map((key) => ({
@@ -49,6 +80,6 @@ function inClear(secret: Record<string, unknown>): Problem[] {
       severity: "warning",
       path: [key],
       message: "its values stand in a file, in clear",
-      fix: "Move it under garden.secrets, which takes them from the secret stack config.",
+      fix,
     }));
 }

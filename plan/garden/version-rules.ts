@@ -25,13 +25,16 @@ export function runningVersion(garden: KubeObject | undefined): Version | undefi
   return garden && parseVersion(fieldAt(garden, gardenPaths.runningVersion)?.text ?? "");
 }
 
-/** The operator makes the first two checks itself, but only once it has replaced the old one, and then it crashes. */
-export function upgradeProblems(live: KubeObject | undefined, wanted: Version): Problem[] {
-  const running = runningVersion(live);
+/**
+ * The operator makes the first two checks itself, but only once it has replaced the old one, and then it crashes. For a
+ * Garden that has lost its status it makes none, and only the image of the running `operator` tells the version.
+ */
+export function upgradeProblems(live: KubeObject | undefined, wanted: Version, operator?: KubeObject): Problem[] {
+  const running = runningVersion(live) ?? (live && operator && releaseOfTag(imageTag(operator)));
   if (!running) return [];
   const path = versionField;
   if (compareVersions(wanted, running) < 0) {
-    const message = `the Garden is at ${running.text}, and the operator refuses to start as the older ${wanted.text}`;
+    const message = `the Garden is at ${running.text}, and cannot go back to the older ${wanted.text}`;
     return [{ code: "gardener-downgrade", path, message, fix: `Set gardenerVersion to ${running.text} or later.` }];
   }
   if (wanted.major !== running.major || wanted.minor > running.minor + 1) {

@@ -7,7 +7,7 @@ import type { ObjectSource } from "../../cluster/object-source";
 import { FindingsError } from "../../config/findings-error";
 import { objectLabel } from "../../config/garden-objects";
 import type { KubeObject } from "../../config/kube-object";
-import { claimedObjects, gitOpsFindings } from "../../plan/garden/adoption";
+import { claimedObjects, gitOpsFindings, releasedObjects } from "../../plan/garden/adoption";
 import type { HelmRelease } from "../../plan/garden/live-garden";
 import type { Step } from "../step";
 
@@ -38,8 +38,7 @@ export const adoptionStep: Step<AdoptionInputs> = {
     const { claimed, releases } = await read(client, extensions);
     const refusals = gitOpsFindings(claimed);
     if (refusals.length > 0) throw new FindingsError(refusals);
-    // The stack names only the namespace, so owning its labels would remove them.
-    const released = releases.flatMap(({ objects }) => objects).filter(({ kind }) => kind !== "Namespace");
+    const released = releasedObjects(releases);
     for (const object of [...released, ...claimed.filter(awaitsTakeover)]) await takeOverFields(client, object);
     for (const { namespace, name, records } of releases) {
       for (const record of records) await client.delete(kinds.secret, { namespace, name: record });

@@ -31,6 +31,10 @@ const seed = (entry, ...objects) => ({
   landscape: { clusters: { soil: { snapshot: "soil.json" } }, seeds: [{ cluster: "soil", ...entry }] },
   files: { "soil.json": listOf(objects) },
 });
+const unused = (...objects) => ({
+  landscape: { clusters: { old: { snapshot: "old.json" } } },
+  files: { "old.json": listOf(objects) },
+});
 const dns = (type, provider = "main") =>
   wanting({
     "spec.dns": { providers: [{ name: "main", type, secretRef: { name: "etcd-backup" } }] },
@@ -44,7 +48,10 @@ const legacy = deployment("gardener-apiserver", "apiserver:v1.140.5");
 const image = (tag) => ({ section: { operator: { chart, values: { image: { tag } } } } });
 
 const refused = {
-  "gardener-minor-skipped": { "two minors at once": { version: "1.142.0" } },
+  "gardener-minor-skipped": {
+    "two minors at once": { version: "1.142.0" },
+    "by the operator's image, where the Garden has no status": { live: [exampleGarden, operator("v1.138.0")] },
+  },
   "gardener-downgrade": { "an older minor": { version: "1.139.9" }, "an older patch": { version: "1.140.4" } },
   "gardener-version-missing": { "no version": { landscape: { gardenerVersion: undefined } } },
   "garden-field-immutable": {
@@ -55,6 +62,9 @@ const refused = {
     "a region dropped": having({ [`${backup}.region`]: "north" }),
     "another first domain": wanting({ [`${virtual}.dns.domains.0.name`]: "other.example.org" }),
     "another first ingress domain": wanting({ [`${runtime}.ingress.domains.0.name`]: "other.example.org" }),
+    "an Extension that is no longer primary": {
+      extensions: [edited(exampleExtension, { "spec.resources.0.primary": false })],
+    },
     "a range put in front": wanting({ [`${runtime}.networking.pods`]: ["10.9.0.0/16", "10.40.0.0/16"] }),
     "a range dropped": having({ [`${runtime}.networking.nodes`]: ["10.1.0.0/16"] }),
     "another discovery domain": {
@@ -102,6 +112,7 @@ const refused = {
   },
   "crd-field-invalid": {
     "a number for a version": wanting({ [`${virtual}.kubernetes.version`]: 1.33 }),
+    "no spec at all": fresh(wanting({ spec: undefined })),
     "a required field left out": wanting({ [`${runtime}.provider`]: undefined }),
   },
   "extension-missing": {
@@ -125,6 +136,7 @@ const refused = {
   "garden-new-beside-legacy": {
     "in the same cluster": fresh({ live: [legacy] }),
     "in a seed": fresh(seed({}, legacy)),
+    "in a cluster that no section names": fresh(unused(legacy)),
   },
   "garden-gitops-managed": {
     Flux: beside(operator("v1.140.5", { labels: { "helm.toolkit.fluxcd.io/name": "operator" } })),
@@ -163,6 +175,28 @@ const allowed = [
   ["no change", {}, "ready", []],
   ["a first install", fresh(), "absent", []],
   ["new beside what an operator runs", fresh({ live: [taken] }), "absent", []],
+  ["new beside another landscape's gardenlet", fresh(unused(deployment("gardenlet", "g:v1.149.0"))), "absent", []],
+  [
+    "a live key without a value",
+    { live: [edited(readyGarden(), { [`${virtual}.gardener.gardenerDiscoveryServer`]: null })] },
+    "ready",
+    [],
+  ],
+  ["the way back from an operator that never started", beside(operator("v1.142.0")), "ready", []],
+  [
+    "a provider that is taken over with its defaults",
+    beside(
+      edited(exampleExtension, { "spec.resources.0.primary": true, "spec.deployment.extension.policy": "OnDemand" }),
+    ),
+    "ready",
+    [],
+  ],
+  [
+    "a provider that is taken over without one of its values",
+    beside(edited(exampleExtension, { "spec.deployment.extension.values.a": 1 })),
+    "ready",
+    ["extension-may-roll"],
+  ],
   ["the next minor", { version: "1.141.0" }, "outdated", []],
   ["a gardenlet two minors behind", seed({ gardenerVersion: "1.138.0" }), "ready", []],
   ["a range appended", wanting({ [`${runtime}.networking.pods.1`]: "10.9.0.0/16" }), "outdated", []],
