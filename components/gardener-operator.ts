@@ -7,6 +7,7 @@ import {
   type Resource,
   type ResourceTransform,
   secret,
+  type Unwrap,
 } from "@pulumi/pulumi";
 import { isMapping } from "../config/document";
 import { releaseAnnotation } from "../plan/garden/adoption";
@@ -76,7 +77,7 @@ export class GardenerOperator extends ComponentResource {
 
 function declareObjects(name: string, source: OperatorSource, options: ComponentResourceOptions): Resource {
   // The provider masks a Secret that it renders, but not the input that it came from.
-  const masked = <T>(input: T[]): T[] | Output<T[]> => (holdsSecret(source) ? secret(input) : input);
+  const masked = <T>(input: T): T | Output<Unwrap<T>> => (holdsSecret(source) ? secret(input) : input);
   if (!("chart" in source))
     return new yaml.v2.ConfigGroup(name, { objs: masked([...source.objects]), skipAwait: true }, options);
   const { chart, version, releaseName, values } = source;
