@@ -32,7 +32,11 @@ export async function waitFor<T>(
   let reported: string | undefined;
   for (let pause = firstPauseMs; ; pause = Math.min(pause * 1.5, longestPauseMs)) {
     const seen = await observe(elapsedSeconds()).catch(asWaiting);
-    if ("done" in seen) return seen.done;
+    if ("done" in seen) {
+      // The engine keeps a resource's last line on display, and "waiting" would read like a failure.
+      if (reported !== undefined) progress(`done waiting for ${subject}`);
+      return seen.done;
+    }
     if ("failed" in seen) throw new ClusterError(`${subject}: ${seen.failed}`);
     if (elapsedSeconds() >= timeoutSeconds) {
       throw new ClusterError(`gave up waiting for ${subject} after ${timeoutSeconds} s: ${seen.waiting}`);
