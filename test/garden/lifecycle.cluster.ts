@@ -15,6 +15,7 @@ import { startOperator } from "../../sandbox/stand-ins/operator";
 import { startRuntimeCluster } from "../../sandbox/stand-ins/operator-runtime";
 import { findTool } from "../../sandbox/tools/find-tool";
 import { listOf, runCli } from "../cli/run-cli";
+import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { chart, edited, exampleCrds, exampleExtension, exampleGarden } from "./garden-case";
 
@@ -86,7 +87,7 @@ describe("a Garden that Helm installed, under the stack", function () {
         kubernetesProvider: true,
       }),
     ]);
-    cpSync(cluster.kubeconfig, file("runtime.kubeconfig"));
+    cpSync(await kubeconfigWith(cluster, "garden"), file("runtime.kubeconfig"));
     startOperator(cluster, {
       async onReconcile(_garden, { progress }) {
         await progress(40, "Waiting until etcd is ready");
@@ -137,7 +138,7 @@ describe("a Garden that Helm installed, under the stack", function () {
   });
 
   it("survives a renamed cluster entry with a rotated kubeconfig, and drops what Helm had set", async () => {
-    const rotated = load(readFileSync(cluster.kubeconfigFor("rotated", ["system:masters"]), "utf8"));
+    const rotated = load(readFileSync(cluster.kubeconfigFor("rotated", ["garden-plan", "garden-write"]), "utf8"));
     const { "certificate-authority-data": authority, server } = rotated.clusters[0].cluster;
     rotated.clusters[0].cluster = {
       server: server.replace("127.0.0.1", "localhost"),
