@@ -6,6 +6,7 @@ import { eventually } from "../../sandbox/eventually";
 import { shootKind } from "../../sandbox/rehearsal/garden-server";
 import { Rehearsal } from "../../sandbox/rehearsal/rehearsal";
 import { stepArguments } from "../../sandbox/rehearsal/without-engine";
+import { kubeconfigWith } from "../support/least-rights";
 import { sharedPath } from "../support/shared";
 
 export const gardenerDeployments = ["apiserver", "admission-controller", "controller-manager", "scheduler"].map(
@@ -14,10 +15,15 @@ export const gardenerDeployments = ["apiserver", "admission-controller", "contro
 
 export const inGarden = (name) => ({ namespace: "garden", name });
 
-/** With upstream's own legacy manifests, whose gardener-apiserver does not encrypt. */
+/** With upstream's own legacy manifests, whose gardener-apiserver does not encrypt, and the least rights. */
 export async function rehearse(options = {}) {
   const controlPlane = sharedPath("upstream", "v1.140.5", "legacy-control-plane-manifests.yaml");
   const rehearsal = await Rehearsal.start({ controlPlane, ...options });
+  const { landscape, legacy, runtime } = rehearsal;
+  landscape.connect("legacy.kubeconfig", {
+    kubeconfig: await kubeconfigWith(legacy, "migration", "migration-gardenlet"),
+  });
+  landscape.connect("runtime.kubeconfig", { kubeconfig: await kubeconfigWith(runtime, "garden", "migration") });
   addSetting(rehearsal, "unencrypted: [gardener-apiserver]");
   addSetting(rehearsal, "timeoutSeconds: 90");
   addSetting(rehearsal, "rollback: false");

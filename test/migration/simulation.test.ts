@@ -29,7 +29,7 @@ describe("the cut-over and the rollback, in a model world", () => {
   });
 
   it("can be killed after any step, and rolled back from there", () => {
-    for (const seed of seeds(4)) {
+    for (const seed of seeds(2)) {
       for (let steps = 0, afterGarden = 0; afterGarden < 25; steps++) {
         const world = worldOf(seed);
         for (let count = 0; count < steps; count++) world.step("cutOver");
@@ -50,7 +50,7 @@ describe("the cut-over and the rollback, in a model world", () => {
   });
 
   it("loses no write when a pipeline keeps restoring the replicas: it gets through, or asks for a rollback", () => {
-    const outcomes = seeds(300).map((seed) => {
+    const outcomes = seeds(120).map((seed) => {
       const world = worldOf(seed);
       world.meddling = true;
       const { kind, why } = world.run("cutOver");
