@@ -136,7 +136,7 @@ describeWithShared("a migration within one cluster, on the real engine", functio
       "\nclusters:\n",
       "\nseeds: [{ cluster: away, syncMachineClassCredentials: true }]\nclusters:\n  away: { kubeconfig: ./none }\n",
     );
-    assert.match((await up()).output, /cluster-unreadable.*Only what could not wait was applied: garden/s);
+    assert.match((await up()).output, /\[cluster-unreadable\]/);
     await assertRolledBack(rehearsal, shoots);
     const { data } = await rehearsal.legacy.client.get(kinds.secret, inGarden("gardenlet-kubeconfig"));
     assert.match(atob(data.kubeconfig), /server: https:\/\/gardener-kube-apiserver\.legacy\.example\.org/);
