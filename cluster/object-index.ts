@@ -1,4 +1,5 @@
 import { type KubeObject, type ObjectRef, objectPath } from "../config/kube-object";
+import { valuesByKey } from "../gardener/key-order";
 import type { Kind } from "./kinds";
 import type { ListQuery } from "./object-source";
 
@@ -16,9 +17,6 @@ function matches({ metadata }: KubeObject, { name, labels = {} }: ListQuery): bo
     return wanted === true ? actual !== undefined : actual === wanted;
   });
 }
-
-const inKeyOrder = <T>(map: ReadonlyMap<string, T>): T[] =>
-  [...map].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, value]) => value);
 
 /** Objects in memory, found as an API server would find them. */
 export class ObjectIndex<Entry extends { readonly object: KubeObject }> {
@@ -50,6 +48,6 @@ export class ObjectIndex<Entry extends { readonly object: KubeObject }> {
 
   /** By kind, and within a kind in the order of an API server's lists. */
   sorted(): Entry[] {
-    return inKeyOrder(this.#byKind).flatMap(inKeyOrder);
+    return valuesByKey(this.#byKind).flatMap(valuesByKey);
   }
 }

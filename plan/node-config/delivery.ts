@@ -4,6 +4,7 @@ import type { LiveConfig, LiveFile } from "../../config/operating-system-config"
 import { base64 } from "../../config/secret-data";
 import { POOL_LABEL } from "../../config/worker";
 import { sha256 } from "../../gardener/hash";
+import { valuesByKey } from "../../gardener/key-order";
 import { isForDownloader, type KeyUser, keyOf, poolOf, userOf } from "./keys-in-use";
 import { ownerLabels } from "./marks";
 import { writtenAt } from "./readiness";
@@ -39,7 +40,7 @@ export function deliveredConfigs(
     .filter((config) => config.spec.purpose === "reconcile" && (isWanted(config) || userOf(config, users)))
     .sort((left, right) => Number(isWanted(left)) - Number(isWanted(right)) || writtenAt(left) - writtenAt(right));
   const byKey = new Map(candidates.map((config) => [keyOf(config), config]));
-  return [...byKey].sort(([left], [right]) => (left < right ? -1 : 1)).map(([, config]) => config);
+  return valuesByKey(byKey);
 }
 
 /** The secrets of the ManagedResource: one for each config, and one with the roles that let nodes bootstrap. */

@@ -40,8 +40,3 @@ const schema = DEFAULT_SCHEMA.extend({ implicit: [numberLike] });
 export function yamlText(value: object): string {
   return dump(value, { schema, sortKeys: true, lineWidth: -1, noRefs: true, noArrayIndent: true, quotingType: '"' });
 }
-
-/** By code unit and not by locale, so that the order is the same on every machine. */
-export function sortedEntries<T>(record: Readonly<Record<string, T>>): [string, T][] {
-  return Object.entries(record).sort(([left], [right]) => (left < right ? -1 : 1));
-}

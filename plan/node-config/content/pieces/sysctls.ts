@@ -1,4 +1,5 @@
-import { lines, sortedEntries } from "../formats";
+import { sortedEntries } from "../../../../gardener/key-order";
+import { lines } from "../formats";
 import { protectsKernelDefaults } from "../kubelet/config";
 import type { Node } from "../node";
 import { type Piece, plainFile } from "../piece";
