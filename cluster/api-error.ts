@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonAs } from "../config/json-as";
 
 const statusSchema = z.object({
   kind: z.literal("Status"),
@@ -26,7 +27,7 @@ export class ApiError extends ClusterError {
     readonly status: number,
     body: string,
   ) {
-    const answer = parseStatus(body);
+    const answer = jsonAs(statusSchema, body);
     super(`${request} failed with status ${status}: ${answer?.message ?? "no reason given"}${advice(status)}`);
     this.reason = answer?.reason;
     this.objectAbsent = status === 404 && answer?.details?.name !== undefined;
@@ -37,14 +38,6 @@ export class ApiError extends ClusterError {
 
 export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
-}
-
-function parseStatus(body: string): z.infer<typeof statusSchema> | undefined {
-  try {
-    return statusSchema.safeParse(JSON.parse(body)).data;
-  } catch {
-    return undefined;
-  }
 }
 
 function advice(status: number): string {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { optional } from "../../config/fields";
+import { jsonAs } from "../../config/json-as";
 import { AccessError, type Context, type ExecPlugin } from "./kubeconfig";
 
 const text = optional(z.string());
@@ -56,15 +57,7 @@ export async function runExecPlugin(label: string, plugin: ExecPlugin, context: 
   clearTimeout(timer);
   child.kill("SIGKILL");
   child.stdout.destroy();
-  const credential = problem ? undefined : parseAnswer(String(Buffer.concat(chunks)));
+  const credential = problem ? undefined : jsonAs(answerSchema, String(Buffer.concat(chunks)))?.status;
   if (!credential) throw failure(problem ?? "printed no ExecCredential with a token or a client certificate.");
   return credential;
-}
-
-function parseAnswer(output: string): ExecCredential | undefined {
-  try {
-    return answerSchema.parse(JSON.parse(output)).status;
-  } catch {
-    return undefined;
-  }
 }
