@@ -4,6 +4,7 @@ import type { Checked, Finding } from "../config/finding";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../config/kube-object";
 import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
 import { readText } from "../config/read-documents";
+import { base64 } from "../config/secret-data";
 import type { Kind } from "./kinds";
 import { ObjectIndex } from "./object-index";
 import type { ListQuery, ObjectSource } from "./object-source";
@@ -20,7 +21,7 @@ function stored(object: KubeObject): KubeObject {
   const { stringData, ...secret } = object;
   const encoded = Object.entries(stringData).map(([key, text]) => [
     key,
-    typeof text === "string" ? Buffer.from(text).toString("base64") : text,
+    typeof text === "string" ? base64(text) : text,
   ]);
   return { ...secret, data: { ...(isMapping(secret.data) && secret.data), ...Object.fromEntries(encoded) } };
 }

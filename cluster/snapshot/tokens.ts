@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { isMapping } from "../../config/document";
-import { base64 } from "../../config/secret-data";
+import { base64, fromBase64 } from "../../config/secret-data";
 
 /** Stand-ins for values, equal where the values are. The key ends with the process, so no guess can be checked. */
 export class Tokens {
@@ -17,7 +17,7 @@ export class Tokens {
 
   /** For a Secret's data. White space alone stays, since a cloud's driver takes it for no value. */
   readonly data = (stored: unknown): string => {
-    const bytes = Buffer.from(String(stored ?? ""), "base64").toString("latin1");
+    const bytes = fromBase64(String(stored ?? ""), "latin1");
     return /^[ \t\r\n]*$/.test(bytes) ? base64(bytes) : base64(this.text(bytes));
   };
 

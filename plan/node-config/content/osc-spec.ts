@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { base64 } from "../../../config/secret-data";
 
 const unitSchema = z.object({
   name: z.string(),
@@ -70,6 +71,6 @@ export function toWireSpec(spec: OscSpec): WireSpec {
 function toWireFile({ content: { inline, ...content }, ...file }: OscFile): WireFile {
   if (!inline) return { ...file, content };
   const { encoding, text } = inline;
-  const data = encoding === "b64" ? Buffer.from(text).toString("base64") : text;
+  const data = encoding === "b64" ? base64(text) : text;
   return { ...file, content: { inline: { encoding, data }, ...content } };
 }

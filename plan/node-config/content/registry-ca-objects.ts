@@ -1,5 +1,6 @@
 import type { KubeObject } from "../../../config/kube-object";
 import type { NodeSettings } from "../../../config/node-settings";
+import { base64 } from "../../../config/secret-data";
 import { nodeLayoutOf } from "../../../gardener/node-layout";
 import type { Behaviour } from "../../../gardener/version-table";
 
@@ -14,7 +15,7 @@ export function registryCaObjects(behaviour: Behaviour, settings: NodeSettings |
   const apiGroup = "rbac.authorization.k8s.io";
   const rules = [{ apiGroups: [""], resources: ["configmaps"], resourceNames: [name], verbs: ["get"] }];
   return [
-    { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "bundle.crt": Buffer.from(bundle).toString("base64") } },
+    { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "bundle.crt": base64(bundle) } },
     { apiVersion: `${apiGroup}/v1`, kind: "Role", metadata, rules },
     {
       apiVersion: `${apiGroup}/v1`,

@@ -1,3 +1,4 @@
+import { base64 } from "../../../../config/secret-data";
 import { formatDuration } from "../../../../gardener/duration";
 import { quantity, wholeValue } from "../../../../gardener/quantity";
 import { yamlText } from "../formats";
@@ -20,7 +21,7 @@ export function agentConfigFiles(node: Node, purpose: OscSpec["purpose"]): OscFi
   const { layout } = node;
   // User data is scarce, and the API server needs no CA but its own.
   const ca = purpose === "provision" ? node.facts.clusterCa.bundle : node.caBundle;
-  const trust = layout.has("agentCaFile") ? { caFile: AGENT_CA } : { caBundle: Buffer.from(ca).toString("base64") };
+  const trust = layout.has("agentCaFile") ? { caFile: AGENT_CA } : { caBundle: base64(ca) };
   const config = {
     apiVersion: "nodeagent.config.gardener.cloud/v1alpha1",
     kind: "NodeAgentConfiguration",
