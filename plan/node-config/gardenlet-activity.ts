@@ -1,5 +1,6 @@
 import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
+import { isTrue } from "../../gardener/is-true";
 
 export const IGNORE_ANNOTATION = "shoot.gardener.cloud/ignore";
 const EMERGENCY_STOP_ANNOTATION = "shoot.gardener.cloud/emergency-stop-reconciliations";
@@ -10,8 +11,7 @@ const EMERGENCY_STOP_ANNOTATION = "shoot.gardener.cloud/emergency-stop-reconcili
  */
 export function gardenletActivity(cluster: KubeObject): string | undefined {
   const at = (...path: string[]): unknown => valueAt(cluster.spec, path);
-  const isSet = (object: string, key: string): boolean =>
-    /^(1|t|T|true|True|TRUE)$/.test(String(at(object, "metadata", "annotations", key)));
+  const isSet = (object: string, key: string): boolean => isTrue(String(at(object, "metadata", "annotations", key)));
   const state = at("shoot", "status", "lastOperation", "state");
   if (state === "Processing") return "its last operation is still running";
   if (isSet("shoot", IGNORE_ANNOTATION) || isSet("seed", EMERGENCY_STOP_ANNOTATION)) return undefined;

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import { retryOnConflict } from "../../cluster/retry-on-conflict";
+import { stringMap } from "../../config/kube-object";
 import type { Step } from "../step";
 import { lookAt, openForWriting, placeSchema } from "./shoot-place";
 
-const textMap = z.record(z.string(), z.string());
-const inputs = placeSchema.extend({ name: z.string(), labels: textMap, annotations: textMap });
+const inputs = placeSchema.extend({ name: z.string(), labels: stringMap, annotations: stringMap });
 
 /** Asks the resource manager for the nodes' token, which it then keeps in this secret. So the data is never touched. */
 export const accessSecretStep: Step<z.infer<typeof inputs>> = {

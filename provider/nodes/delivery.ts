@@ -6,7 +6,7 @@ import type { NamespaceReader } from "../../cluster/nodes/namespace-reader";
 import { retryOnConflict } from "../../cluster/retry-on-conflict";
 import { waitFor } from "../../cluster/wait";
 import { valueAt } from "../../config/document";
-import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
+import { type KubeObject, kubeObjectSchema, stringMap } from "../../config/kube-object";
 import {
   type DeliverySecret,
   deliveredConfigs,
@@ -24,7 +24,7 @@ import { gardenletAt, lookAt, type OpenPlace, open, openForWriting, waitingPlace
 
 const inputs = waitingPlaceSchema.extend({
   /** The wanted reconcile configs, each with the time of its last write. */
-  configs: z.record(z.string(), z.string()),
+  configs: stringMap,
   shootObjects: z.array(kubeObjectSchema),
   agentRights: agentRightsSchema.optional(),
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import { retryOnConflict } from "../../cluster/retry-on-conflict";
-import type { KubeObject } from "../../config/kube-object";
+import { type KubeObject, stringMap } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { annotation, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../../plan/node-config/marks";
 import { isMigrated, readinessOf, timestampText } from "../../plan/node-config/readiness";
@@ -14,14 +14,13 @@ import { readCarriedState, stateOriginSchema, writeCarriedState } from "./restor
 import { clusterNow, lookAt, type OpenPlace, openForWriting, waitingPlaceSchema } from "./shoot-place";
 import { getConfig, writeConfig } from "./write-config";
 
-const textMap = z.record(z.string(), z.string());
 const locatorSchema = waitingPlaceSchema.extend({ name: z.string() });
 const inputs = locatorSchema.extend({
-  labels: textMap,
+  labels: stringMap,
   record: z.string(),
   outline: z.string(),
-  units: textMap,
-  files: textMap,
+  units: stringMap,
+  files: stringMap,
   layout: z.enum(["node-agent", "downloader"]),
   timestampFormat: z.enum(["rfc3339", "go"]),
   errorGraceSeconds: z.number(),

@@ -1,13 +1,11 @@
 import ipaddr from "ipaddr.js";
-import { z } from "zod";
+import { strictCidr } from "../../../config/cidr";
 import { nodeLocalDnsEnabled, type Shoot } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import type { PoolConfigInput } from "./inputs";
 
 const DNS_OFFSET = 10;
 export const NODE_LOCAL_DNS = { IPv4: "169.254.20.10", IPv6: "fd30:1319:f1e:230b::1" };
-/** ipaddr.js alone accepts `10.1/16` and octal figures. */
-const cidrSchema = z.union([z.cidrv4(), z.cidrv6()]);
 
 /** One range for each IP family of the shoot that has one, the primary family first. */
 export function serviceRanges({ shoot, facts }: PoolConfigInput): string[] {
@@ -19,7 +17,7 @@ export function serviceRanges({ shoot, facts }: PoolConfigInput): string[] {
 
 /** Undefined if the text is no range, or too small a one. */
 export function dnsAddressIn(range: string): string | undefined {
-  if (!cidrSchema.safeParse(range).success) return undefined;
+  if (!strictCidr.safeParse(range).success) return undefined;
   const bytes = (range.includes(":") ? ipaddr.IPv6 : ipaddr.IPv4).networkAddressFromCIDR(range).toByteArray();
   if (bytes.length * 8 - Number(range.split("/")[1]) < 4) return undefined;
   return ipaddr.fromByteArray(bytes.with(-1, (bytes.at(-1) ?? 0) + DNS_OFFSET)).toString();
