@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { ClusterEntry } from "../config/cluster-entry";
-import { FindingsError } from "../config/findings-error";
+import { valueOrThrow } from "../config/findings-error";
 import { type Landscape, pathIn } from "../config/landscape";
 import type { SecretConfig } from "../config/secret-ref";
 import { ClusterError } from "./api-error";
@@ -65,9 +65,7 @@ export class Clusters {
   private async open(name: string): Promise<ObjectSource> {
     const kubeconfig = this.kubeconfig(name);
     if (kubeconfig) return KubeClient.open(`cluster ${name}`, kubeconfig);
-    const { value, findings } = readSnapshot(pathIn(this.landscape, this.entry(name).snapshot ?? ""));
-    if (!value) throw new FindingsError(findings);
-    return value;
+    return valueOrThrow(readSnapshot(pathIn(this.landscape, this.entry(name).snapshot ?? "")));
   }
 
   private entry(name: string): ClusterEntry {

@@ -1,5 +1,5 @@
 import { documentOf, parseDocument } from "../../config/document";
-import { FindingsError } from "../../config/findings-error";
+import { valueOrThrow } from "../../config/findings-error";
 import { type KubeObject, objectPath } from "../../config/kube-object";
 import { type LiveConfig, liveConfigSchema } from "../../config/operating-system-config";
 import { type KeyUser, keyUsersOf } from "../../plan/node-config/keys-in-use";
@@ -40,7 +40,5 @@ export class NamespaceReader {
 
 export function parseLiveConfig(object: KubeObject): LiveConfig {
   const subject = `OperatingSystemConfig ${objectPath(object.metadata)}`;
-  const { value, findings } = parseDocument(documentOf("live state", object), liveConfigSchema, subject);
-  if (!value) throw new FindingsError(findings);
-  return value;
+  return valueOrThrow(parseDocument(documentOf("live state", object), liveConfigSchema, subject));
 }

@@ -1,12 +1,11 @@
 import { documentOf, parseDocument } from "../../config/document";
-import { FindingsError } from "../../config/findings-error";
+import { FindingsError, valueOrThrow } from "../../config/findings-error";
 import type { ObjectRef } from "../../config/kube-object";
 import { type Landscape, pathIn } from "../../config/landscape";
 import type { ShootGroup } from "../../config/seed";
 import { type ShootState, shootStateSchema } from "../../config/shoot-state";
 import type { Clusters } from "../clusters";
 import { defineKind } from "../kinds";
-import type { ObjectSource } from "../object-source";
 import { readSnapshot } from "../snapshot-source";
 
 const shootStateKind = defineKind("core.gardener.cloud/v1beta1", "ShootState");
@@ -17,7 +16,8 @@ export async function readShootState(
   { cluster, file = "" }: NonNullable<ShootGroup["restoreFrom"]>,
   shoot: ObjectRef,
 ): Promise<ShootState | undefined> {
-  const source = cluster === undefined ? fileSource(pathIn(landscape, file)) : await clusters.source(cluster);
+  const source =
+    cluster === undefined ? valueOrThrow(readSnapshot(pathIn(landscape, file))) : await clusters.source(cluster);
   const object = await source.get(shootStateKind, shoot);
   if (!object) return undefined;
   const { value, findings } = parseDocument(documentOf(source.label, object), shootStateSchema, "ShootState");
@@ -26,10 +26,4 @@ export async function readShootState(
   throw new FindingsError(
     findings.map((finding) => ({ ...finding, message: "is not in the form that gardenlet writes" })),
   );
-}
-
-function fileSource(path: string): ObjectSource {
-  const { value, findings } = readSnapshot(path);
-  if (!value) throw new FindingsError(findings);
-  return value;
 }
