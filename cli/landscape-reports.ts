@@ -7,6 +7,7 @@ import { secretsFromEnvironment } from "../config/secret-ref";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../plan/landscape-gate";
 import { wantedObjects } from "../plan/node-config/wanted-objects";
+import { joinForecasts } from "../plan/rolls/forecast";
 import type { ForecastRequest } from "./forecast-options";
 import { forecastSeeds, type LiveSeed } from "./forecast-seeds";
 import { openLandscape } from "./open-landscape";
@@ -93,8 +94,7 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
 async function forecastOwnManifests(context: PlanContext): Promise<Report> {
   const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context);
   return {
-    pools: forecasts.flatMap(({ pools }) => pools),
-    shoots: forecasts.flatMap(({ shoots }) => shoots),
+    ...joinForecasts(forecasts),
     findings,
     lines,
     gate: checkLandscapeApprovals(forecasts, consents, context.landscape.spec.rolls.approved),

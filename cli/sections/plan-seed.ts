@@ -11,7 +11,7 @@ import { ownerLabels } from "../../plan/node-config/marks";
 import { planHandBack, planShootNodes, type ShootInput } from "../../plan/node-config/plan-shoot-nodes";
 import type { ShootNodes } from "../../plan/node-config/shoot-nodes";
 import { type Matched, sortShoots } from "../../plan/node-config/sort-shoots";
-import type { Forecast } from "../../plan/rolls/forecast";
+import { type Forecast, joinForecasts } from "../../plan/rolls/forecast";
 import { forecastFleet } from "../../plan/rolls/forecast-fleet";
 import type { Target } from "../../plan/rolls/inputs";
 import type { PlanContext } from "./section";
@@ -72,8 +72,7 @@ async function readAndPlan(
   return {
     seed,
     forecast: {
-      pools: forecasts.flatMap(({ pools }) => pools),
-      shoots: forecasts.flatMap(({ shoots }) => shoots),
+      ...joinForecasts(forecasts),
       findings: [...sorted.findings, ...forecasts.flatMap(({ findings }) => findings)],
     },
     shoots: plans.flatMap(({ nodes }) => nodes ?? []),
