@@ -35,6 +35,13 @@ export function valueAt(value: unknown, path: FieldPath): unknown {
   return found;
 }
 
+/** As in `spec.dns.providers[0].name`. */
+export function pathText(path: FieldPath): string {
+  return path
+    .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index > 0 ? "." : ""}${String(key)}`))
+    .join("");
+}
+
 /** The part of a document under one field. */
 export function subDocument(document: Document, prefix: FieldPath): Document {
   return {

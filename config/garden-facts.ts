@@ -41,10 +41,3 @@ export function fieldsAt(object: KubeObject, list: FieldPath, ...inItem: FieldPa
   const paths = Array.isArray(items) ? items.map((_, index) => [...list, index]) : [list];
   return paths.flatMap((path) => fieldAt(object, [...path, ...inItem]) ?? fieldAt(object, path) ?? []);
 }
-
-/** As in `spec.dns.providers[0].name`. */
-export function pathText(path: FieldPath): string {
-  return path
-    .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index > 0 ? "." : ""}${String(key)}`))
-    .join("");
-}

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import { pathText } from "../../config/document";
 import { optional } from "../../config/fields";
-import { pathText } from "../../config/garden-facts";
 import { parseTopLevel } from "../../config/parse-documents";
 import { readBytes } from "../../config/read-documents";
 import { ClusterError } from "../api-error";

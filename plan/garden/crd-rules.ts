@@ -1,7 +1,6 @@
 import Ajv, { type ErrorObject } from "ajv";
 import addFormats from "ajv-formats";
-import { type FieldPath, isMapping, valueAt } from "../../config/document";
-import { pathText } from "../../config/garden-facts";
+import { type FieldPath, isMapping, pathText, valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { nearestName } from "../../config/nearest-name";
 import type { Problem } from "./problem";

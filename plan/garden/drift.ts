@@ -1,5 +1,4 @@
-import { type FieldPath, isMapping } from "../../config/document";
-import { pathText } from "../../config/garden-facts";
+import { type FieldPath, isMapping, pathText } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { formatDuration, parseDuration } from "../../gardener/duration";
 import { sha256 } from "../../gardener/hash";

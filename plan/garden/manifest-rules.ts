@@ -1,6 +1,6 @@
 import { cidrsOverlap, parseCidr } from "../../config/cidr";
-import { valueAt } from "../../config/document";
-import { type Field, fieldAt, fieldsAt, gardenPaths, pathText } from "../../config/garden-facts";
+import { pathText, valueAt } from "../../config/document";
+import { type Field, fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import type { Problem } from "./problem";
 

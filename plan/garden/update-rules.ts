@@ -1,5 +1,5 @@
-import { type FieldPath, valueAt } from "../../config/document";
-import { fieldAt, fieldsAt, gardenPaths, pathText } from "../../config/garden-facts";
+import { type FieldPath, pathText, valueAt } from "../../config/document";
+import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import { compareVersions, parseVersion } from "../../gardener/version";
 import type { Problem } from "./problem";

@@ -1,4 +1,4 @@
-import { type Finding, isError } from "../../config/finding";
+import { type Diagnosis, type Finding, isError } from "../../config/finding";
 import type { ShootManifest } from "../../config/manifests";
 import type { NodeSettings } from "../../config/node-settings";
 import type { LiveConfig } from "../../config/operating-system-config";
@@ -126,7 +126,7 @@ export function planHandBack({ manifest, live, state }: ShootInput, target: Targ
   };
 }
 
-export function errorAbout(manifest: ShootManifest, problem: Pick<Finding, "code" | "message" | "fix">): Finding {
+export function errorAbout(manifest: ShootManifest, problem: Diagnosis): Finding {
   return { ...problem, severity: "error", subject: manifest.id, location: manifest.locate(["metadata", "name"]) };
 }
 

@@ -1,5 +1,5 @@
 import { valueAt } from "../../config/document";
-import type { Finding } from "../../config/finding";
+import type { Diagnosis } from "../../config/finding";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { type Rewrite, usesSharedToken } from "./cluster-ties";
 import { isForDownloader, keyOf, liveKeyUsers } from "./keys-in-use";
@@ -13,8 +13,6 @@ import { specDigest } from "./wanted-objects";
 export interface PoolRewrite extends Rewrite {
   readonly pool: string;
 }
-
-type Problem = Pick<Finding, "code" | "message" | "fix">;
 
 /** What the nodes of this key run on: a node knows its key, and not its config's name, which a new image changes. */
 export function configOnNodes({ key }: PoolNodes, configs: readonly LiveConfig[]): LiveConfig | undefined {
@@ -38,7 +36,7 @@ export function stalenessWarnings(
   { layout, pools, agentRights }: ShootNodes,
   changed: readonly PoolRewrite[],
   { cluster, configs }: LiveNamespace,
-): Problem[] {
+): Diagnosis[] {
   const isNew = pools.some((pool) => !configOnNodes(pool, configs));
   const stuck = layout === "downloader" ? changed.length > 0 : isNew && configs.some(isForDownloader);
   const failed = valueAt(cluster, ["spec", "shoot", "status", "lastOperation", "state"]) === "Failed";
@@ -52,7 +50,7 @@ export function stalenessWarnings(
 }
 
 /** Only the wanted configs move, so a key that is on its way out has none on the new seed. */
-export function leftBehindWarnings({ origin, pools }: ShootNodes, { live }: History, here: LiveNamespace): Problem[] {
+export function leftBehindWarnings({ origin, pools }: ShootNodes, { live }: History, here: LiveNamespace): Diagnosis[] {
   const present = [...pools.map(({ key }) => key), ...here.configs.map(keyOf)];
   const keys = liveKeyUsers(live).flatMap(({ key }) => (typeof key === "string" && !present.includes(key) ? key : []));
   if (!origin || keys.length === 0) return [];

@@ -1,4 +1,4 @@
-import type { Finding } from "../../config/finding";
+import type { Diagnosis } from "../../config/finding";
 import type { LiveConfig } from "../../config/operating-system-config";
 import type { ShootState } from "../../config/shoot-state";
 import type { LiveShoot } from "../rolls/inputs";
@@ -22,7 +22,7 @@ export interface History {
   readonly live: LiveShoot;
   readonly configs: readonly LiveConfig[];
   readonly records: Readonly<Record<string, string>>;
-  readonly problems: readonly Pick<Finding, "code" | "message" | "fix">[];
+  readonly problems: readonly Diagnosis[];
 }
 
 /**

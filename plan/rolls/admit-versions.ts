@@ -1,6 +1,6 @@
+import type { FieldPath } from "../../config/document";
 import type { Pool } from "../../config/pool";
 import type { Behaviour } from "../../gardener/version-table";
-import type { FieldPath } from "./inputs";
 import type { Problem } from "./manifest-findings";
 import {
   compareTexts,

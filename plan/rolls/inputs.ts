@@ -1,11 +1,10 @@
 import type { CloudProfile } from "../../config/cloud-profile";
+import type { FieldPath } from "../../config/document";
 import type { Finding, Location } from "../../config/finding";
 import type { Shoot } from "../../config/shoot";
 import type { Worker } from "../../config/worker";
 import type { Version } from "../../gardener/version";
 import type { FeatureGates } from "../../gardener/version-table";
-
-export type FieldPath = readonly (string | number)[];
 
 /** A Shoot as the user is about to apply it. */
 export interface Manifest {

@@ -1,5 +1,6 @@
+import { type FieldPath, pathText } from "../../config/document";
 import type { Diagnosis, Finding, Severity } from "../../config/finding";
-import type { FieldPath, Manifest } from "./inputs";
+import type { Manifest } from "./inputs";
 import { shootName } from "./pool-view";
 
 /** Something wrong with one field of a manifest. */
@@ -14,13 +15,12 @@ export function poolPath(index: number, ...rest: FieldPath): FieldPath {
 }
 
 export function manifestFinding(manifest: Manifest, { code, path, message, fix, severity }: Problem): Finding {
-  const field = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("");
   const location = manifest.locate?.(path);
   return {
     code,
     severity: severity ?? "error",
     subject: shootName(manifest.shoot),
-    message: `${field.slice(1)}: ${message}`,
+    message: `${pathText(path)}: ${message}`,
     fix,
     ...(location && { location }),
   };

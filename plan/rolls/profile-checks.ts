@@ -1,8 +1,8 @@
 import type { CloudProfileSpec, OfferedVersion } from "../../config/cloud-profile";
+import type { FieldPath } from "../../config/document";
 import type { Pool } from "../../config/pool";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";
 import type { Catalogue } from "./admit-versions";
-import type { FieldPath } from "./inputs";
 import { type Problem, poolPath } from "./manifest-findings";
 import { classificationAt, compareTexts, fitsMachine, imageVersions, machineTypeOf } from "./offered-versions";
 

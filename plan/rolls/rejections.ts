@@ -1,8 +1,8 @@
+import type { FieldPath } from "../../config/document";
 import { effectiveKubelet, poolsOf, type Shoot } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";
 import { isCloudProvider } from "../../gardener/provider-extras";
 import { atLeast, version } from "../../gardener/version";
-import type { FieldPath } from "./inputs";
 import { liveChanges } from "./live-changes";
 import { type Problem, poolPath } from "./manifest-findings";
 import { compareTexts } from "./offered-versions";

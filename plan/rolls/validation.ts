@@ -1,10 +1,10 @@
+import type { FieldPath } from "../../config/document";
 import type { Kubelet } from "../../config/kubelet";
 import type { Pool } from "../../config/pool";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";
 import { parseQuantity } from "../../gardener/quantity";
 import { atLeast, version } from "../../gardener/version";
 import type { Behaviour } from "../../gardener/version-table";
-import type { FieldPath } from "./inputs";
 import { type Problem, poolPath } from "./manifest-findings";
 import { compareTexts } from "./offered-versions";
 

@@ -1,9 +1,9 @@
+import type { FieldPath } from "../../../config/document";
 import { DNS_NAME } from "../../../config/node-settings";
 import { effectiveKubernetesVersion } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import { parseQuantity, wholeValue } from "../../../gardener/quantity";
 import { atLeast, parseVersion } from "../../../gardener/version";
-import type { FieldPath } from "../../rolls/inputs";
 import type { PoolConfigInput } from "./inputs";
 import { runtimeOf } from "./node";
 import { type Problem, poolPath } from "./problem";

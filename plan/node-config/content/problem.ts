@@ -1,19 +1,16 @@
-import type { Finding, Severity } from "../../../config/finding";
+import type { FieldPath } from "../../../config/document";
+import type { Diagnosis, Finding, Severity } from "../../../config/finding";
 import { objectPath } from "../../../config/kube-object";
 import { describePath } from "../../../config/schema-issues";
 import { poolsOf } from "../../../config/shoot";
-import type { FieldPath } from "../../rolls/inputs";
 import type { PoolConfigInput } from "./inputs";
 
 /** A finding that has no subject or location yet. */
-export interface Problem {
-  readonly code: string;
+export interface Problem extends Diagnosis {
   /** @default "error" */
   readonly severity?: Severity;
   /** The Shoot's field, if one is at fault. */
   readonly path?: FieldPath;
-  readonly message: string;
-  readonly fix: string;
 }
 
 export function poolPath({ shoot, pool }: PoolConfigInput, ...rest: FieldPath): FieldPath {

@@ -1,8 +1,8 @@
+import type { FieldPath } from "../../../../config/document";
 import type { Kubelet } from "../../../../config/kubelet";
 import { effectiveKubelet } from "../../../../config/shoot";
 import { parseDuration } from "../../../../gardener/duration";
 import { parseQuantity } from "../../../../gardener/quantity";
-import type { FieldPath } from "../../../rolls/inputs";
 import type { PoolConfigInput } from "../inputs";
 import { type Problem, poolPath } from "../problem";
 import { IMAGE_GC_PERCENT } from "./config";
