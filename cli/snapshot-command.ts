@@ -3,7 +3,7 @@ import { readFailure } from "../cluster/read-failure";
 import { snapshotText, writeSnapshot } from "../cluster/snapshot/write-snapshot";
 import { type Finding, isError } from "../config/finding";
 import { exitStatus } from "./output/report";
-import { counted } from "./output/rows";
+import { counted } from "./output/wording";
 import { landscapeReports } from "./plan-command";
 import { printFindings } from "./print-report";
 import type { Snapshot, Taken } from "./snapshot/take-snapshots";

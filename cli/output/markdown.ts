@@ -2,8 +2,10 @@ import type { Finding, Severity } from "../../config/finding";
 import type { Reason } from "../../plan/rolls/forecast";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
-import { counted, nodeCount, printable, type RowGroup, rowGroups, summaryOf, valuesOf } from "./rows";
+import { nodeCount, type RowGroup, rowGroups } from "./rows";
+import { summaryOf } from "./summary";
 import { approvalLines } from "./text";
+import { counted, printable, valuesOf } from "./wording";
 
 /** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
 const budgets = { table: 34_000, findings: 12_000, rest: 8_000, approvals: 6_000 };

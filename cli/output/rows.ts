@@ -1,4 +1,3 @@
-import { isError } from "../../config/finding";
 import { groupBy } from "../../config/group-by";
 import { type Cause, type PoolForecast, type Reason, VERDICTS, type Verdict } from "../../plan/rolls/forecast";
 import type { Report } from "./report";
@@ -53,10 +52,6 @@ export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
     .sort((left, right) => Number(left.seedWide) - Number(right.seedWide));
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** The Machines that exist, or else the range that the pools are scaled within. */
 export function nodeCount(pools: readonly PoolForecast[]): string {
   let [least, most] = [0, 0];
@@ -66,54 +61,4 @@ export function nodeCount(pools: readonly PoolForecast[]): string {
     most += current ?? nodes.maximum;
   }
   return least === most ? `${least}` : `${least}-${most}`;
-}
-
-const outcomes: Readonly<Record<Verdict, string>> = {
-  roll: "to roll",
-  drain: "to drain",
-  remove: "to remove",
-  unknown: "unknown",
-  create: "to create",
-  live: "updated live",
-  none: "unchanged",
-};
-
-/** One sentence that counts every pool, the quiet ones too. */
-export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report): string {
-  const errors = findings.filter(isError).length;
-  if (errors > 0 && pools.length === 0) return `No forecast: ${counted(errors, "error")}.`;
-  if (pools.length === 0 && lines.length > 0) return "No worker pool is part of this plan.";
-  const parts = VERDICTS.flatMap((verdict) => {
-    const these = pools.filter((pool) => pool.verdict === verdict);
-    if (these.length === 0) return [];
-    const nodes = nodeCount(these);
-    const affected = gate.pending.some((pool) => pool.verdict === verdict);
-    return [`${these.length} ${outcomes[verdict]}${affected ? ` (${nodes} node${nodes === "1" ? "" : "s"})` : ""}`];
-  });
-  const total = `${counted(pools.length, "pool")} in ${counted(shoots.length, "shoot")}`;
-  const counts = parts.length > 0 ? `${total}: ${parts.join(", ")}.` : `${total}.`;
-  if (errors > 0) return `${counts} The forecast is incomplete: ${counted(errors, "error")}.`;
-  return gate.pending.length === 0 ? `${counts} No node is replaced or drained.` : counts;
-}
-
-/** Control and direction characters as escapes, so that text from a file cannot redraw a terminal or hide a line. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-/** The two values of a reason, cut to the part in which they differ if they are long. */
-export function valuesOf({ before, after }: Reason): readonly [string, string] | undefined {
-  if (before === null && after === null) return undefined;
-  const width = 80;
-  let common = 0;
-  while (before !== null && common < before.length && before[common] === after?.[common]) common++;
-  const start = common > width / 2 && Math.max(before?.length ?? 0, after?.length ?? 0) > width ? common - 20 : 0;
-  const cut = (value: string | null): string => {
-    if (value === null) return "(unset)";
-    const shown = value.slice(start, start + width) || '""';
-    return `${start > 0 ? "..." : ""}${shown}${value.length > start + width ? "..." : ""}`;
-  };
-  return [cut(before), cut(after)];
 }

@@ -3,7 +3,9 @@ import type { PoolForecast, Reason, Verdict } from "../../plan/rolls/forecast";
 import { approvalText } from "../../plan/rolls/gate";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
-import { counted, nodeCount, printable, type Row, rowGroups, summaryOf, valuesOf } from "./rows";
+import { nodeCount, type Row, rowGroups } from "./rows";
+import { summaryOf } from "./summary";
+import { counted, printable, valuesOf } from "./wording";
 
 export interface TextOptions {
   /** @default false */

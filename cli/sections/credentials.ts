@@ -1,7 +1,7 @@
 import { planSeedCredentials, type SyncedSeed } from "../../cluster/credentials/plan-seed-credentials";
 import type { Finding } from "../../config/finding";
 import type { SecretAction } from "../../plan/credentials/plan-credentials";
-import { counted } from "../output/rows";
+import { counted } from "../output/wording";
 import type { PlanContext, SectionPlan } from "./section";
 
 /** It names no secret: which ones are stale is found out again when they are written. */

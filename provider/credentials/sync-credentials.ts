@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { counted } from "../../cli/output/rows";
+import { counted } from "../../cli/output/wording";
 import { mendCredentials } from "../../cluster/credentials/mend-credentials";
 import { planSeedCredentials, type SyncedSeed } from "../../cluster/credentials/plan-seed-credentials";
 import { providerSettingsSchema } from "../../config/credentials";
