@@ -2,11 +2,13 @@ import { type Command, Option } from "commander";
 import type { ForecastOptions } from "./forecast-options";
 import { forecastSeeds } from "./forecast-seeds";
 import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
-import { landscapeReports } from "./plan-command";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
 import { addSnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
+
+/** Loaded on demand, since a forecast from files needs none of the landscape's sections. */
+const landscapeForecast = (): typeof import("./forecast-landscape") => require("./forecast-landscape");
 
 const examples = `
 Examples:
@@ -76,7 +78,7 @@ export function addForecastCommand(program: Command, terminal: Terminal, finish:
       const request = { ...options, manifests, stdin };
       const { landscape } = options;
       const report = landscape
-        ? landscapeReports().forecastLandscape(landscape, request, terminal)
+        ? landscapeForecast().forecastLandscape(landscape, request, terminal)
         : forecastSeeds(request, () => readLive(request));
       finish(await printReport(report, options, terminal));
     },

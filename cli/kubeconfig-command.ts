@@ -3,7 +3,7 @@ import { readFailure } from "../cluster/read-failure";
 import { type Finding, isError } from "../config/finding";
 import type { ObjectRef } from "../config/kube-object";
 import { exitStatus } from "./output/report";
-import { landscapeReports } from "./plan-command";
+import { landscapeOpener } from "./plan-command";
 import { printFindings } from "./print-report";
 import type { PlanContext } from "./sections/section";
 import type { Terminal } from "./terminal";
@@ -31,7 +31,7 @@ export function addKubeconfigCommand(program: Command, terminal: Terminal, finis
     .addOption(account.argParser(parseAccount).default(parseAccount("kube-system/gardener"), "kube-system/gardener"))
     .addHelpText("after", examples)
     .action(async (options: KubeconfigOptions) => {
-      const { findings } = await landscapeReports()
+      const { findings } = await landscapeOpener()
         .withLandscape(options.landscape, terminal, (context) => printKubeconfig(context, options, terminal))
         .catch((error) => ({ findings: readFailure(error, "kubeconfig") }));
       printFindings(findings, terminal);

@@ -6,6 +6,8 @@ import type { Terminal } from "./terminal";
 /** Loaded on demand: a forecast from files needs none of the landscape's sections. */
 export const landscapeReports = (): typeof import("./landscape-reports") => require("./landscape-reports");
 
+export const landscapeOpener = (): typeof import("./with-landscape") => require("./with-landscape");
+
 const examples = `
 Examples:
   shootwright plan --landscape landscapes/dev/landscape.yaml

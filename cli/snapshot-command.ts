@@ -4,7 +4,7 @@ import { snapshotText, writeSnapshot } from "../cluster/snapshot/write-snapshot"
 import { type Finding, isError } from "../config/finding";
 import { exitStatus } from "./output/report";
 import { counted } from "./output/wording";
-import { landscapeReports } from "./plan-command";
+import { landscapeOpener } from "./plan-command";
 import { printFindings } from "./print-report";
 import type { Snapshot, Taken } from "./snapshot/take-snapshots";
 import { snapshotFile } from "./snapshot/with-snapshots";
@@ -61,7 +61,7 @@ export function addSnapshotCommand(program: Command, terminal: Terminal, finish:
 function take({ landscape, kubeconfig = "", context }: SnapshotCommandOptions, terminal: Terminal): Promise<Taken> {
   const taking: typeof import("./snapshot/take-snapshots") = require("./snapshot/take-snapshots");
   return landscape
-    ? landscapeReports().withLandscape(landscape, terminal, taking.takeLandscapeSnapshots)
+    ? landscapeOpener().withLandscape(landscape, terminal, taking.takeLandscapeSnapshots)
     : taking.takeSeedSnapshot(kubeconfig, context);
 }
 

@@ -1,0 +1,99 @@
+import { readSeed } from "../cluster/read-seed";
+import type { Checked, Finding } from "../config/finding";
+import { FindingsError } from "../config/findings-error";
+import type { LandscapeSpec } from "../config/landscape";
+import { parseVersion } from "../gardener/version";
+import { checkLandscapeApprovals } from "../plan/landscape-gate";
+import { joinForecasts } from "../plan/rolls/forecast";
+import type { ForecastRequest } from "./forecast-options";
+import { forecastSeeds, type LiveSeed } from "./forecast-seeds";
+import type { Report } from "./output/report";
+import { readApprovals } from "./read-approvals";
+import type { PlanContext } from "./sections/section";
+import { planSeedsSection } from "./sections/seeds";
+import type { Terminal } from "./terminal";
+import { withLandscape } from "./with-landscape";
+
+/** The landscape as it would be with the flags written into it. */
+function amended(spec: LandscapeSpec, request: ForecastRequest, approved: readonly string[]): LandscapeSpec {
+  const { resourceReservation = spec.admission?.resourceReservation } = request;
+  const { nodeLocalDnsByDefault = spec.admission?.nodeLocalDnsByDefault } = request;
+  return {
+    ...spec,
+    admission: { resourceReservation, nodeLocalDnsByDefault },
+    rolls: { ...spec.rolls, approved: [...spec.rolls.approved, ...approved] },
+    seeds: spec.seeds.map((seed) => ({
+      ...seed,
+      gardenerVersion: request.gardenerVersion?.text ?? seed.gardenerVersion ?? spec.gardenerVersion,
+      featureGates: { ...seed.featureGates, ...request.featureGate },
+    })),
+  };
+}
+
+function refuse({ landscape }: PlanContext, path: readonly PropertyKey[], finding: Omit<Finding, "severity">): never {
+  throw new FindingsError([{ ...finding, severity: "error", location: landscape.locate(path) }]);
+}
+
+/** The seeds' live state alone, for manifests from the command line. */
+async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
+  const { seeds } = context.landscape.spec;
+  const owned = seeds.findIndex(({ shoots }) => shoots.some(({ owner }) => owner === "stack"));
+  if (owned >= 0) {
+    refuse(context, ["seeds", owned, "shoots"], {
+      code: "manifests-beside-owned",
+      subject: "landscape",
+      message: "shoots with owner: stack are forecast only from the landscape's own manifests",
+      fix: "Edit those files, and leave out the manifests, --base, --new and --namespace.",
+    });
+  }
+  const read = seeds.map(async ({ cluster, gardenerVersion, featureGates }) => ({
+    label: `cluster ${cluster}`,
+    name: cluster,
+    live: await readSeed(await context.clusters.source(cluster)),
+    gardenerVersion: parseVersion(gardenerVersion ?? ""),
+    featureGates,
+  }));
+  return { value: await Promise.all(read), findings: [] };
+}
+
+async function forecastOwnManifests(context: PlanContext): Promise<Report> {
+  const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context);
+  return {
+    ...joinForecasts(forecasts),
+    findings,
+    lines,
+    gate: checkLandscapeApprovals(forecasts, consents, context.landscape.spec.rolls.approved),
+  };
+}
+
+/** `forecast --landscape`. Manifests on the command line take the place of the landscape's own. */
+export function forecastLandscape(file: string, request: ForecastRequest, terminal: Terminal): Promise<Report> {
+  return withLandscape(
+    file,
+    terminal,
+    async (opened) => {
+      const approvals = readApprovals(request);
+      if (!approvals.value) throw new FindingsError(approvals.findings);
+      const spec = amended(opened.landscape.spec, request, approvals.value);
+      const context = { ...opened, landscape: { ...opened.landscape, spec } };
+      if (spec.seeds.length === 0) {
+        const fix = "Add a seed under seeds, or run shootwright plan for the other sections.";
+        refuse(context, ["seeds"], {
+          code: "no-seeds",
+          subject: "landscape",
+          message: "it has no seed to forecast",
+          fix,
+        });
+      }
+      const report =
+        request.manifests.length > 0 || request.base || request.new || request.namespace
+          ? await forecastSeeds({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
+              liveSeeds(context),
+            )
+          : await forecastOwnManifests(context);
+      // Only the whole plan knows whether an approval is still needed by another section or manifest.
+      return { ...report, gate: { ...report.gate, usedUp: [] }, approvalsPlace: `rolls.approved in ${file}` };
+    },
+    request,
+  );
+}

@@ -1,0 +1,26 @@
+import { checkAge } from "../cluster/snapshot/check-age";
+import type { Finding } from "../config/finding";
+import { FindingsError } from "../config/findings-error";
+import { secretsFromEnvironment } from "../config/secret-ref";
+import { openLandscape } from "./open-landscape";
+import type { PlanContext } from "./sections/section";
+import type { SnapshotOptions } from "./snapshot/options";
+import type { Terminal } from "./terminal";
+
+/** Opens a landscape for one piece of work. A file with errors throws them as a `FindingsError`. */
+export async function withLandscape<T extends { readonly findings: readonly Finding[] }>(
+  file: string,
+  { env }: Terminal,
+  work: (context: PlanContext) => Promise<T>,
+  options: SnapshotOptions = {},
+): Promise<T> {
+  const { value: context, findings } = openLandscape(file, secretsFromEnvironment(env), new Date(), options.snapshot);
+  if (!context) throw new FindingsError(findings);
+  try {
+    const result = await work(context);
+    const ages = checkAge(await context.clusters.snapshotHeaders(), options, context.now);
+    return { ...result, findings: [...findings, ...ages, ...result.findings] };
+  } finally {
+    await context.clusters.close();
+  }
+}
