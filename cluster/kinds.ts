@@ -26,6 +26,7 @@ export const kinds = {
   cluster: defineKind(extensions, "Cluster"),
   worker: defineKind(extensions, "Worker"),
   operatingSystemConfig: defineKind(extensions, "OperatingSystemConfig"),
+  dnsRecord: defineKind(extensions, "DNSRecord"),
   managedResource: defineKind("resources.gardener.cloud/v1alpha1", "ManagedResource"),
   machine: defineKind(machines, "Machine"),
   machineClass: defineKind(machines, "MachineClass", "machineclasses"),

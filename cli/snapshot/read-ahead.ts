@@ -1,11 +1,11 @@
 import { readHelmReleasesOf } from "../../cluster/garden/helm-release";
 import { readInstallation } from "../../cluster/garden/read-live-garden";
-import { defineKind, type Kind, kinds } from "../../cluster/kinds";
+import { type Kind, kinds } from "../../cluster/kinds";
 import { recordRef } from "../../cluster/migration/record-store";
 import { readHostFamilies } from "../../cluster/networks/read-host-families";
+import { publicSecretNames } from "../../cluster/nodes/public-keys";
 import { type ListQuery, listAll, type ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
-import { publicSecretNames } from "../../cluster/snapshot/redact-secret";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import type { PlanContext } from "../sections/section";
@@ -20,7 +20,7 @@ const list =
 /** For any shoot of the seed, what a plan reads of one that the stack owns. */
 const forOwnedShoots = [
   list(kinds.operatingSystemConfig),
-  list(defineKind(kinds.cluster.apiVersion, "DNSRecord")),
+  list(kinds.dnsRecord),
   list(kinds.secret, { name: POOL_HASHES_SECRET }),
   ...[kinds.cluster, kinds.worker, kinds.machine].map((kind) => list(kind)),
   ...publicSecretNames.map((name) => list(kinds.secret, { labels: { name } })),

@@ -3,11 +3,10 @@ import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import type { LiveNamespace, PublicSecret } from "../../plan/node-config/live-namespace";
 import type { Provenance } from "../../plan/node-config/shoot-history";
 import { liveFleetOf } from "../../plan/rolls/live-fleet";
-import { defineKind, kinds } from "../kinds";
+import { kinds } from "../kinds";
 import { listAll, type ObjectSource } from "../object-source";
 import { NamespaceReader } from "./namespace-reader";
-
-const dnsRecordKind = defineKind(kinds.cluster.apiVersion, "DNSRecord");
+import { publicKeys } from "./public-keys";
 
 /** DNSRecords are read only where the Shoot's status does not tell the API server's address. */
 export async function readLiveNamespace(
@@ -17,19 +16,19 @@ export async function readLiveNamespace(
 ): Promise<LiveNamespace> {
   const reader = NamespaceReader.of(source, namespace);
   // The SSH secret holds the private key too, which is dropped here.
-  const publicParts = async (name: string, key: string): Promise<PublicSecret[]> =>
+  const publicParts = async (name: string): Promise<PublicSecret[]> =>
     (await reader.list(kinds.secret, { labels: { name } })).flatMap((secret) => {
-      const text = secretText(secret, key);
+      const text = secretText(secret, publicKeys.get(name) ?? "");
       return text === undefined ? [] : { metadata: secret.metadata, text };
     });
   const [[cluster], configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords] = await Promise.all([
     listAll(source, kinds.cluster, { name: namespace }),
     reader.configs(),
     reader.named(kinds.secret, POOL_HASHES_SECRET),
-    publicParts("ca-bundle", "bundle.crt"),
-    publicParts("ca-kubelet-bundle", "bundle.crt"),
-    publicParts("ssh-keypair", "id_rsa.pub"),
-    withDnsRecords ? reader.list(dnsRecordKind, { ifServed: true }) : [],
+    publicParts("ca-bundle"),
+    publicParts("ca-kubelet-bundle"),
+    publicParts("ssh-keypair"),
+    withDnsRecords ? reader.list(kinds.dnsRecord, { ifServed: true }) : [],
   ]);
   return { cluster, configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords };
 }

@@ -3,17 +3,9 @@ import type { KubeObject } from "../../config/kube-object";
 import { base64, secretText } from "../../config/secret-data";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { releaseContent } from "../garden/helm-release";
+import { publicKeys } from "../nodes/public-keys";
 import type { Fields } from "./shape";
 import type { Tokens } from "./tokens";
-
-/** By the secret's `name` label. */
-const publicKeys = new Map([
-  ["ca-bundle", "bundle.crt"],
-  ["ca-kubelet-bundle", "bundle.crt"],
-  ["ssh-keypair", "id_rsa.pub"],
-]);
-
-export const publicSecretNames = [...publicKeys.keys()];
 
 /** What is kept of a Secret's data: tokens, but for the few entries that are public. */
 export function secretDataShape(secret: KubeObject, tokens: Tokens): Fields {
