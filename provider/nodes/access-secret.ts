@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
-import { retryOnConflict } from "../../cluster/retry-on-conflict";
+import { patchOrCreate } from "../../cluster/patch-or-create";
 import { stringMap } from "../../config/kube-object";
 import type { Step } from "../step";
 import { lookAt, openForWriting, placeSchema } from "./shoot-place";
@@ -22,11 +22,7 @@ export const accessSecretStep: Step<z.infer<typeof inputs>> = {
 
   async apply({ cluster, ...metadata }, context) {
     const { client } = await openForWriting({ cluster, namespace: metadata.namespace }, context);
-    await retryOnConflict(
-      async () =>
-        (await client.mergePatch(kinds.secret, metadata, { metadata })) ??
-        (await client.create(kinds.secret, { metadata, type: "Opaque" })),
-    );
+    await patchOrCreate(client, kinds.secret, { metadata }, { type: "Opaque" });
     return {};
   },
 };

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { ClusterError } from "../../cluster/api-error";
 import { kinds } from "../../cluster/kinds";
 import type { NamespaceReader } from "../../cluster/nodes/namespace-reader";
+import { patchOrCreate } from "../../cluster/patch-or-create";
 import { retryOnConflict } from "../../cluster/retry-on-conflict";
 import { waitFor } from "../../cluster/wait";
 import { valueAt } from "../../config/document";
@@ -60,11 +61,7 @@ export const deliveryStep: Step<z.infer<typeof inputs>> = {
     for (const secret of wanted) await retryOnConflict(() => writeSecret(place, secret));
     const { labels, spec } = managedResourceFields(wanted);
     const resource = { metadata: { name: MANAGED_RESOURCE, namespace: target.namespace, labels }, spec };
-    await retryOnConflict(
-      async () =>
-        (await client.mergePatch(kinds.managedResource, resource.metadata, resource)) ??
-        (await client.create(kinds.managedResource, resource)),
-    );
+    await patchOrCreate(client, kinds.managedResource, resource);
     await removeSecrets(place, wanted);
     return {};
   },
