@@ -2,7 +2,7 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { isTrue } from "../../gardener/is-true";
 
-export const IGNORE_ANNOTATION = "shoot.gardener.cloud/ignore";
+const IGNORE_ANNOTATION = "shoot.gardener.cloud/ignore";
 const EMERGENCY_STOP_ANNOTATION = "shoot.gardener.cloud/emergency-stop-reconciliations";
 
 /**

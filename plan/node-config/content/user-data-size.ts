@@ -17,7 +17,7 @@ const BYTES_PER_ITEM = 170;
 const BYTES_OF_SET_UP = 1500;
 
 /** `least` is the content alone, as extensions embed it; `likely` adds what they write around it. */
-export function userDataSize({ units, files }: OscSpec, clusterCaBundle: string): { least: number; likely: number } {
+function userDataSize({ units, files }: OscSpec, clusterCaBundle: string): { least: number; likely: number } {
   const base64 = (text: string): number => 4 * Math.ceil(Buffer.byteLength(text) / 3);
   const fileSize = ({ path, content: { inline, transmitUnencoded } }: OscFile): number =>
     path.length + (inline && transmitUnencoded ? inline.text.length : base64(inline?.text ?? clusterCaBundle));
