@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { apiextensions, Provider } from "@pulumi/kubernetes";
+import { apiextensions, core, Provider } from "@pulumi/kubernetes";
 import { Config } from "@pulumi/pulumi";
 import type { KubeObject } from "../config/kube-object";
 
@@ -10,5 +10,7 @@ const objects: KubeObject[] = JSON.parse(readFileSync(config.require("objects"),
 for (const { metadata, ...object } of objects) {
   const { name, namespace, labels, annotations } = metadata;
   const args = { ...object, metadata: { name, namespace, labels: labels ?? {}, annotations: annotations ?? {} } };
-  new apiextensions.CustomResource(`${namespace}/${name}`, args, { provider });
+  const id = `${namespace}/${name}`;
+  if (object.kind === "Secret") new core.v1.Secret(id, { ...args, apiVersion: "v1", kind: "Secret" }, { provider });
+  else new apiextensions.CustomResource(id, args, { provider });
 }
