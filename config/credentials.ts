@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { FindingCode } from "./finding-codes/catalogue";
 
 /** The node's bootstrap script. It differs from class to class, and is no credential. */
 export const USER_DATA_KEY = "userData";
@@ -19,7 +20,12 @@ const providerKeysSchema = z
   })
   .superRefine(({ keys, optionalKeys }, context) => {
     const refuse = (path: string[], message: string, fix: string): void =>
-      context.addIssue({ code: "custom", path, message, params: { code: "credentials-mapping-invalid", fix } });
+      context.addIssue({
+        code: "custom",
+        path,
+        message,
+        params: { code: "credentials-mapping-invalid" satisfies FindingCode, fix },
+      });
     if (Object.keys(keys).length === 0) {
       refuse(["keys"], "needs at least one key", "Add `KEY_IN_CLOUDPROVIDER: KEY_IN_CLASS_SECRET`.");
     }

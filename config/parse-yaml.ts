@@ -9,7 +9,7 @@ const template = {
   code: "unrendered-template",
   message: "it holds a template expression ({{ }}) that was not rendered",
   fix: "Render it first and pipe the result in, as in: helm template CHART | shootwright forecast -",
-};
+} as const;
 
 const syntaxFixes: readonly (readonly [RegExp, string])[] = [
   [/^tab/, "Indent with spaces."],

@@ -99,7 +99,7 @@ function wrongType(path: Path, expected: readonly string[], context: IssueContex
   const wanted = [...new Set(expected.map((type) => typeNames[type] ?? type))].join(" or ");
   if (value === undefined) return missing(path, wanted, context);
   const field = describePath(path);
-  const problem = { path, code: "wrong-type", message: `${field} must be ${wanted}, but is ${typeOf(value)}` };
+  const problem = { path, code: "wrong-type", message: `${field} must be ${wanted}, but is ${typeOf(value)}` } as const;
   if (expected.includes("string") && (typeof value === "number" || typeof value === "boolean")) {
     const written = maySpell(path) ? context.written(path) : undefined;
     if (written === undefined) return { ...problem, fix: "Put the value in quotes." };
@@ -168,7 +168,7 @@ function otherProblem(issue: Issue, path: Path, context: IssueContext): FieldPro
   const sized = issue.code === "too_small" || issue.code === "too_big";
   return {
     path,
-    code: typeof params?.code === "string" ? params.code : "invalid-value",
+    code: params?.code ?? "invalid-value",
     message: `${describePath(path)}${value}: ${issue.message}`,
     fix: typeof params?.fix === "string" ? params.fix : sized ? `Give ${bound(issue)}.` : "Correct this value.",
   };

@@ -47,4 +47,4 @@ const listedTwice = {
   code: "shoot-listed-twice",
   message: "two entries under `shoots` find this Shoot",
   fix: "Narrow the patterns: a shoot has one seed and one owner.",
-};
+} as const;

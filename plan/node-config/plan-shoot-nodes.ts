@@ -62,7 +62,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
     code: "gardenlet-active",
     message: `a gardenlet reconciles it: ${activity}`,
     fix: stopGardenletAdvice,
-  };
+  } as const;
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
@@ -114,7 +114,7 @@ export function planHandBack({ manifest, live, state }: ShootInput, target: Targ
     code: "hand-back-without-secret",
     message: "its pool-hashes secret is missing or was edited, and gardenlet would compute other keys from it",
     fix: "Run `pulumi up` once more with owner: stack, which restores the secret.",
-  };
+  } as const;
   const stored = (live.poolHashes ?? "").split(/\s+/);
   const intact = forecast.pools.every(
     ({ key, hashVersion }) => !hashVersion.before || stored.includes(key.before ?? ""),

@@ -64,17 +64,17 @@ const notDelivered = {
   message:
     "its running nodes use the cloud-config downloader, to which the stack delivers nothing: they stay as they are",
   fix: "Replace these nodes, or leave the shoot to gardenlet until it runs the node agent.",
-};
+} as const;
 
 const tokenDropped = {
   code: "agent-loses-access",
   message:
     "its node agents use the shared token, whose roles end with Gardener 1.123: they will fetch no configuration again",
   fix: "First apply a version from 1.109 to 1.123 with gate NodeAgentAuthorizer on, so that they get certificates.",
-};
+} as const;
 
 const shootFailed = {
   code: "extension-skips-shoot",
   message: "its last operation in the Cluster is Failed, so the OS extension will not answer a write",
   fix: "Let gardenlet retry the operation first, or correct status.lastOperation.state of the Shoot in the Cluster.",
-};
+} as const;

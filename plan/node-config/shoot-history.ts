@@ -64,7 +64,7 @@ const shootStateMissing = {
   code: "shoot-state-missing",
   message: "restoreFrom has no ShootState of this namespace and name",
   fix: "Name the file or garden cluster that holds it. Without it, pools on hash version 1 would roll.",
-};
+} as const;
 
 function moveProblems(
   cluster: string,

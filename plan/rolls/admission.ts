@@ -117,7 +117,7 @@ function sizePool(pool: Pool, index: number, { profile }: AdmissionContext): Res
     path: poolPath(index, "machine", "type"),
     message: `this garden sizes kubeReserved by machine type, and the CloudProfile does not have ${pool.machine.type}`,
     fix: "Correct the machine type, or pass the current CloudProfile with the manifests.",
-  };
+  } as const;
   return { problem };
 }
 

@@ -72,7 +72,7 @@ function duplicateManifest(first: Manifest, second: Manifest): Forecast {
     path: ["metadata", "name"],
     message: `two manifests describe this Shoot${other}`,
     fix: "Keep one of them.",
-  };
+  } as const;
   return failed([manifestFinding(second, problem)]);
 }
 

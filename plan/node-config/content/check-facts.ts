@@ -65,7 +65,7 @@ function* checkSshKeys({ shoot, facts }: PoolConfigInput, layout: NodeLayout): G
 
 function* checkServiceRanges(input: PoolConfigInput): Generator<Problem> {
   const ranges = serviceRanges(input);
-  const problem = { code: "service-range-invalid", path: ["spec", "networking", "services"] };
+  const problem = { code: "service-range-invalid", path: ["spec", "networking", "services"] } as const;
   const fix = "Set the range of the shoot's services, such as 100.64.0.0/13.";
   if (ranges.length === 0) yield { ...problem, message: "is not known, and the cluster's DNS address lies in it", fix };
   for (const range of ranges) {

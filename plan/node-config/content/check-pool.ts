@@ -1,4 +1,5 @@
 import type { FieldPath } from "../../../config/document";
+import type { FindingCode } from "../../../config/finding-codes/catalogue";
 import { DNS_NAME } from "../../../config/node-settings";
 import { effectiveKubernetesVersion } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
@@ -81,25 +82,25 @@ function* checkLabelsAndTaints(input: PoolConfigInput): Generator<Problem> {
   }
 }
 
-function* checkKey(code: string, path: FieldPath, key: string): Generator<Problem> {
+function* checkKey(code: FindingCode, path: FieldPath, key: string): Generator<Problem> {
   const slash = key.indexOf("/");
   if ((slash < 0 || DNS_NAME.test(key.slice(0, slash))) && LABEL_NAME.test(key.slice(slash + 1))) return;
   const fix = `Use an optional lower-case domain and "/", then ${LABEL_RULE}.`;
   yield { code, path, message: `a kubelet refuses the key ${quoted(key)}`, fix };
 }
 
-function* checkName(code: string, path: FieldPath, name: string): Generator<Problem> {
+function* checkName(code: FindingCode, path: FieldPath, name: string): Generator<Problem> {
   if (!LABEL_NAME.test(name))
     yield { code, path, message: `a kubelet refuses ${quoted(name)}`, fix: `Use ${LABEL_RULE}.` };
 }
 
-function* checkValue(code: string, path: FieldPath, value: string | undefined): Generator<Problem> {
+function* checkValue(code: FindingCode, path: FieldPath, value: string | undefined): Generator<Problem> {
   if (value) yield* checkName(code, path, value);
 }
 
 function* checkSysctls(input: PoolConfigInput): Generator<Problem> {
   for (const [name, value] of Object.entries(input.pool.sysctls ?? {})) {
-    const problem = { code: "sysctl-invalid", path: poolPath(input, "sysctls", name) };
+    const problem = { code: "sysctl-invalid", path: poolPath(input, "sysctls", name) } as const;
     if (!SYSCTL_NAME.test(name)) {
       yield { ...problem, message: `${quoted(name)} is not a sysctl's name`, fix: "Use a name such as vm.swappiness." };
     }
