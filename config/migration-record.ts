@@ -23,6 +23,8 @@ const cutOverSchema = z.object({
   startedAt: time,
   /** The legacy Gardener's, as `1.140`. */
   minor: z.string(),
+  /** The Garden's, as the preflight accepted it. */
+  clusterIdentity: z.string().optional(),
   /** By import label. */
   fingerprints: z.record(z.string(), z.string()),
   workloads: z.partialRecord(z.enum(roles), z.object({ name: z.string(), replicas: z.number() })),

@@ -6,6 +6,7 @@ import { type Finding, isError } from "../../config/finding";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
 import type { Consent } from "../../plan/consent";
 import type { CheckedGarden, GardenPlan } from "../../plan/garden/garden-plan";
+import { checkManifest } from "../../plan/migration/check-target";
 import { nextCutOver } from "../../plan/migration/next-cut-over";
 import { nextPreparation } from "../../plan/migration/next-preparation";
 import { nextRollback } from "../../plan/migration/next-rollback";
@@ -83,17 +84,20 @@ async function forward(
   const goal = goalOf(from, record);
   // The legacy cluster may be gone by now.
   if (known === "retired") return { stage: known, goal, findings: [], lines: outlookLines(known, goal), urgent: false };
-  const { facts, preflight } = await readState(migration, context.now);
+  const { facts, preflight, legacy } = await readState(migration, context.now);
   const readiness = facts.readiness && { ...facts.readiness, blockers: [] };
   const prepared = nextPreparation({ ...facts, readiness, beforeCutOver: false }).kind === "done";
   const stage = stageOf({ ...facts, prepared });
   const next = stage === "cutting-over" ? nextCutOver(facts) : undefined;
+  // The legacy garden no longer answers, so the record speaks for it.
+  const content = { value: { clusterIdentity: record?.cutOver?.clusterIdentity, readySeeds: [], backupBuckets: [] } };
   return {
     stage,
     goal,
     findings: [
       ...forwardFindings(from, target, stage, facts),
       ...(preflight?.findings ?? []),
+      ...(stage === "cutting-over" ? checkManifest({ from, target, legacy, content }) : []),
       ...(reaches(goal, "retire") ? kitFindings(migration) : []),
     ],
     lines: [

@@ -3,6 +3,7 @@ import type { KubeObject } from "../../config/kube-object";
 import { workloadSchema } from "../../config/migration-workload";
 import { helmReleaseOf } from "../../plan/garden/adoption";
 import { mayRetire, textsIn } from "../../plan/migration/next-retirement";
+import { hasOperatorName } from "../../plan/migration/workload";
 import { readHelmRelease } from "../garden/helm-release";
 import { extensionKind } from "../garden/kinds";
 import { kinds } from "../kinds";
@@ -28,8 +29,9 @@ export async function readLeftovers(
   const [runtime, source] = [await clusters.source(cluster), await clusters.source(from.cluster)];
   const { namespace } = from;
   const releases = await Promise.all(releasesOf(recorded).map((name) => readHelmRelease(source, { namespace, name })));
+  const shared = await sharesNamespace(migration);
   const listed = [...recorded, ...releases.flatMap((release) => release?.objects ?? [])].filter(
-    ({ metadata }) => (metadata.namespace ?? namespace) === namespace,
+    ({ metadata }) => (metadata.namespace ?? namespace) === namespace && !(shared && hasOperatorName(metadata.name)),
   );
   const live = await Promise.all(
     retirableKinds.flatMap((kind) =>
@@ -38,7 +40,7 @@ export async function readLeftovers(
       ),
     ),
   );
-  const users = (await sharesNamespace(migration)) ? [garden, ...(await listAll(runtime, extensionKind))] : [];
+  const users = shared ? [garden, ...(await listAll(runtime, extensionKind))] : [];
   const inUse = new Set(users.flatMap((user) => textsIn(user?.spec)));
   const records = await Promise.all(
     releases.flatMap((release) => release?.records ?? []).map((name) => source.get(kinds.secret, { namespace, name })),

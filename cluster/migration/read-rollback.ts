@@ -68,7 +68,8 @@ export async function readRollback(
   const open = record?.cutOver && !record.rollback?.finishedAt;
   const { namespace } = from;
   const [newSide, legacy, recorded, services, policy, consent] = await Promise.all([
-    garden && readNewSide(runtime),
+    // A Garden that lost its finalizers is gone, and has left its ETCD running.
+    garden || record?.cutOver?.copiedAt ? readNewSide(runtime, garden !== undefined) : undefined,
     readLegacy(migration, record?.cutOver),
     // A snapshot need not hold Secrets, and nothing is restored from one.
     open && clusters.kubeconfig(migration.cluster) ? readRecordedObjects(runtime) : [],
@@ -102,7 +103,7 @@ function unless(needed: boolean): (error: unknown) => never[] {
   };
 }
 
-async function readNewSide(source: ObjectSource): Promise<NewSide> {
+async function readNewSide(source: ObjectSource, hasGarden: boolean): Promise<NewSide> {
   const query = { namespace: gardenNamespace, ifServed: true };
   const lists = [kinds.deployment, kinds.statefulSet, druidEtcdKind, kinds.managedResource];
   const [deployments, statefulSets, druidEtcds, managed] = await Promise.all(
@@ -117,7 +118,7 @@ async function readNewSide(source: ObjectSource): Promise<NewSide> {
     return resource !== undefined && resource.metadata.annotations?.[ignoreAnnotation] !== "true";
   };
   return {
-    operator: deployment(operatorDeployment.name),
+    operator: hasGarden ? deployment(operatorDeployment.name) : undefined,
     activeManagedResources: gardenerDeployments.map((name) => `${name}-runtime`).filter(isActive),
     workloads: [
       ...gardenerDeployments.map(deployment).filter((workload) => workload?.adopted),

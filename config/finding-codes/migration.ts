@@ -24,6 +24,7 @@ export const migrationCodes = {
   "etcd-prefix": "The data is under another prefix than the operator's API server uses",
   "workload-missing": "The legacy cluster lacks a workload of the control plane",
   "workload-managed": "gardener-resource-manager would start a legacy workload again",
+  "workload-name-collides": "A legacy workload has a name that the operator uses in the same namespace",
   "gitops-managed": "A GitOps tool would start a legacy workload again",
   "workload-stopped": "A legacy workload is stopped, but is needed for the inventory and the final snapshot",
   "volume-not-retained": "Stopping or retiring the legacy ETCD would delete its volume",

@@ -7,7 +7,7 @@ import { gitOpsManager } from "../garden/adoption";
 import type { LegacyObjects, PreflightInput } from "./preflight-input";
 import { error, info, warning } from "./problem";
 import { etcdHost } from "./server";
-import { isAdopted, workloadOf } from "./workload";
+import { hasOperatorName, isAdopted, workloadOf } from "./workload";
 
 const required: readonly Role[] = ["gardenerApiServer", "kubeApiServer", "etcd"];
 const defaultPrefixes = { "kube-apiserver": "/registry", "gardener-apiserver": "/registry-gardener" } as const;
@@ -16,6 +16,7 @@ const defaultPrefixes = { "kube-apiserver": "/registry", "gardener-apiserver": "
 export function checkShutdown({ from, legacy, autoscalers, takeover }: PreflightInput): Finding[] {
   return [
     ...roles.flatMap((role) => checkWorkload(role, legacy, from.namespace)),
+    ...(takeover ? Object.values(legacy.names).filter(hasOperatorName).map(nameCollision) : []),
     ...checkEtcd(legacy),
     ...checkStorage(legacy),
     ...autoscalers.flatMap((autoscaler) => checkAutoscaler(autoscaler, legacy, takeover)),
@@ -48,6 +49,11 @@ function checkWorkload(role: Role, { names, objects, druidEtcd }: LegacyObjects,
     findings.push(error("workload-stopped", subject, message, "Start it again, and let the stack stop it."));
   }
   return findings;
+}
+
+function nameCollision(name: string): Finding {
+  const message = "the operator uses such names in this namespace, and its workload could not be told from this one";
+  return error("workload-name-collides", name, message, "Put the Garden into another cluster.");
 }
 
 function checkEtcd({ objects, druidEtcd }: LegacyObjects): Finding[] {

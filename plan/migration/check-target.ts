@@ -10,13 +10,14 @@ import { trustedHosts } from "./target-garden";
 
 /** Whether the Garden, as it is written, would restore the legacy data and adopt the legacy keys. */
 export function checkTarget(input: PreflightInput): Finding[] {
-  return [
-    ...checkVersions(input),
-    ...checkIdentity(input),
-    ...checkTokens(input),
-    ...checkBackup(input),
-    ...checkLeftovers(input.runtime),
-  ];
+  return [...checkVersions(input), ...checkManifest(input), ...checkLeftovers(input.runtime)];
+}
+
+type ManifestInput = Pick<PreflightInput, "from" | "legacy" | "target" | "content">;
+
+/** Also while the legacy side is being stopped, since the manifest can be edited until the Garden exists. */
+export function checkManifest(input: ManifestInput): Finding[] {
+  return [...checkIdentity(input), ...checkTokens(input), ...checkBackup(input)];
 }
 
 export function legacyMinor(servers: LegacyServers): string | undefined {
@@ -48,7 +49,7 @@ function checkVersions({ legacy: { servers }, target }: PreflightInput): Finding
   return findings;
 }
 
-function checkIdentity({ legacy, content, target }: PreflightInput): Finding[] {
+function checkIdentity({ legacy, content, target }: ManifestInput): Finding[] {
   const stored = content && "value" in content ? content.value.clusterIdentity : undefined;
   const identity = stored ?? legacy.servers["gardener-apiserver"]?.flag("cluster-identity");
   if (identity === undefined || identity === target.clusterIdentity) return [];
@@ -58,7 +59,7 @@ function checkIdentity({ legacy, content, target }: PreflightInput): Finding[] {
   ];
 }
 
-function checkTokens({ legacy, target }: PreflightInput): Finding[] {
+function checkTokens({ legacy, target }: ManifestInput): Finding[] {
   const server = legacy.servers["kube-apiserver"];
   const issuers = server?.flags("service-account-issuer") ?? [];
   const listed = server?.flags("api-audiences").flatMap((value) => value.split(",")) ?? [];
@@ -83,7 +84,7 @@ function checkTokens({ legacy, target }: PreflightInput): Finding[] {
   return findings;
 }
 
-function checkBackup({ from, legacy, target, content }: PreflightInput): Finding[] {
+function checkBackup({ from, legacy, target, content }: ManifestInput): Finding[] {
   const findings: Finding[] = [];
   const source = legacyStore(legacy.servers.sidecar, from.jobs.backupSecret);
   if (legacy.objects.etcd && !(source?.secret ?? source?.hostPath)) {

@@ -151,7 +151,8 @@ function encryptionKey(server: ApiServerName, input: KeyInput): One {
   return checkEncryption(server, converted.value, input);
 }
 
-function checkEncryption(server: ApiServerName, { key, resources }: Encryption, { from, target }: KeyInput): One {
+function checkEncryption(server: ApiServerName, { key, resources }: Encryption, input: KeyInput): One {
+  const { from, target, sources, lookup } = input;
   const label = `${server}-etcd-encryption-key` as const;
   const declared = from.unencrypted.includes(server);
   if (!key) {
@@ -177,6 +178,10 @@ function checkEncryption(server: ApiServerName, { key, resources }: Encryption, 
     const message = `the legacy side uses ${key.provider} and the Garden ${wanted}, but only aescbc can be carried over`;
     return refused("encryption-unusable", label, message, "Move with aescbc on both sides, and change it afterwards.");
   }
+  // Where the mounted configuration cannot be compared, its resources still tell whose it is.
+  const isOthers = (resource: string): boolean =>
+    encryptedByDefault.includes(resource) && (resource === "secrets") !== (server === "kube-apiserver");
+  if (!lookup(sources.mounted[server]) && resources.every(isOthers)) return differs(label);
   const extra = resources.filter((resource) => !encryptedByDefault.includes(resource));
   if (extra.length > 0) {
     // The operator needs them in the Garden's status before its first reconcile, which the stack cannot arrange.

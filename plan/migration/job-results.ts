@@ -71,6 +71,11 @@ export function snapshotsIn(log = ""): Snapshot[] | undefined {
   return [...log.matchAll(lines)].map(([, name = "", revision]) => ({ name, revision: Number(revision) }));
 }
 
+/** An ETCD that was once made anew has begun its revisions again, so a higher one alone is not a later one. */
+function timeOf({ name }: Snapshot): number {
+  return Number.parseInt(name.split("-")[3] ?? "0", 10);
+}
+
 /**
  * Why the logs of a copy Job do not prove that the operator would restore `taken` and nothing else. `etcdbrctl` ends
  * well when it finds nothing, and a restore picks the highest revision in the prefix, whoever put it there.
@@ -78,7 +83,9 @@ export function snapshotsIn(log = ""): Snapshot[] | undefined {
 export function copyFault(logs: Logs, taken: Snapshot, { trial = false, retried = false }): string | undefined {
   const [copied, listed] = [snapshotsIn(logs.copy), snapshotsIn(logs.list)];
   if (!copied || !listed) return "its log does not show a finished copy; check jobs.copyImage";
-  const full = copied.find(({ name, revision }) => name.startsWith("Full") && revision >= taken.revision);
+  const full = copied.find(
+    (each) => each.name.startsWith("Full") && each.revision >= taken.revision && timeOf(each) >= timeOf(taken),
+  );
   if (!full) {
     const found = copied[0] ? `its newest is ${copied[0].name}` : "it is empty";
     return `the legacy prefix does not hold ${taken.name}: ${found}`;

@@ -4,8 +4,9 @@ import { act, type Decision, done, note, refuse, wait } from "./decision";
 import type { LegacyWorkloads } from "./next-cut-over";
 import { type Stop, stopping, type Workload } from "./workload";
 
-/** What the operator runs. It counts only while a Garden exists. */
+/** What the operator runs. It counts from when a Garden may have been created. */
 export interface NewSide {
+  /** Undefined without a Garden, since it then starts nothing. */
   readonly operator: Workload | undefined;
   /** The ManagedResources that would undo a change to a Deployment with a legacy name. */
   readonly activeManagedResources: readonly string[];

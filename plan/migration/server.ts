@@ -7,6 +7,12 @@ export interface SecretKey {
   readonly key: string;
 }
 
+/** A shell's script holds the whole command line in one argument. */
+function wordsOf(line: readonly string[]): string[] {
+  if (!/(^|\/)(ba|a|da)?sh$/.test(line[0] ?? "")) return line.map((word) => word.trim());
+  return line.flatMap((script) => script.replace(/["']/g, "").split(/[\s\\;]+/));
+}
+
 /** One container of a workload, as a command line and the files that it names. */
 export class Server {
   private constructor(
@@ -24,7 +30,7 @@ export class Server {
 
   /** Every value of a flag, written as `--name=value` or `--name value`. */
   flags(name: string): string[] {
-    const words = [...this.container.command, ...this.container.args].map((word) => word.trim());
+    const words = wordsOf([...this.container.command, ...this.container.args]);
     return words.flatMap((word, index) => {
       if (word === `--${name}`) return words.slice(index + 1, index + 2);
       return word.startsWith(`--${name}=`) ? [word.slice(name.length + 3)] : [];

@@ -35,6 +35,11 @@ export function isAdopted({ metadata }: KubeObject): boolean {
   return metadata.annotations?.[originAnnotation] !== undefined;
 }
 
+/** The operator writes these itself, so none of them ever gets the mark of an adoption. */
+export function hasOperatorName(name: string): boolean {
+  return name.startsWith("virtual-garden-");
+}
+
 export function isEtcd({ kind }: Workload): boolean {
   return kind !== "Deployment";
 }

@@ -62,6 +62,7 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
     cutOver: {
       startedAt: new Date().toISOString(),
       minor: majorMinor(version(run.target.gardenerVersion)),
+      clusterIdentity: run.target.clusterIdentity,
       fingerprints: fingerprints(preflight.keys),
       workloads: Object.fromEntries(recorded),
       namespace,

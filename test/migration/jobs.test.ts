@@ -82,6 +82,7 @@ describe("the migration's Jobs", () => {
     ["the right snapshot", { copy: log(right), list: log(right) }, {}, undefined],
     ["an empty source, which is no error to etcdbrctl", { copy: log(), list: log() }, {}, /it is empty/],
     ["an older snapshot", { copy: log(older), list: log(older) }, {}, /does not hold/],
+    ["an older one of a higher revision", { copy: log(higher), list: log(higher) }, {}, /does not hold/],
     ["a copy that did not arrive", { copy: log(right), list: log() }, {}, /does not list/],
     ["a leftover of a higher revision", { copy: log(right), list: log(right, higher) }, {}, /could pick/],
     ["a log in other words", { copy: "done", list: "done" }, {}, /copyImage/],

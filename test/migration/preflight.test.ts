@@ -23,6 +23,7 @@ const inGarden = (apiVersion, kind, name, more = {}) => ({
   ...more,
 });
 const fromConfig = (keys, value) => ({ from: { keys }, secrets: { it: value } });
+const home = (uid) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name: "garden", uid } });
 const it_ = { secretConfig: "it" };
 const ecKey = () =>
   generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" });
@@ -214,6 +215,28 @@ const mistakes = [
     "workload-stopped",
     () => ({ changes: { [kubeApiServer]: { "spec.replicas": 0 } } }),
   ],
+  [
+    "the other server's encryption key, with no mounted one to compare",
+    "key-differs",
+    () => ({
+      changes: { "Secret/gardener-apiserver-encryption-config": null },
+      ...fromConfig(
+        { gardenerApiServerEncryption: it_ },
+        atob(
+          legacyWith().find(({ metadata }) => metadata.name === "garden-kube-apiserver-encryption").data["config.yaml"],
+        ),
+      ),
+    }),
+  ],
+  [
+    "a server that encrypts and is called unencrypted, with its flags in a shell script",
+    "source-encrypted",
+    () => {
+      const script = 'exec kube-apiserver \\\n  --encryption-provider-config="/srv/encryption/config.yaml"';
+      const changes = { [kubeApiServer]: { [`${container}.command`]: ["/bin/sh", "-c", script] } };
+      return { changes, from: { unencrypted: ["kube-apiserver"] } };
+    },
+  ],
   ["a wrong name", "workload-missing", () => ({ from: { workloads: { etcd: "etcd" } } })],
 ];
 
@@ -239,10 +262,17 @@ describe("the migration's preflight", () => {
 
   it("refuses an HPA that would keep the operator's Deployment at 0 replicas, in the same cluster only", async () => {
     const spec = { scaleTargetRef: { name: "gardener-apiserver" } };
-    const home = (uid) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name: "garden", uid } });
     const changes = { hpa: inGarden("autoscaling/v2", "HorizontalPodAutoscaler", "it", { spec }), home: home("one") };
     assert.deepEqual((await planMigration({ changes, runtime: [home("one")] })).errors, ["hpa-blocks-takeover"]);
     assert.deepEqual((await planMigration({ changes, runtime: [home("two")] })).errors, []);
+  });
+
+  it("refuses a name that the operator writes itself, in the same cluster only", async () => {
+    const name = "virtual-garden-kube-apiserver";
+    const changes = { [kubeApiServer]: { "metadata.name": name }, home: home("one") };
+    const plan = (uid) =>
+      planMigration({ changes, runtime: [home(uid)], from: { workloads: { kubeApiServer: name } } });
+    assert.deepEqual([(await plan("one")).errors, (await plan("two")).errors], [["workload-name-collides"], []]);
   });
 
   it("finds ETCD by the Service that the API servers use", async () => {

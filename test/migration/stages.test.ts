@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { readLeftovers } from "../../cluster/migration/read-leftovers";
+import { parseSnapshot } from "../../cluster/snapshot-source";
 import { roles } from "../../config/migration-record";
 import { mayRetire } from "../../plan/migration/next-retirement";
 import { nextSwitch } from "../../plan/migration/next-switch";
+import { listOf } from "../cli/run-cli";
 import { exampleGarden, planMigration, recordMap } from "./legacy-case";
 
 const at = "2026-01-01T00:00:00.000Z";
@@ -32,6 +35,9 @@ const stopped = {
 
 const withGarden = (record, more = {}) =>
   planMigration({ changes: stopped, runtime: [recordMap(record), exampleGarden], ...more });
+
+const editedMidway = (garden) =>
+  planMigration({ runtime: [recordMap({ cutOver: begun })], from: { until: "cutOver" }, garden });
 
 describe("the stage of a migration", () => {
   const cases = [
@@ -65,6 +71,8 @@ describe("the stage of a migration", () => {
     ["cut-over-unfinished", () => planMigration({ runtime: [recordMap({ cutOver: begun })] })],
     ["cut-over-refused", () => withGarden(switched, { changes: {} })],
     ["cut-over-refused", () => planMigration({ changes: stopped, runtime: [recordMap(switched)] })],
+    ["cluster-identity", () => editedMidway({ "spec.virtualCluster.gardener.clusterIdentity": "another" })],
+    ["bucket-shared", () => editedMidway({ "spec.virtualCluster.etcd.main.backup.bucketName": "legacy-etcd" })],
     ["minor-differs", () => withGarden({ cutOver, verified }, { version: "1.141.0" })],
     ["rollback-unfinished", () => withGarden({ cutOver, rollback: { startedAt: at } })],
     ["garden-left", () => withGarden({ cutOver, rollback: { startedAt: at, finishedAt: at } })],
@@ -83,6 +91,31 @@ describe("the stage of a migration", () => {
       assert.deepEqual([errors, work], [[code], undefined]);
     });
   }
+
+  it("goes by the identity that the preflight accepted, and not by the flag, once the cut-over has begun", async () => {
+    const { errors } = await planMigration({
+      runtime: [recordMap({ cutOver: { ...begun, clusterIdentity: "stored" } })],
+      from: { until: "cutOver" },
+      garden: { "spec.virtualCluster.gardener.clusterIdentity": "stored" },
+    });
+    assert.deepEqual(errors, []);
+  });
+
+  it("stops the ETCD of a Garden that is gone before a rollback starts the legacy one", async () => {
+    const running = (kind, name) => ({
+      apiVersion: "apps/v1",
+      kind,
+      metadata: { name, namespace: "garden" },
+      spec: {},
+    });
+    const runtime = [
+      recordMap({ cutOver, rollback: { startedAt: at } }),
+      running("Deployment", "gardener-operator"),
+      running("StatefulSet", "virtual-garden-etcd-main"),
+    ];
+    const { lines } = await planMigration({ changes: stopped, runtime, from: { rollback: true } });
+    assert.equal(lines.at(-1), "  next: stop the new virtual-garden-etcd-main");
+  });
 
   it("does not act on the record of a newer release", () =>
     assert.rejects(withGarden({ version: 2 }), /a newer release/));
@@ -125,6 +158,22 @@ describe("the switch", () => {
 });
 
 describe("the retirement", () => {
+  it("spares a name that the operator writes itself, in the same cluster only", async () => {
+    const recorded = ["garden-kube-apiserver", "virtual-garden-kube-apiserver"].map((name) => ({
+      apiVersion: "apps/v1",
+      kind: "Deployment",
+      metadata: { name, namespace: "garden" },
+    }));
+    const { value: source } = parseSnapshot(JSON.stringify(listOf(recorded)), "legacy");
+    const going = (cluster) =>
+      readLeftovers(
+        { cluster, from: { cluster: "legacy", namespace: "garden" }, clusters: { source: async () => source } },
+        recorded,
+        undefined,
+      );
+    assert.deepEqual([await going("legacy"), await going("runtime")], [[recorded[0]], recorded]);
+  });
+
   it("spares what the operator adopted, what Helm is to keep, and what the Garden refers to", () => {
     const goes = (metadata) =>
       mayRetire({ kind: "ConfigMap", metadata: { name: "old", ...metadata } }, new Set(["authentication-config"]));
