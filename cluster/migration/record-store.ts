@@ -1,7 +1,8 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { z } from "zod";
+import { z } from "zod";
 import { valueAt } from "../../config/document";
 import { FindingsError } from "../../config/findings-error";
+import { jsonAs } from "../../config/json-as";
 import { type MigrationRecord, migrationRecordSchema } from "../../config/migration-record";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { secretData } from "../../plan/migration/import-secrets";
@@ -21,7 +22,7 @@ export interface StoredRecord {
 export async function readRecord(source: ObjectSource): Promise<StoredRecord> {
   const stored = await source.get(kinds.configMap, recordRef);
   if (!stored) return { record: undefined };
-  const value = parseJson(String(valueAt(stored, ["data", "record"])));
+  const value = jsonAs(z.unknown(), String(valueAt(stored, ["data", "record"])));
   const { data: record } = migrationRecordSchema.safeParse(value);
   if (record) return { record, resourceVersion: stored.metadata.resourceVersion };
   const [message, fix] =
@@ -29,14 +30,6 @@ export async function readRecord(source: ObjectSource): Promise<StoredRecord> {
       ? ["a newer release of Shootwright wrote it", "Finish the migration with that release."]
       : ["it is not a migration record", "Undo the edit. Without the record, nothing is stopped or started."];
   throw new FindingsError([error("record-unreadable", `ConfigMap garden/${recordRef.name}`, message, fix)]);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Fails with status 409 if the record is no longer the one that was read. */
