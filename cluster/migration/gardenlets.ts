@@ -1,5 +1,6 @@
 import { valueAt } from "../../config/document";
 import type { GardenletEntry } from "../../config/migration";
+import { base64 } from "../../config/secret-data";
 import { secretData } from "../../plan/migration/import-secrets";
 import { type Access, accessOf, hostOf, withServer } from "../../plan/migration/kubeconfig";
 import { trustedHosts } from "../../plan/migration/target-garden";
@@ -64,7 +65,7 @@ async function point({ clusters }: Migration, gardenlet: Gardenlet, server: stri
     { namespace, name: entry.secret },
     {
       metadata: { resourceVersion, annotations: { [previousServer]: previous ?? access.server } },
-      data: { kubeconfig: Buffer.from(kubeconfig).toString("base64") },
+      data: { kubeconfig: base64(kubeconfig) },
     },
   );
   const restart = { spec: { template: { metadata: { annotations: { [startedFor]: server } } } } };

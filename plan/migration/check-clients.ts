@@ -1,4 +1,5 @@
 import type { Finding } from "../../config/finding";
+import { fromBase64 } from "../../config/secret-data";
 import { someOf } from "../garden/problem";
 import { certificatesIn } from "./key-formats";
 import { describeSource } from "./key-sources";
@@ -70,7 +71,7 @@ function checkGardenlet({ entry, access }: PreflightInput["gardenlets"][number])
     const message = `namespace ${entry.namespace} lacks Deployment ${entry.deployment} or a kubeconfig in Secret ${entry.secret}`;
     return [error("gardenlet-missing", subject, message, "Correct its entry under migrateFrom.gardenlets.")];
   }
-  const [certificate] = certificatesIn(Buffer.from(access.certificate ?? "", "base64").toString());
+  const [certificate] = certificatesIn(fromBase64(access.certificate ?? ""));
   const user = `gardener.cloud:system:seed:${entry.seed ?? entry.cluster}`;
   if (certificate?.subject.split("\n").includes(`CN=${user}`)) return [];
   const message = `it does not sign in with a certificate for ${user}, which the new garden's seed authorizer expects`;

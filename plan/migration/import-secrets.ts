@@ -1,5 +1,6 @@
 import { isMapping } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
+import { base64 } from "../../config/secret-data";
 import { gardenNamespace } from "../garden/garden-plan";
 import { fingerprint, type KeyData } from "./key-formats";
 
@@ -18,7 +19,7 @@ export function importSecret(label: string, data: KeyData): KubeObject {
     kind: "Secret",
     metadata: { namespace: gardenNamespace, name: importSecretName(label), labels: { [importLabel]: label } },
     immutable: true,
-    data: Object.fromEntries(Object.entries(data).map(([key, text]) => [key, Buffer.from(text).toString("base64")])),
+    data: Object.fromEntries(Object.entries(data).map(([key, text]) => [key, base64(text)])),
   };
 }
 

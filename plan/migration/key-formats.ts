@@ -1,4 +1,5 @@
 import { createHash, createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
+import { base64 } from "../../config/secret-data";
 
 /** The Secret's data that gardener-operator adopts, as text. */
 export type KeyData = Readonly<Record<string, string>>;
@@ -59,7 +60,7 @@ export function renewalTime(certificate: X509Certificate): Date {
 /** Tells key material apart without giving it away, whether it is ours or as the operator stored it. */
 export function fingerprint(data: Readonly<Record<string, Uint8Array | string>>): string {
   const text = (key: string): string => Buffer.from(data[key] ?? "").toString();
-  const secret = text("encoding") === "none" ? Buffer.from(data.secret ?? "").toString("base64") : text("secret");
+  const secret = text("encoding") === "none" ? base64(data.secret ?? "") : text("secret");
   const parts = [text("ca.crt"), text("ca.key"), text("id_rsa"), text("key"), secret];
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
