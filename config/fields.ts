@@ -64,3 +64,7 @@ export const timeText = z.union([z.iso.datetime({ offset: true }), z.date().tran
 
 /** A `providerConfig`: only its extension knows the fields. */
 export const rawExtension = z.record(z.string(), z.unknown());
+
+export const objectName = z
+  .string()
+  .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, "must be a name of lower-case letters, digits, dots and dashes");

@@ -1,14 +1,11 @@
 import { z } from "zod";
 import { clusterRefSchema } from "./cluster-entry";
-import { unparsedVersion } from "./fields";
+import { objectName, unparsedVersion } from "./fields";
 import type { KubeObject } from "./kube-object";
 import { migrateFromSchema } from "./migration";
 import { secretRefSchema } from "./secret-ref";
 
 const path = z.string().min(1);
-const objectName = z
-  .string()
-  .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, "must be a name of lower-case letters, digits, dots and dashes");
 const secretKey = z.string().regex(/^[\w.-]+$/, "must be a key of letters, digits, dots, dashes and underscores");
 
 const operatorSchema = z

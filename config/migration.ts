@@ -1,10 +1,7 @@
 import { z } from "zod";
 import { clusterRefSchema } from "./cluster-entry";
+import { objectName as name } from "./fields";
 import { secretRefSchema } from "./secret-ref";
-
-const name = z
-  .string()
-  .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, "must be a name of lower-case letters, digits, dots and dashes");
 
 const keySourceSchema = z.union([z.strictObject({ secret: name, key: z.string().min(1) }), secretRefSchema], {
   error: "must be {secret: NAME, key: KEY} for a Secret of the legacy namespace, or {secretConfig: KEY}",
