@@ -6,7 +6,9 @@ import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectMetaSchema, objectPath } from "../config/kube-object";
 import { AccessError } from "./access/kubeconfig";
 import { ApiError, ClusterError, hasStatus } from "./api-error";
+import { collectionUrl, objectUrl } from "./api-urls";
 import { Connection, type KubeconfigSource } from "./connection";
+import { fieldManager } from "./field-manager";
 import type { Kind } from "./kinds";
 import type { ListQuery, ObjectSource } from "./object-source";
 
@@ -29,13 +31,12 @@ export interface WatchEvent {
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 // Items of built-in kinds come without `apiVersion` and `kind`.
-const pageSchema = z.object({
+export const pageSchema = z.object({
   metadata: z.object({ continue: z.string().optional() }),
   items: z.array(z.looseObject({ metadata: objectMetaSchema })).nullable(),
 });
 type Page = z.infer<typeof pageSchema>;
 const watchEventSchema = z.object({ type: z.enum(["ADDED", "MODIFIED", "DELETED"]), object: kubeObjectSchema });
-const fieldManager = "shootwright";
 const maxListRestarts = 3;
 const wrongServer = "Check that the kubeconfig names an API server.";
 
@@ -227,21 +228,4 @@ export class KubeClient implements ObjectSource {
 
 function defaultType(method: Method): string {
   return method === "PATCH" ? "application/merge-patch+json" : "application/json";
-}
-
-function collectionPath({ apiVersion, plural }: Kind, namespace: string | undefined): string {
-  const root = apiVersion.includes("/") ? "/apis" : "/api";
-  return `${root}/${apiVersion}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
-}
-
-export function objectUrl(kind: Kind, { namespace, name }: ObjectRef): string {
-  return `${collectionPath(kind, namespace)}/${encodeURIComponent(name)}`;
-}
-
-function collectionUrl(kind: Kind, { namespace, labels, name }: ListQuery, extra: Record<string, string>): string {
-  const parameters = new URLSearchParams(extra);
-  const selectors = Object.entries(labels ?? {}).map(([key, value]) => (value === true ? key : `${key}=${value}`));
-  if (selectors.length > 0) parameters.set("labelSelector", selectors.join(","));
-  if (name) parameters.set("fieldSelector", `metadata.name=${name}`);
-  return `${collectionPath(kind, namespace)}?${parameters}`;
 }

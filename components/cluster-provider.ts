@@ -3,9 +3,9 @@ import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { Provider } from "@pulumi/kubernetes";
 import { type CustomResourceOptions, type Input, secret } from "@pulumi/pulumi";
 import type { KubeconfigSource } from "../cluster/connection";
+import { fieldManager } from "../cluster/field-manager";
 import { isMapping } from "../config/document";
 import { parseTopLevel } from "../config/parse-documents";
-import { fieldManager } from "../plan/garden/adoption";
 
 /** An empty text would mean the ambient kubeconfig. */
 const noCluster = "apiVersion: v1\nkind: Config\n";

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { isMapping } from "../../config/document";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
-import { fieldManager } from "../../plan/garden/adoption";
 import { hasStatus } from "../api-error";
+import { objectUrl } from "../api-urls";
+import { fieldManager } from "../field-manager";
 import type { Kind } from "../kinds";
-import { type KubeClient, objectUrl } from "../kube-client";
+import type { KubeClient } from "../kube-client";
 import { retryOnConflict } from "../retry-on-conflict";
 
 const entrySchema = z.looseObject({

@@ -4,8 +4,9 @@ import type { ObjectRef } from "../../config/kube-object";
 import { parseTopLevel } from "../../config/parse-documents";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { ClusterError } from "../api-error";
+import { objectUrl } from "../api-urls";
 import { defineKind, kinds } from "../kinds";
-import { KubeClient, objectUrl } from "../kube-client";
+import { KubeClient } from "../kube-client";
 import type { ObjectSource } from "../object-source";
 
 /** The operator's own way into the virtual garden, whose token the resource manager keeps fresh. */

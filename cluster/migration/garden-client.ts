@@ -2,7 +2,6 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { valueAt } from "../../config/document";
-import { objectMetaSchema } from "../../config/kube-object";
 import { gatewayService } from "../../plan/garden/garden-plan";
 import { type Access, accessOf, hostOf, kubeconfigOf } from "../../plan/migration/kubeconfig";
 import { trustedHosts } from "../../plan/migration/target-garden";
@@ -11,12 +10,8 @@ import { ApiError, ClusterError } from "../api-error";
 import { Connection } from "../connection";
 import { readGatewayAddress } from "../garden/gateway";
 import { kinds } from "../kinds";
+import { pageSchema } from "../kube-client";
 import { type Migration, readLookup, secretOf } from "./migration";
-
-const pageSchema = z.object({
-  metadata: z.object({ continue: z.string().optional() }),
-  items: z.array(z.looseObject({ metadata: objectMetaSchema })).nullable(),
-});
 
 export type Item = NonNullable<z.infer<typeof pageSchema>["items"]>[number];
 

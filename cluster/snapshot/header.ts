@@ -3,6 +3,7 @@ import { type Document, parseDocument, valueAt } from "../../config/document";
 import type { Checked, Finding, Location } from "../../config/finding";
 import { FindingsError } from "../../config/findings-error";
 import { ApiError } from "../api-error";
+import { labelSelectors } from "../api-urls";
 import type { Kind } from "../kinds";
 import type { ListQuery } from "../object-source";
 
@@ -87,7 +88,7 @@ export function requireAnswer(header: LocatedHeader, kind: Kind, query: ListQuer
 }
 
 function notCovered({ metadata, location }: LocatedHeader, { kind, plural }: Kind, query: ListQuery): Finding {
-  const labels = Object.entries(query.labels ?? {}).map(([key, value]) => (value === true ? key : `${key}=${value}`));
+  const labels = labelSelectors(query.labels);
   const what = [
     query.name ? `${kind} ${query.name}` : plural,
     labels.length > 0 && `labelled ${labels.join(",")}`,

@@ -4,9 +4,6 @@ import { objectLabel } from "../../config/garden-objects";
 import type { KubeObject, ObjectRef } from "../../config/kube-object";
 import type { HelmRelease, Installation } from "./live-garden";
 
-/** The name under which the stack applies everything, whether it comes from a chart, from manifests or from a step. */
-export const fieldManager = "shootwright";
-
 /** Keeps the name that Helm rendered with, since upstream's chart puts it into the pods' labels. */
 export const releaseAnnotation = "shootwright/release-name";
 

@@ -1,6 +1,6 @@
 import { ClusterError } from "../../cluster/api-error";
+import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
-import { objectUrl } from "../../cluster/kube-client";
 import { returnGardenlet } from "../../cluster/migration/gardenlets";
 import { networkPolicyKind } from "../../cluster/migration/kinds";
 import { denyAll, ignoreAnnotation, type RollbackState, readRollback } from "../../cluster/migration/read-rollback";

@@ -1,5 +1,7 @@
+import { objectUrl } from "../../cluster/api-urls";
+import { fieldManager } from "../../cluster/field-manager";
 import { kinds } from "../../cluster/kinds";
-import { type KubeClient, objectUrl } from "../../cluster/kube-client";
+import type { KubeClient } from "../../cluster/kube-client";
 import { parseLiveConfig } from "../../cluster/nodes/namespace-reader";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
@@ -24,7 +26,7 @@ export async function writeConfig(
   };
   const kind = kinds.operatingSystemConfig;
   if (!live) return parseLiveConfig(await client.create(kind, { ...wanted, metadata }));
-  const answer = await client.request("PUT", `${objectUrl(kind, metadata)}?fieldManager=shootwright`, {
+  const answer = await client.request("PUT", `${objectUrl(kind, metadata)}?fieldManager=${fieldManager}`, {
     ...wanted,
     metadata,
   });

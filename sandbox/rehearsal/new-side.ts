@@ -1,6 +1,7 @@
 import path from "node:path";
+import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
-import { type KubeClient, objectUrl } from "../../cluster/kube-client";
+import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
 import { valueAt } from "../../config/document";
 import { fieldAt, gardenPaths } from "../../config/garden-facts";

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ApiError, ClusterError } from "../../cluster/api-error";
+import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
-import { type KubeClient, objectUrl, type WatchEvent } from "../../cluster/kube-client";
+import type { KubeClient, WatchEvent } from "../../cluster/kube-client";
 import { type Pod, type PodOutcome, podSchema, podStatus } from "./pod-status";
 
 export interface StandInNode {

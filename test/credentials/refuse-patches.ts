@@ -1,6 +1,7 @@
 import { ApiError } from "../../cluster/api-error";
+import { objectUrl } from "../../cluster/api-urls";
 import { defineKind, kinds } from "../../cluster/kinds";
-import { type KubeClient, objectUrl } from "../../cluster/kube-client";
+import type { KubeClient } from "../../cluster/kube-client";
 import type { ObjectRef } from "../../config/kube-object";
 import { eventually } from "../../sandbox/eventually";
 

@@ -1,0 +1,28 @@
+import type { ObjectRef } from "../config/kube-object";
+import type { Kind } from "./kinds";
+import type { ListQuery } from "./object-source";
+
+function collectionPath({ apiVersion, plural }: Kind, namespace: string | undefined): string {
+  const root = apiVersion.includes("/") ? "/apis" : "/api";
+  return `${root}/${apiVersion}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
+}
+
+export function objectUrl(kind: Kind, { namespace, name }: ObjectRef): string {
+  return `${collectionPath(kind, namespace)}/${encodeURIComponent(name)}`;
+}
+
+export function collectionUrl(
+  kind: Kind,
+  { namespace, labels, name }: ListQuery,
+  extra: Record<string, string>,
+): string {
+  const parameters = new URLSearchParams(extra);
+  const selectors = labelSelectors(labels);
+  if (selectors.length > 0) parameters.set("labelSelector", selectors.join(","));
+  if (name) parameters.set("fieldSelector", `metadata.name=${name}`);
+  return `${collectionPath(kind, namespace)}?${parameters}`;
+}
+
+export function labelSelectors(labels: ListQuery["labels"]): string[] {
+  return Object.entries(labels ?? {}).map(([key, value]) => (value === true ? key : `${key}=${value}`));
+}
