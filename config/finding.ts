@@ -37,3 +37,15 @@ export function describeFinding({ code, subject, message, fix, location }: Findi
   const place = location && [location.file, location.line, location.column].filter(Boolean).join(":");
   return `${place ? `${place}: ` : ""}${subject}: ${message} [${code}]\n  fix: ${fix}`;
 }
+
+export function error(code: string, subject: string, message: string, fix: string): Finding {
+  return { code, severity: "error", subject, message, fix };
+}
+
+export function warning(code: string, subject: string, message: string, fix: string): Finding {
+  return { code, severity: "warning", subject, message, fix };
+}
+
+export function info(code: string, subject: string, message: string, fix: string): Finding {
+  return { code, severity: "info", subject, message, fix };
+}

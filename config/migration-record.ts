@@ -17,7 +17,6 @@ const snapshotSchema = z.object({ name: z.string(), revision: z.number() });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
 const inventorySchema = z.object({ takenAt: time, objects: z.number(), parts: z.number(), digest: z.string() });
-export type InventoryNote = z.infer<typeof inventorySchema>;
 
 const cutOverSchema = z.object({
   startedAt: time,

@@ -61,6 +61,5 @@ export const workloadSchema = z.object({
   ),
 });
 
-export type WorkloadSpec = z.infer<typeof workloadSchema>["spec"];
 export type Container = z.infer<typeof containerSchema>;
 export type Volume = z.infer<typeof volumeSchema>;

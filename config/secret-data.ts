@@ -1,4 +1,5 @@
-import { valueAt } from "./document";
+import { isMapping, valueAt } from "./document";
+import type { KubeObject } from "./kube-object";
 
 /** One key of a Secret, or of anything with its `data`, as text. */
 export function secretText(secret: unknown, key: string): string | undefined {
@@ -12,4 +13,9 @@ export function fromBase64(encoded: string, encoding: "utf8" | "latin1" = "utf8"
 
 export function base64(text: string): string {
   return Buffer.from(text).toString("base64");
+}
+
+export function secretData(secret: KubeObject | undefined): Record<string, Buffer> {
+  const entries = Object.entries(isMapping(secret?.data) ? secret.data : {});
+  return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(String(value), "base64")]));
 }

@@ -1,7 +1,6 @@
 import { valueAt } from "../../config/document";
 import type { GardenletEntry } from "../../config/migration";
-import { base64 } from "../../config/secret-data";
-import { secretData } from "../../plan/migration/import-secrets";
+import { base64, secretData } from "../../config/secret-data";
 import { type Access, accessOf, hostOf, withServer } from "../../plan/migration/kubeconfig";
 import { trustedHosts } from "../../plan/migration/target-garden";
 import { ClusterError } from "../api-error";

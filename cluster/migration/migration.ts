@@ -1,7 +1,7 @@
 import type { KeySource, MigrateFrom } from "../../config/migration";
+import { secretData } from "../../config/secret-data";
 import type { SecretConfig } from "../../config/secret-ref";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
-import { secretData } from "../../plan/migration/import-secrets";
 import type { Lookup } from "../../plan/migration/key-sources";
 import type { TargetGarden } from "../../plan/migration/target-garden";
 import type { Clusters } from "../clusters";

@@ -1,10 +1,10 @@
+import { error } from "../../config/finding";
 import { FindingsError } from "../../config/findings-error";
 import type { KubeObject } from "../../config/kube-object";
 import { type CutOverRecord, type Role, roles } from "../../config/migration-record";
 import { findEtcd } from "../../plan/migration/find-etcd";
 import type { LegacyWorkloads } from "../../plan/migration/next-cut-over";
 import type { LegacyObjects } from "../../plan/migration/preflight-input";
-import { error } from "../../plan/migration/problem";
 import { legacyServers } from "../../plan/migration/server";
 import { workloadOf } from "../../plan/migration/workload";
 import { kinds } from "../kinds";

@@ -1,6 +1,7 @@
 import type { KubeObject } from "../../config/kube-object";
+import { secretData } from "../../config/secret-data";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
-import { importLabel, operatorKeyLabels, secretData } from "../../plan/migration/import-secrets";
+import { importLabel, operatorKeyLabels } from "../../plan/migration/import-secrets";
 import { keySources, secretNames } from "../../plan/migration/key-sources";
 import { accessOf } from "../../plan/migration/kubeconfig";
 import { type Preflight, preflight } from "../../plan/migration/preflight";

@@ -1,12 +1,12 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
 import { valueAt } from "../../config/document";
+import { error } from "../../config/finding";
 import { FindingsError } from "../../config/findings-error";
 import { jsonAs } from "../../config/json-as";
 import { type MigrationRecord, migrationRecordSchema } from "../../config/migration-record";
+import { secretData } from "../../config/secret-data";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
-import { secretData } from "../../plan/migration/import-secrets";
-import { error } from "../../plan/migration/problem";
 import { ClusterError } from "../api-error";
 import { kinds } from "../kinds";
 import type { KubeClient } from "../kube-client";

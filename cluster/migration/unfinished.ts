@@ -1,5 +1,4 @@
-import type { Finding } from "../../config/finding";
-import { error } from "../../plan/migration/problem";
+import { error, type Finding } from "../../config/finding";
 import type { ObjectSource } from "../object-source";
 import { readPosition } from "./read-state";
 import { recordRef } from "./record-store";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { documentOf, parseDocument, valueAt } from "../../config/document";
+import { error } from "../../config/finding";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { FindingsError, valueOrThrow } from "../../config/findings-error";
 import type { KubeObject } from "../../config/kube-object";
@@ -76,5 +77,5 @@ function parseConfig(configMap: KubeObject, subject: string): LiveConfig {
 }
 
 function fault(subject: string, code: FindingCode, message: string, fix: string): FindingsError {
-  return new FindingsError([{ code, severity: "error", subject, message, fix }]);
+  return new FindingsError([error(code, subject, message, fix)]);
 }

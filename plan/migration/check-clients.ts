@@ -1,11 +1,10 @@
-import type { Finding } from "../../config/finding";
+import { error, type Finding, info } from "../../config/finding";
 import { fromBase64 } from "../../config/secret-data";
 import { someOf } from "../garden/problem";
 import { certificatesIn } from "./key-formats";
 import { describeSource } from "./key-sources";
 import { type Access, accessOf, hostOf } from "./kubeconfig";
 import type { PreflightInput } from "./preflight-input";
-import { error, info } from "./problem";
 import { trustedHosts } from "./target-garden";
 
 /** Whether those who use the legacy garden will get into the new one. */

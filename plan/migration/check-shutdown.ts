@@ -1,11 +1,10 @@
 import { valueAt } from "../../config/document";
-import type { Finding } from "../../config/finding";
+import { error, type Finding, info, warning } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
 import { type Role, roles } from "../../config/migration-record";
 import { workloadSchema } from "../../config/migration-workload";
 import { gitOpsManager } from "../garden/adoption";
 import type { LegacyObjects, PreflightInput } from "./preflight-input";
-import { error, info, warning } from "./problem";
 import { etcdHost } from "./server";
 import { hasOperatorName, isAdopted, workloadOf } from "./workload";
 

@@ -1,9 +1,8 @@
-import type { Finding } from "../../config/finding";
+import { error, type Finding, warning } from "../../config/finding";
 import { majorMinor, parseVersion } from "../../gardener/version";
 import { importLabels } from "./convert-keys";
 import { importLabel, importSecretName } from "./import-secrets";
 import type { PreflightInput } from "./preflight-input";
-import { error, warning } from "./problem";
 import type { LegacyServers } from "./server";
 import { legacyStore, targetStores } from "./stores";
 import { trustedHosts } from "./target-garden";

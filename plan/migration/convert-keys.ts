@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Finding } from "../../config/finding";
+import { error, type Finding, info, warning } from "../../config/finding";
 import { type ApiServerName, apiServerNames, type KeySource, type MigrateFrom } from "../../config/migration";
 import { convertEncryption, type Encryption, plainText } from "./encryption";
 import { certificatesIn, convertAuthority, convertSigningKey, type KeyData, renewalTime } from "./key-formats";
 import { describeSource, type KeySources, type Lookup } from "./key-sources";
-import { error, info, warning } from "./problem";
 import type { LegacyServers } from "./server";
 import type { TargetGarden } from "./target-garden";
 

@@ -1,6 +1,5 @@
-import { isMapping } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
-import { base64 } from "../../config/secret-data";
+import { base64, secretData } from "../../config/secret-data";
 import { gardenNamespace } from "../garden/garden-plan";
 import { fingerprint, type KeyData } from "./key-formats";
 
@@ -21,11 +20,6 @@ export function importSecret(label: string, data: KeyData): KubeObject {
     immutable: true,
     data: Object.fromEntries(Object.entries(data).map(([key, text]) => [key, base64(text)])),
   };
-}
-
-export function secretData(secret: KubeObject | undefined): Record<string, Buffer> {
-  const entries = Object.entries(isMapping(secret?.data) ? secret.data : {});
-  return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(String(value), "base64")]));
 }
 
 /** The labels under which the operator would not find exactly one Secret, with the wanted fingerprint. */

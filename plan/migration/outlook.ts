@@ -1,11 +1,10 @@
-import type { Finding } from "../../config/finding";
+import { error, type Finding, warning } from "../../config/finding";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
 import type { MigrationRecord } from "../../config/migration-record";
 import { checkMinor } from "./check-target";
 import type { Decision } from "./decision";
 import { type CutOverFacts, nextCutOver } from "./next-cut-over";
 import { noRetry } from "./next-preparation";
-import { error, warning } from "./problem";
 import type { Stage } from "./stage";
 import type { TargetGarden } from "./target-garden";
 

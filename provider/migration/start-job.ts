@@ -5,7 +5,7 @@ import type { Legacy } from "../../cluster/migration/read-legacy";
 import { readLocalBuckets } from "../../cluster/migration/read-preflight";
 import { putSecret } from "../../cluster/migration/record-store";
 import { valueAt } from "../../config/document";
-import { secretData } from "../../plan/migration/import-secrets";
+import { secretData } from "../../config/secret-data";
 import { copyJob, snapshotJob, sourceSecretName } from "../../plan/migration/job-manifests";
 import type { StartJob } from "../../plan/migration/job-results";
 import { routeOf } from "../../plan/migration/preflight";

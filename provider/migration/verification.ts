@@ -5,8 +5,8 @@ import { readSecretDigest, readSeeds, readUids } from "../../cluster/migration/g
 import { readOperatorKeys } from "../../cluster/migration/read-preflight";
 import { readAttachment, readRecord } from "../../cluster/migration/record-store";
 import { waitFor } from "../../cluster/wait";
+import { secretData } from "../../config/secret-data";
 import { sha256 } from "../../gardener/hash";
-import { secretData } from "../../plan/migration/import-secrets";
 import { fingerprint } from "../../plan/migration/key-formats";
 import type { Access } from "../../plan/migration/kubeconfig";
 import { type Inventory, inventorySchema, type Observations, verify } from "../../plan/migration/verification";

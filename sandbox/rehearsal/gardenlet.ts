@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
 import { kinds } from "../../cluster/kinds";
 import { KubeClient } from "../../cluster/kube-client";
-import { secretData } from "../../plan/migration/import-secrets";
+import { secretData } from "../../config/secret-data";
 import { accessOf, hostOf, kubeconfigOf } from "../../plan/migration/kubeconfig";
 import { leaseKind, seedLease } from "./garden-server";
 import type { Program } from "./program";
