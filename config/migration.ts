@@ -58,7 +58,7 @@ export const apiServerNames = ["kube-apiserver", "gardener-apiserver"] as const;
 export type ApiServerName = (typeof apiServerNames)[number];
 
 /** In the order in which they are reached. */
-export const goals = ["prepare", "cutOver", "switch", "retire"] as const;
+const goals = ["prepare", "cutOver", "switch", "retire"] as const;
 export type Goal = (typeof goals)[number];
 
 export const migrateFromSchema = z.strictObject({

@@ -19,7 +19,7 @@ export function checkManifest(input: ManifestInput): Finding[] {
   return [...checkIdentity(input), ...checkTokens(input), ...checkBackup(input)];
 }
 
-export function legacyMinor(servers: LegacyServers): string | undefined {
+function legacyMinor(servers: LegacyServers): string | undefined {
   const legacy = parseVersion(servers["gardener-apiserver"]?.tag ?? "");
   return legacy && majorMinor(legacy);
 }

@@ -65,7 +65,7 @@ export function snapshotTaken({ snapshot: log = "" }: Logs, final: boolean): Sna
 }
 
 /** The snapshots that a run of `etcdbrctl copy` copied or found in place. Undefined if it did not reach its end. */
-export function snapshotsIn(log = ""): Snapshot[] | undefined {
+function snapshotsIn(log = ""): Snapshot[] | undefined {
   if (!log.includes("Backups copied")) return undefined;
   const lines = /(?:Successfully copied|Skipping) \w+ snapshot ((?:Full|Incr)-\d+-(\d+)-\d+(?:\.[a-zA-Z]+)*)/g;
   return [...log.matchAll(lines)].map(([, name = "", revision]) => ({ name, revision: Number(revision) }));

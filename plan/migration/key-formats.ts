@@ -25,7 +25,7 @@ export function certificatesIn(pem: string): X509Certificate[] {
 }
 
 /** Gardener reads PKCS #1 alone, and finds out only after it has frozen the data in an immutable Secret. */
-export function convertRsaKey(pem: string): Converted<string> {
+function convertRsaKey(pem: string): Converted<string> {
   const key = parseKey(pem);
   if (!key) return { fault: "is not an unencrypted private key in PEM" };
   if (key.asymmetricKeyType !== "rsa")

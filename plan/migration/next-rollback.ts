@@ -39,7 +39,7 @@ export type RollbackAction =
 
 type Next = Decision<RollbackAction>;
 
-export const pastReturn = "the legacy control plane is being retired, or was, so there is nothing to roll back to";
+const pastReturn = "the legacy control plane is being retired, or was, so there is nothing to roll back to";
 
 /** What a rollback must be allowed to lose. `inUse`: a gardenlet has reached the new garden ahead of the switch. */
 export function rollbackConsent(record: MigrationRecord | undefined, inUse: boolean): Consent | undefined {

@@ -26,7 +26,7 @@ export type SwitchAction =
   | { readonly type: "moveGardenlet"; readonly cluster: string }
   | { readonly type: "withdrawLabel"; readonly secret: string };
 
-export const seedResource = "seeds.core.gardener.cloud";
+const seedResource = "seeds.core.gardener.cloud";
 
 export function nextSwitch(facts: SwitchFacts): Decision<SwitchAction> {
   const { record, now } = facts;

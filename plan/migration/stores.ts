@@ -38,7 +38,7 @@ const aliases = new Map([
   ...providers.flatMap((name) => [[name, name] as const, [name.toLowerCase(), name] as const]),
 ]);
 
-export const defaultLocalBuckets = "/etc/gardener/local-backupbuckets";
+const defaultLocalBuckets = "/etc/gardener/local-backupbuckets";
 
 /** Where legacy ETCD's sidecar puts its snapshots. Undefined if it keeps none. */
 export function legacyStore(sidecar: Server | undefined, backupSecret: string | undefined): Store | undefined {

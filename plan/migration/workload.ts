@@ -4,7 +4,7 @@ import { workloadSchema } from "../../config/migration-workload";
 import { act, type Decision, wait } from "./decision";
 
 /** gardener-resource-manager sets this on what it manages. A takeover keeps the UID and Helm's metadata. */
-export const originAnnotation = "resources.gardener.cloud/origin";
+const originAnnotation = "resources.gardener.cloud/origin";
 
 /** No node has this label or this name. A pipeline that restores the replicas leaves it in place. */
 export const fence = "shootwright-fenced";
@@ -40,7 +40,7 @@ export function hasOperatorName(name: string): boolean {
   return name.startsWith("virtual-garden-");
 }
 
-export function isEtcd({ kind }: Workload): boolean {
+function isEtcd({ kind }: Workload): boolean {
   return kind !== "Deployment";
 }
 

@@ -13,7 +13,7 @@ function keyAndIv(passphrase: string, salt: Buffer): [Buffer, Buffer] {
   return [derived.subarray(0, 32), derived.subarray(32)];
 }
 
-export function openKit(bytes: Buffer, passphrase: string): string {
+function openKit(bytes: Buffer, passphrase: string): string {
   const decipher = createDecipheriv("aes-256-cbc", ...keyAndIv(passphrase, bytes.subarray(8, 16)));
   return Buffer.concat([decipher.update(bytes.subarray(16)), decipher.final()]).toString();
 }

@@ -10,7 +10,7 @@ import { createObjects, namespace } from "./create-objects";
 import { type EncryptionKey, encryptionConfiguration, releaseRecord, secret, seedName } from "./legacy-objects";
 
 const core = "core.gardener.cloud/v1beta1";
-export const seedKind = defineKind(core, "Seed");
+const seedKind = defineKind(core, "Seed");
 export const shootKind = defineKind(core, "Shoot");
 export const leaseKind = defineKind("coordination.k8s.io/v1", "Lease");
 export const seedLease = { namespace: "gardener-system-seed-lease", name: seedName };
