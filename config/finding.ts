@@ -1,3 +1,5 @@
+import type { FindingCode } from "./finding-codes/catalogue";
+
 export type Severity = "error" | "warning" | "info";
 
 /** Where in a user's file something stands. Lines and columns count from 1. */
@@ -10,7 +12,7 @@ export interface Location {
 /** A problem or a notice, as data. No field ever holds a secret value. */
 export interface Finding {
   /** Stable, kebab-case; pipelines may match on it. */
-  readonly code: string;
+  readonly code: FindingCode;
   readonly severity: Severity;
   /** What it is about: a shoot, a pool, a field or an object. */
   readonly subject: string;
@@ -38,14 +40,14 @@ export function describeFinding({ code, subject, message, fix, location }: Findi
   return `${place ? `${place}: ` : ""}${subject}: ${message} [${code}]\n  fix: ${fix}`;
 }
 
-export function error(code: string, subject: string, message: string, fix: string): Finding {
+export function error(code: FindingCode, subject: string, message: string, fix: string): Finding {
   return { code, severity: "error", subject, message, fix };
 }
 
-export function warning(code: string, subject: string, message: string, fix: string): Finding {
+export function warning(code: FindingCode, subject: string, message: string, fix: string): Finding {
   return { code, severity: "warning", subject, message, fix };
 }
 
-export function info(code: string, subject: string, message: string, fix: string): Finding {
+export function info(code: FindingCode, subject: string, message: string, fix: string): Finding {
   return { code, severity: "info", subject, message, fix };
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { error, type Finding, info, warning } from "../../config/finding";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { type ApiServerName, apiServerNames, type KeySource, type MigrateFrom } from "../../config/migration";
 import { convertEncryption, type Encryption, plainText } from "./encryption";
 import { certificatesIn, convertAuthority, convertSigningKey, type KeyData, renewalTime } from "./key-formats";
@@ -65,7 +66,7 @@ export function convertKeys(input: KeyInput): ConvertedKeys {
   };
 }
 
-function refused(code: string, label: Label, message: string, fix?: string): One {
+function refused(code: FindingCode, label: Label, message: string, fix?: string): One {
   return {
     findings: [error(code, label, message, fix ?? `Name the right one under migrateFrom.keys.${settings[label]}.`)],
   };

@@ -1,4 +1,5 @@
 import { error, type Finding, warning } from "../../config/finding";
+import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
 import type { MigrationRecord } from "../../config/migration-record";
 import { checkMinor } from "./check-target";
@@ -65,7 +66,7 @@ export function outlookLines(stage: Stage, goal: Goal): string[] {
 }
 
 /** A refusal that a run would meet. One that comes with a record is a failed Job, which the next run replaces. */
-export function refusalOf(decision: Decision<unknown>, code: string): Finding[] {
+export function refusalOf(decision: Decision<unknown>, code: FindingCode): Finding[] {
   if (decision.kind !== "refuse" || decision.record) return [];
   return [error(code, "migration", decision.why, "See docs/migration.md. The stack changes nothing until then.")];
 }
