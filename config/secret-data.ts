@@ -11,8 +11,8 @@ export function fromBase64(encoded: string, encoding: "utf8" | "latin1" = "utf8"
   return Buffer.from(encoded, "base64").toString(encoding);
 }
 
-export function base64(text: string): string {
-  return Buffer.from(text).toString("base64");
+export function base64(content: string | Uint8Array): string {
+  return Buffer.from(content).toString("base64");
 }
 
 export function secretData(secret: KubeObject | undefined): Record<string, Buffer> {
