@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Checked, Location } from "./finding";
-import { describeIssue } from "./schema-issues";
+import { describeIssue, plainMessage } from "./schema-issues";
 
 export type FieldPath = readonly PropertyKey[];
 
@@ -60,7 +60,7 @@ const maxFindings = 50;
  * A custom issue may carry `params: { code, fix }`.
  */
 export function parseDocument<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
-  const result = schema.safeParse(document.value);
+  const result = schema.safeParse(document.value, { error: plainMessage });
   if (result.success) return { value: result.data, findings: [] };
   const context = {
     schema,

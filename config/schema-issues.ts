@@ -161,6 +161,13 @@ function bound(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): string
   return `${word} ${limit}${units[issue.origin]?.[limit === 1 ? 0 : 1] ?? ""}`;
 }
 
+/** In place of zod's own words, where a schema has none. */
+export const plainMessage: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code !== "too_small" && issue.code !== "too_big") return undefined;
+  if (issue.code === "too_big") return "is too large";
+  return issue.minimum === 1 && issue.origin !== "number" ? "is empty" : "is too small";
+};
+
 function otherProblem(issue: Issue, path: Path, context: IssueContext): FieldProblem {
   const params = issue.code === "custom" ? issue.params : undefined;
   const spelled = spell(path, context);

@@ -17,7 +17,9 @@ const outcomes: Readonly<Record<Verdict, string>> = {
 /** One sentence that counts every pool, the quiet ones too. */
 export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report): string {
   const errors = findings.filter(isError).length;
-  if (errors > 0 && pools.length === 0) return `No forecast: ${counted(errors, "error")}.`;
+  if (errors > 0 && pools.length === 0) {
+    return `${lines.length > 0 ? "The plan is incomplete" : "No forecast"}: ${counted(errors, "error")}.`;
+  }
   if (pools.length === 0 && lines.length > 0) return "No worker pool is part of this plan.";
   const parts = VERDICTS.flatMap((verdict) => {
     const these = pools.filter((pool) => pool.verdict === verdict);

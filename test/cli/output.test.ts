@@ -22,6 +22,12 @@ function reportOf(pools, findings = [], consents = []) {
 }
 
 describe("printing a report", () => {
+  it("speaks of a missing forecast only where nothing else was planned", () => {
+    const failed = reportOf([], [{ code: "invalid-value", severity: "error", subject: "x", message: "m", fix: "f" }]);
+    assert.match(reportMarkdown(failed), /No forecast: 1 error/);
+    assert.match(reportMarkdown({ ...failed, lines: ["Network a: held"] }), /The plan is incomplete: 1 error/);
+  });
+
   it("keeps users' text as text in Markdown", () => {
     const reason = { before: "a|b`c", after: "<img src=x>\n# h", note: "ask @team about *this* <b>[x](y) #12" };
     const row = reportMarkdown(reportOf([rolling(0, reason)])).match(/^\| \*\*roll.*/m)[0];

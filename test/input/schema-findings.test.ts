@@ -7,6 +7,7 @@ const source = z.union([z.strictObject({ kubeconfig: z.string() }), z.strictObje
 const schema = z.strictObject({
   version: z.string().optional(),
   replicas: z.number().min(1).optional(),
+  ranges: z.array(z.string()).min(1).max(2).optional(),
   amount: z.union([z.string(), z.number()]).optional(),
   seeds: z.array(z.strictObject({ cluster: z.string(), owner: z.enum(["gardenlet", "stack"]).optional() })).optional(),
   clusters: z.record(z.string(), source).optional(),
@@ -41,14 +42,15 @@ describe("findings from a schema", () => {
     ],
     "step: {type: other}": ['1: step.type cannot be "other" | Write one of a, b.'],
     "data:\n  pin: 123456": ["2: data.pin must be text, but is a number | Put the value in quotes."],
+    "replicas: 0": ["1: replicas (0): is too small | Give at least 1."],
+    "ranges: []": ["1: ranges: is empty | Give at least 1 entry."],
+    "ranges: [a, b, c]": ["1: ranges: is too large | Give at most 2 entries."],
     "odd: 2": ["1: odd (2): is even | Add one."],
     "just text": ["1: the document must be a mapping, but is text | Write a mapping."],
   };
   for (const [text, expected] of Object.entries(cases)) {
     it(JSON.stringify(text), () => assert.deepEqual(problems(text), expected));
   }
-
-  it("states a bound", () => assert.match(problems("replicas: 0")[0], /Give at least 1\.$/));
 
   it("never names a number whose spelling it cannot know", () => {
     const [finding] = parseDocument(documentOf("seed", { version: 1.3 }), schema, "test").findings;
