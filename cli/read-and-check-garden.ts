@@ -17,7 +17,11 @@ import type { PlanContext } from "./sections/section";
 
 const isAddress = (chart: string): boolean => /^(oci|https?):\/\//.test(chart);
 
-export async function readAndCheckGarden(context: PlanContext, section: GardenSection): Promise<CheckedGarden> {
+export async function readAndCheckGarden(context: PlanContext, written: GardenSection): Promise<CheckedGarden> {
+  // A rollback installs nothing, so a chart or an Extension that cannot be read must not keep the garden down.
+  const section = written.migrateFrom?.rollback
+    ? { ...written, operator: { values: {}, manifests: [] }, extensions: [] }
+    : written;
   const { landscape, clusters, secrets } = context;
   const { gardenerVersion, seeds } = landscape.spec;
   const given = section.operator.chart;

@@ -1,8 +1,11 @@
 import type { Migration } from "../../cluster/migration/migration";
-import { readRollback, readRollbackConsent } from "../../cluster/migration/read-rollback";
-import { type Position, readPosition, readState } from "../../cluster/migration/read-state";
+import { readLeftovers } from "../../cluster/migration/read-leftovers";
+import { readLegacyObjects } from "../../cluster/migration/read-legacy-objects";
+import { readRecordedObjects, readRollback, readRollbackConsent } from "../../cluster/migration/read-rollback";
+import { type MigrationState, type Position, readPosition, readState } from "../../cluster/migration/read-state";
 import { readFailure } from "../../cluster/read-failure";
 import { error, type Finding, isError } from "../../config/finding";
+import type { KubeObject } from "../../config/kube-object";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
 import type { Consent } from "../../plan/consent";
 import type { CheckedGarden, GardenPlan } from "../../plan/garden/garden-plan";
@@ -10,7 +13,7 @@ import { checkManifest } from "../../plan/migration/check-target";
 import { nextCutOver } from "../../plan/migration/next-cut-over";
 import { nextPreparation } from "../../plan/migration/next-preparation";
 import { nextRollback } from "../../plan/migration/next-rollback";
-import { forwardFindings, goalOf, hasWork, outlookLines, refusalOf } from "../../plan/migration/outlook";
+import { forwardFindings, goalOf, hasWork, leftoverLines, outlookLines, refusalOf } from "../../plan/migration/outlook";
 import { isDowntime, type Stage, stageOf } from "../../plan/migration/stage";
 import { type TargetGarden, targetGardenOf } from "../../plan/migration/target-garden";
 import type { PlanContext, SectionPlan } from "./section";
@@ -83,13 +86,15 @@ async function forward(
   const goal = goalOf(from, record);
   // The legacy cluster may be gone by now.
   if (known === "retired") return { stage: known, goal, findings: [], lines: outlookLines(known, goal), urgent: false };
-  const { facts, preflight, legacy } = await readState(migration, context.now);
+  const state = await readState(migration, context.now);
+  const { facts, preflight, legacy } = state;
   const readiness = facts.readiness && { ...facts.readiness, blockers: [] };
   const prepared = nextPreparation({ ...facts, readiness, beforeCutOver: false }).kind === "done";
   const stage = stageOf({ ...facts, prepared });
   const next = stage === "cutting-over" ? nextCutOver(facts) : undefined;
   // The legacy garden no longer answers, so the record speaks for it.
   const content = { value: { clusterIdentity: record?.cutOver?.clusterIdentity, readySeeds: [], backupBuckets: [] } };
+  const retires = reaches(goal, "retire") && hasWork(stage, goal) && !(record?.rollback && facts.gardenExists);
   return {
     stage,
     goal,
@@ -101,10 +106,24 @@ async function forward(
     ],
     lines: [
       ...(stage === "rolled-back" && facts.gardenExists ? [] : outlookLines(stage, goal)),
+      ...(retires ? leftoverLines(stage, await foreseeLeftovers(migration, state)) : []),
       ...(next?.kind === "act" || next?.kind === "wait" ? [`  next: ${next.why}`] : []),
     ],
     urgent: isDowntime(stage) && hasWork(stage, goal),
   };
+}
+
+async function foreseeLeftovers(
+  migration: Migration,
+  { record, legacy, garden }: MigrationState,
+): Promise<KubeObject[]> {
+  const { clusters, cluster } = migration;
+  // A snapshot need not hold the record's Secrets.
+  const recorded =
+    record?.cutOver && !record.rollback && clusters.kubeconfig(cluster)
+      ? await readRecordedObjects(await clusters.source(cluster))
+      : await readLegacyObjects(migration, legacy);
+  return readLeftovers(migration, recorded, garden);
 }
 
 async function back(migration: Migration, context: PlanContext, position: Position, stage: Stage): Promise<Course> {

@@ -2,7 +2,7 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { workloadSchema } from "../../config/migration-workload";
 import { helmReleaseOf } from "../../plan/garden/adoption";
-import { mayRetire, textsIn } from "../../plan/migration/next-retirement";
+import { belongsToGardenlet, mayRetire, textsIn } from "../../plan/migration/next-retirement";
 import { hasOperatorName } from "../../plan/migration/workload";
 import { readHelmRelease } from "../garden/helm-release";
 import { extensionKind } from "../garden/kinds";
@@ -40,14 +40,18 @@ export async function readLeftovers(
       ),
     ),
   );
-  const users = shared ? [garden, ...(await listAll(runtime, extensionKind))] : [];
-  const inUse = new Set(users.flatMap((user) => textsIn(user?.spec)));
+  const entries = from.gardenlets.filter((entry) => entry.namespace === namespace);
+  const isGardenlet = (object: KubeObject): boolean =>
+    object.kind === "Deployment" &&
+    (belongsToGardenlet(object) || entries.some(({ deployment }) => deployment === object.metadata.name));
+  const gardenlets = (await listAll(source, kinds.deployment, { namespace })).filter(isGardenlet);
+  const users = [...gardenlets, ...(shared ? [garden, ...(await listAll(runtime, extensionKind))] : [])];
+  const inUse = new Set([...users.flatMap((user) => textsIn(user?.spec)), ...entries.map(({ secret }) => secret)]);
+  const going = live.filter((object) => object && !isGardenlet(object) && mayRetire(object, inUse));
   const records = await Promise.all(
     releases.flatMap((release) => release?.records ?? []).map((name) => source.get(kinds.secret, { namespace, name })),
   );
-  return [...live.filter((object) => object && mayRetire(object, inUse)), ...records].filter(
-    (each) => each !== undefined,
-  );
+  return [...going, ...records].filter((each) => each !== undefined);
 }
 
 /** The PersistentVolumes behind the claims of the recorded StatefulSet. */

@@ -44,7 +44,7 @@ export function nextRetirement(facts: RetirementFacts): Decision<RetirementActio
   return note("end the retirement", { ...record, retirement: { ...retirement, finishedAt: now } });
 }
 
-/** Whether a live object of the legacy releases may be deleted. `inUse` holds the names that the new side refers to. */
+/** Whether a live object of the legacy releases may be deleted. `inUse` holds the names that what stays refers to. */
 export function mayRetire(object: KubeObject, inUse: ReadonlySet<string>): boolean {
   const { name, labels, annotations, deletionTimestamp, ownerReferences } = object.metadata;
   const referable = object.kind === "Secret" || object.kind === "ConfigMap" || object.kind === "ServiceAccount";
@@ -54,9 +54,15 @@ export function mayRetire(object: KubeObject, inUse: ReadonlySet<string>): boole
     // Its owner removes it, and druid's webhook lets nobody else.
     ownerReferences ||
     labels?.["managed-by"] === "secrets-manager" ||
+    belongsToGardenlet(object) ||
     annotations?.["helm.sh/resource-policy"] === "keep" ||
     (referable && inUse.has(name))
   );
+}
+
+/** An umbrella chart may hold a gardenlet beside the control plane. Upstream's chart puts this label on all its parts. */
+export function belongsToGardenlet({ metadata }: KubeObject): boolean {
+  return metadata.labels?.role === "gardenlet";
 }
 
 /** Every text in a value, as what it might refer to. */

@@ -1,5 +1,6 @@
 import { error, type Finding, warning } from "../../config/finding";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
+import type { KubeObject } from "../../config/kube-object";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
 import type { MigrationRecord } from "../../config/migration-record";
 import { checkMinor } from "./check-target";
@@ -63,6 +64,15 @@ export function outlookLines(stage: Stage, goal: Goal): string[] {
     .map(([each, text]) => `  up will ${resumed && each === "cutOver" ? "finish the cut-over and verify it" : text}`);
   const later = left.find(([each]) => !reaches(goal, each));
   return [...now, ...(later ? [`  later, \`until: ${later[0]}\` will ${later[1]}`] : [])];
+}
+
+/** Before the switch has ended, the operator may still adopt some of them. */
+export function leftoverLines(stage: Stage, leftovers: readonly KubeObject[]): string[] {
+  const kinds = [...new Set(leftovers.map(({ kind }) => kind))];
+  const named = (kind: string): string[] =>
+    leftovers.flatMap((each) => (each.kind === kind ? [each.metadata.name] : []));
+  const heading = `  the retirement deletes${ahead[stage] === "retire" ? "" : ", unless the operator adopts them"}:`;
+  return kinds.length === 0 ? [] : [heading, ...kinds.map((kind) => `    ${kind}: ${named(kind).join(", ")}`)];
 }
 
 /** A refusal that a run would meet. One that comes with a record is a failed Job, which the next run replaces. */

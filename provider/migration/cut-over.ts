@@ -1,14 +1,11 @@
 import { ClusterError } from "../../cluster/api-error";
-import { kinds } from "../../cluster/kinds";
 import { GardenClient, readLegacyAccess } from "../../cluster/migration/garden-client";
 import { issueToken, takeInventory } from "../../cluster/migration/garden-content";
 import { networkPolicyKind } from "../../cluster/migration/kinds";
+import { readLegacyObjects } from "../../cluster/migration/read-legacy-objects";
 import { denyAll } from "../../cluster/migration/read-rollback";
 import { type MigrationState, readState } from "../../cluster/migration/read-state";
 import { writeAttachment } from "../../cluster/migration/record-store";
-import { listAll } from "../../cluster/object-source";
-import { isMapping, valueAt } from "../../config/document";
-import type { KubeObject } from "../../config/kube-object";
 import { sha256 } from "../../gardener/hash";
 import { majorMinor, version } from "../../gardener/version";
 import { fingerprints } from "../../plan/migration/import-secrets";
@@ -46,12 +43,7 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
     await takeInventory(garden);
     return issueToken(garden);
   });
-  const workloads = [...Object.values(legacy.objects), legacy.druidEtcd].filter((object) => object !== undefined);
-  const services = (await listAll(source, kinds.service, { namespace })).filter((each) => serves(each, workloads));
-  const whole = [...workloads, ...services].map(
-    ({ status: _, metadata: { managedFields: __, ...metadata }, ...rest }) => ({ ...rest, metadata }),
-  );
-  await writeAttachment(client, "workloads", whole);
+  await writeAttachment(client, "workloads", await readLegacyObjects(run, legacy));
   await writeAttachment(client, "token", token);
   const hadDenyAll = (await source.get(networkPolicyKind, { namespace, name: denyAll })) !== undefined;
   const recorded = Object.entries(legacy.workloads).flatMap(([role, workload]) =>
@@ -70,17 +62,6 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
       hadDenyAll,
     },
   });
-}
-
-/** druid makes and removes the Services of its own ETCDs. */
-function serves(service: KubeObject, workloads: readonly KubeObject[]): boolean {
-  const selector = valueAt(service, ["spec", "selector"]);
-  if (!isMapping(selector) || Object.keys(selector).length === 0 || service.metadata.ownerReferences) return false;
-  return workloads.some((workload) =>
-    Object.entries(selector).every(
-      ([key, value]) => valueAt(workload, ["spec", "template", "metadata", "labels", key]) === value,
-    ),
-  );
 }
 
 async function keepInventory(state: MigrationState, run: Run): Promise<void> {

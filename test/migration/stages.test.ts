@@ -5,6 +5,7 @@ import { roles } from "../../config/migration-record";
 import { mayRetire } from "../../plan/migration/next-retirement";
 import { nextSwitch } from "../../plan/migration/next-switch";
 import { listOf } from "../cli/run-cli";
+import { planGarden } from "../garden/garden-case";
 import { exampleGarden, planMigration, recordMap } from "./legacy-case";
 
 const at = "2026-01-01T00:00:00.000Z";
@@ -128,6 +129,22 @@ describe("the stage of a migration", () => {
   });
 });
 
+describe("a rollback", () => {
+  it("needs neither the chart nor the Extensions' files", async () => {
+    const plan = (rollback) =>
+      planGarden({
+        section: {
+          operator: { chart: "gone" },
+          extensions: ["gone.yaml"],
+          migrateFrom: { cluster: "runtime", rollback },
+        },
+      });
+    assert.ok((await plan(false)).errors.includes("operator-chart-missing"));
+    const { errors, stage } = await plan(true);
+    assert.deepEqual([errors, stage], [[], "superseded"]);
+  });
+});
+
 describe("the switch", () => {
   const facts = (soil, more = {}) => ({
     now: at,
@@ -158,6 +175,41 @@ describe("the switch", () => {
 });
 
 describe("the retirement", () => {
+  const inGarden = (kind, name, labels = {}, spec = {}) => ({
+    apiVersion: kind === "Deployment" ? "apps/v1" : "v1",
+    kind,
+    metadata: { name, namespace: "garden", labels },
+    spec,
+  });
+
+  it("spares a gardenlet that came with the same release, and what it mounts", async () => {
+    const mounts = (secretName) => ({ template: { spec: { volumes: [{ name: "v", secret: { secretName } }] } } });
+    const going = [inGarden("Deployment", "gardener-scheduler"), inGarden("Secret", "scheduler-kubeconfig")];
+    const release = [
+      ...going,
+      inGarden("Deployment", "labelled", { role: "gardenlet" }, mounts("bootstrap")),
+      inGarden("Deployment", "listed", {}, mounts("certificate")),
+      inGarden("ConfigMap", "its-configuration", { role: "gardenlet" }),
+      ...["bootstrap", "certificate", "its-kubeconfig"].map((name) => inGarden("Secret", name)),
+    ];
+    const { value: source } = parseSnapshot(JSON.stringify(listOf(release)), "legacy");
+    const gardenlets = [{ namespace: "garden", deployment: "listed", secret: "its-kubeconfig" }];
+    const from = { cluster: "legacy", namespace: "garden", gardenlets };
+    const migration = { cluster: "runtime", from, clusters: { source: async () => source } };
+    assert.deepEqual(await readLeftovers(migration, release, undefined), going);
+  });
+
+  it("is previewed with what it deletes, and only once it is the goal", async () => {
+    const from = { until: "retire", recoveryKit: { file: "kit", passphrase: { secretConfig: "kit" } } };
+    const text = async (plan) => (await plan).lines.join("\n");
+    const late = await text(withGarden(switched, { from, secrets: { kit: "words" } }));
+    assert.match(late, /the retirement deletes:\n {4}Deployment: .*garden-kube-apiserver/);
+    assert.match(late, /StatefulSet: etcd-main\n/);
+    assert.doesNotMatch(late, /gardenlet|PersistentVolume/);
+    assert.match(await text(planMigration({ from })), /the retirement deletes, unless the operator adopts them:/);
+    assert.doesNotMatch(await text(withGarden(switched)), /retirement deletes/);
+  });
+
   it("spares a name that the operator writes itself, in the same cluster only", async () => {
     const recorded = ["garden-kube-apiserver", "virtual-garden-kube-apiserver"].map((name) => ({
       apiVersion: "apps/v1",
@@ -167,7 +219,11 @@ describe("the retirement", () => {
     const { value: source } = parseSnapshot(JSON.stringify(listOf(recorded)), "legacy");
     const going = (cluster) =>
       readLeftovers(
-        { cluster, from: { cluster: "legacy", namespace: "garden" }, clusters: { source: async () => source } },
+        {
+          cluster,
+          from: { cluster: "legacy", namespace: "garden", gardenlets: [] },
+          clusters: { source: async () => source },
+        },
         recorded,
         undefined,
       );
