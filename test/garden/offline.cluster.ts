@@ -7,7 +7,7 @@ import { listOf } from "../cli/run-cli";
 describe("a preview of the garden from a snapshot", function () {
   this.timeout(120_000);
 
-  it("shows the Garden, and says what it leaves out", async () => {
+  it("shows the Garden, says what it leaves out, and is refused by up", async () => {
     const landscape = new ScratchLandscape("operator");
     landscape.edit("landscape.yaml", "kubeconfig: ./runtime.kubeconfig", "snapshot: empty.json");
     writeFileSync(landscape.path("empty.json"), JSON.stringify(listOf([])));
@@ -16,6 +16,7 @@ describe("a preview of the garden from a snapshot", function () {
       const { changes, diagnostics } = await workspace.preview();
       assert.equal(changes.find(({ type }) => type === "shootwright:garden:GardenObject").op, "create");
       assert.match(diagnostics.map(({ message }) => message).join(""), /cannot render the operator's objects/);
+      assert.match((await workspace.tryUp()).output, /\[snapshot-in-update\]/);
     } finally {
       await workspace.remove();
     }

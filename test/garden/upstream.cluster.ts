@@ -4,6 +4,7 @@ import { gardenKind } from "../../cluster/garden/kinds";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startOperator } from "../../sandbox/stand-ins/operator";
 import { startRuntimeCluster } from "../../sandbox/stand-ins/operator-runtime";
+import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder } from "../support/scratch";
 import { describeWithShared, sharedPath } from "../support/shared";
 import { edited, exampleExtension } from "./garden-case";
@@ -21,7 +22,7 @@ describeWithShared("upstream's operator manifests and example Garden", function 
           apiVersion: "shootwright/v1",
           kind: "Landscape",
           gardenerVersion: tag,
-          clusters: { runtime: { kubeconfig: cluster.kubeconfig } },
+          clusters: { runtime: { kubeconfig: await kubeconfigWith(cluster, "garden") } },
           garden: {
             cluster: "runtime",
             manifest: sharedPath("upstream", tag, "examples", "garden.yaml"),

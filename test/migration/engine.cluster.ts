@@ -6,6 +6,7 @@ import { eventually } from "../../sandbox/eventually";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { describeWithShared } from "../support/shared";
 import {
+  assertHoldsNoKey,
   assertRolledBack,
   edit,
   gardenerDeployments,
@@ -117,6 +118,21 @@ describeWithShared("a migration within one cluster, on the real engine", functio
     );
   });
 
+  it("starts and stops nothing when the legacy entry is renamed, or the block is removed", async () => {
+    const file = rehearsal.landscape.path();
+    const [whole, history] = [readFileSync(file, "utf8"), [...rehearsal.history]];
+    await rehearsal.runtime.audit.clear();
+    const renamed = whole.replace("  legacy: {", "  old: {").replace("cluster: legacy", "cluster: old");
+    for (const text of [renamed, renamed.replace(/ {2}migrateFrom:.*/s, "")]) {
+      writeFileSync(file, text);
+      const { status, output } = await up();
+      assert.equal(status, 0, output);
+    }
+    writeFileSync(file, whole);
+    assert.deepEqual(await rehearsal.runtime.audit.writes(), []);
+    assert.deepEqual(rehearsal.history, history);
+  });
+
   it("writes nothing under destroy", async () => {
     await rehearsal.runtime.audit.clear();
     await workspace.destroy();
@@ -150,12 +166,6 @@ describeWithShared("a migration within one cluster, on the real engine", functio
   });
 
   it("has shown no key in its output, its state or its record", async () => {
-    const { ca, frontProxyCa, serviceAccountKey, kubeEncryption } = rehearsal.setting.keys;
-    const text = [...printed, JSON.stringify(await recordOf(rehearsal))].join();
-    for (const key of [ca.key, frontProxyCa.key, serviceAccountKey]) {
-      for (const piece of [key.split("\n")[10], btoa(key).slice(800, 860)]) assert.ok(!text.includes(piece));
-    }
-    for (const piece of [kubeEncryption.secret, btoa(kubeEncryption.secret), "PRIVATE KEY"])
-      assert.ok(!text.includes(piece));
+    assertHoldsNoKey(rehearsal, [...printed, JSON.stringify(await recordOf(rehearsal))].join());
   });
 });

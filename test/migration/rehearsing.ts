@@ -20,9 +20,11 @@ export async function rehearse(options = {}) {
   const controlPlane = sharedPath("upstream", "v1.140.5", "legacy-control-plane-manifests.yaml");
   const rehearsal = await Rehearsal.start({ controlPlane, ...options });
   const { landscape, legacy, runtime } = rehearsal;
-  landscape.connect("legacy.kubeconfig", {
-    kubeconfig: await kubeconfigWith(legacy, "migration", "migration-gardenlet"),
-  });
+  landscape.connect("legacy.kubeconfig", { kubeconfig: await kubeconfigWith(legacy, "migration") });
+  // The gardenlet runs in the legacy cluster, and is reached with its own role.
+  landscape.connect("soil.kubeconfig", { kubeconfig: await kubeconfigWith(legacy, "migration-gardenlet") });
+  edit(rehearsal, "\nclusters:\n", "\nclusters:\n  soil: { kubeconfig: ./soil.kubeconfig }\n");
+  edit(rehearsal, "{ cluster: legacy, seed: soil }", "{ cluster: soil }");
   landscape.connect("runtime.kubeconfig", { kubeconfig: await kubeconfigWith(runtime, "garden", "migration") });
   addSetting(rehearsal, "unencrypted: [gardener-apiserver]");
   addSetting(rehearsal, "timeoutSeconds: 90");
@@ -76,4 +78,13 @@ export async function assertRolledBack(rehearsal, shoots) {
   const service = await legacy.client.get(kinds.service, inGarden("gardener-apiserver"));
   assert.deepEqual([service.spec.selector.release, service.spec.ports[0].port], ["controlplane", 443]);
   assert.equal(rehearsal.overlapped, false);
+}
+
+export function assertHoldsNoKey({ setting }, text) {
+  const { ca, frontProxyCa, serviceAccountKey, kubeEncryption } = setting.keys;
+  for (const key of [ca.key, frontProxyCa.key, serviceAccountKey]) {
+    for (const piece of [key.split("\n")[10], btoa(key).slice(800, 860)]) assert.ok(!text.includes(piece));
+  }
+  for (const piece of [kubeEncryption.secret, btoa(kubeEncryption.secret), "PRIVATE KEY"])
+    assert.ok(!text.includes(piece));
 }

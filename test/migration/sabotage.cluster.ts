@@ -18,6 +18,14 @@ describeWithShared("the verification, when a mistake is made after the preflight
   });
   afterEach(() => rehearsal?.stop());
 
+  const label = (names, suffix) =>
+    Promise.all(
+      names.map((name) => {
+        const patch = { metadata: { labels: { "secrets-manager-use-data-for-name": name + suffix } } };
+        return rehearsal.runtime.client.mergePatch(kinds.secret, inGarden(`shootwright-import-${name}`), patch);
+      }),
+    );
+
   async function failedChecks() {
     const error = await apply(rehearsal, [steps.restoreStep, steps.verificationStep]).then(assert.fail, (each) => each);
     assert.match(error.message, /^Verification FAILED/);
@@ -48,13 +56,6 @@ describeWithShared("the verification, when a mistake is made after the preflight
   });
 
   it("catches keys that the operator made anew because their labels were mistyped", async () => {
-    const label = (names, suffix) =>
-      Promise.all(
-        names.map((name) => {
-          const patch = { metadata: { labels: { "secrets-manager-use-data-for-name": name + suffix } } };
-          return rehearsal.runtime.client.mergePatch(kinds.secret, inGarden(`shootwright-import-${name}`), patch);
-        }),
-      );
     await apply(rehearsal, [steps.preparationStep, steps.cutOverStep]);
     await label(["ca"], "s");
     await assert.rejects(apply(rehearsal, [steps.restoreStep]), /the import Secret of ca was changed/);
@@ -71,5 +72,12 @@ describeWithShared("the verification, when a mistake is made after the preflight
         "secrets",
       ],
     );
+  });
+
+  it("catches a new CA at once, without waiting for a gateway that will never be trusted", async () => {
+    await apply(rehearsal, [steps.preparationStep, steps.cutOverStep]);
+    rehearsal.newSide.sabotage = () => label(["ca", "ca-client"], "s");
+    const failed = (await failedChecks()).map((line) => line.split(":")[0]);
+    assert.deepEqual(failed.slice(0, 3), ["ca", "ca-client", "the old client certificate and the old CA"]);
   });
 });

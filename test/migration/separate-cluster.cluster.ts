@@ -22,7 +22,7 @@ describeWithShared("a druid ETCD moves to another cluster, in runs that die afte
 
   /** A write that was made before does not end a run again, or a step of several writes would never finish. */
   async function dieAfterWrites(clusters) {
-    for (const name of ["legacy", "runtime"]) {
+    for (const name of ["legacy", "runtime", "soil"]) {
       const client = await clusters.client(name);
       const request = client.request.bind(client);
       client.request = async (method, url, body, ...rest) => {

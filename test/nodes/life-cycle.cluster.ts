@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { writeFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { kinds } from "../../cluster/kinds";
+import { poolHashesStep } from "../../provider/nodes/pool-hashes";
 import { eventually } from "../../sandbox/eventually";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startSeed } from "../../sandbox/seed/seed";
@@ -226,7 +228,32 @@ describe("an owned shoot through the real engine, behind a provider's webhook", 
     seed.extension.recover();
   });
 
-  it("destroys every config, those that never got ready too, and keeps the pool-hashes secret", async () => {
+  it("does not write pool hashes over a secret that changed since the plan read it", async () => {
+    const [before, { metadata }] = [await view.hashes(), await view.secret(hashesName)];
+    await seed.client.mergePatch(kinds.secret, metadata, { metadata: { annotations: { touched: "since" } } });
+    const context = { clusters: { client: async () => seed.client, source: async () => seed.client } };
+    const wanted = { cluster: "renamed", namespace: view.namespace, pools: "pools: []\n" };
+    for (const basedOn of [metadata.resourceVersion, undefined]) {
+      await assert.rejects(
+        poolHashesStep.apply({ ...wanted, basedOn }, context),
+        /changed after the keys were computed/,
+      );
+    }
+    assert.equal(await view.hashes(), before);
+  });
+
+  it("spares under destroy the configs that a Machine uses, and not those that never got ready", async () => {
+    const used = (await view.names()).filter((name) => name.includes("-cpu-"));
+    const key = used[0].replace(/-init$/, "");
+    machine = await addMachine(seed.client, { namespace: view.namespace, pool: "cpu", key });
+    const state = stack.readState();
+    await stack.destroy();
+    assert.deepEqual(await view.names(), [`${key}-init`, `${key}-original`]);
+    await seed.client.delete(kinds.machine, view.ref(machine));
+    writeFileSync(stack.stateFile, state);
+  });
+
+  it("destroys every config once no Machine is left, and keeps the pool-hashes secret", async () => {
     await stack.destroy();
     assert.deepEqual(await view.names(), []);
     assert.equal(await view.resource(), undefined);

@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { checkout } from "../../sandbox/folders";
+import { startProcess } from "../../sandbox/processes";
+
+describe("the examples of npm start", function () {
+  this.timeout(240_000);
+  const shown = {
+    "seed-move": /The keys are the same/,
+    credentials: /stale/,
+    "dual-stack": /dual-stack/,
+    operator: /upgrade from 1\.\d+\.\d+ to /,
+    migration: /Verification passed.*Downtime: \d.*the retirement deletes:/s,
+  };
+
+  for (const [name, pattern] of Object.entries(shown)) {
+    it(`plays ${name}`, async () => {
+      const args = ["scripts/run.js", "sandbox/start.ts", name];
+      const { status, output } = await startProcess(process.execPath, args, { cwd: checkout }).done;
+      assert.equal(status, 0, output);
+      assert.match(output, pattern);
+    });
+  }
+});
