@@ -36,18 +36,12 @@ export async function readRollbackConsent(
   migration: Migration,
   { record, garden }: Position,
 ): Promise<Consent | undefined> {
-  const known = rollbackConsent(record, false);
+  const known = rollbackConsent(record);
   if (known || !garden || record?.rollback || !migration.clusters.kubeconfig(migration.cluster)) return known;
-  // Someone may have moved DNS by hand. A garden that we cannot reach has had no gardenlet either.
   const seeds = await seen(
     readGatewayAccess(migration).then((access) => GardenClient.with("new garden", access, readSeeds)),
   );
-  const stoppedAt = Date.parse(record?.cutOver?.sealedAt ?? "");
-  const beats = ([name, { heartbeat }]: [string, { heartbeat: string }]): boolean => {
-    const before = record?.verified?.heartbeats[name];
-    return Date.parse(heartbeat) > stoppedAt || (before !== undefined && heartbeat !== before);
-  };
-  return rollbackConsent(record, "value" in seeds && Object.entries(seeds.value).some(beats));
+  return rollbackConsent(record, seeds);
 }
 
 export interface RollbackState extends Position {

@@ -4,6 +4,7 @@ export const gardenCodes = {
   "second-garden": "There would be two Gardens, in the files or through a rename",
   "garden-origin-missing": "The cluster has no Garden, and neither `new` nor `migrateFrom` is set",
   "garden-new-beside-legacy": "`new` is set, but a cluster has a legacy control plane whose data would be left behind",
+  "garden-new-unchecked": "`new` is set, but a cluster that may have a legacy control plane cannot be read",
   "garden-new-unneeded": "The Garden exists, so `new` has done its work",
   "garden-deleting": "The Garden is being deleted",
   "garden-gitops-managed": "Flux or Argo CD manages an object, and would undo the stack's writes",

@@ -32,14 +32,26 @@ function creation({ section, live }: GardenInputs): Problem[] {
     return [{ code: "garden-origin-missing", path, message, fix }];
   }
   // What the resource manager has written belongs to an operator.
-  return live.apiServers
+  const legacy = live.apiServers
     .filter(({ deployment }) => !deployment.metadata.annotations?.["resources.gardener.cloud/origin"])
-    .map(({ cluster, deployment }) => ({
-      code: "garden-new-beside-legacy",
+    .map(
+      ({ cluster, deployment }): Problem => ({
+        code: "garden-new-beside-legacy",
+        path,
+        message: `cluster ${cluster} has a legacy control plane (${objectLabel(deployment)}), whose data would be left behind`,
+        fix: `Replace new with migrateFrom: {cluster: ${cluster}}.`,
+      }),
+    );
+  // Nothing is created from a snapshot, and a check without cluster access can read no seed.
+  const unread = Object.keys(live.fromSnapshot ? {} : live.unreadable).map(
+    (cluster): Problem => ({
+      code: "garden-new-unchecked",
       path,
-      message: `cluster ${cluster} has a legacy control plane (${objectLabel(deployment)}), whose data would be left behind`,
-      fix: `Replace new with migrateFrom: {cluster: ${cluster}}.`,
-    }));
+      message: `cluster ${cluster} cannot be read, so it may have a legacy control plane`,
+      fix: `Mend the access to ${cluster}, or leave it out of the landscape file until the Garden exists.`,
+    }),
+  );
+  return [...legacy, ...unread];
 }
 
 /** The preview lists an adopted object as created, and so cannot show these two itself. */

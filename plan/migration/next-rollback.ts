@@ -2,6 +2,8 @@ import { type CutOverRecord, type MigrationRecord, type Role, roles } from "../.
 import { type Consent, consentTo } from "../consent";
 import { act, type Decision, done, note, refuse, wait } from "./decision";
 import type { LegacyWorkloads } from "./next-cut-over";
+import type { SeedState } from "./next-switch";
+import type { Seen } from "./verification";
 import { type Stop, stopping, type Workload } from "./workload";
 
 /** What the operator runs. It counts from when a Garden may have been created. */
@@ -41,12 +43,32 @@ type Next = Decision<RollbackAction>;
 
 const pastReturn = "the legacy control plane is being retired, or was, so there is nothing to roll back to";
 
-/** What a rollback must be allowed to lose. `inUse`: a gardenlet has reached the new garden ahead of the switch. */
-export function rollbackConsent(record: MigrationRecord | undefined, inUse: boolean): Consent | undefined {
-  if (!record?.cutOver || record.rollback || !(record.switch || inUse)) return undefined;
-  const { startedAt } = record.cutOver;
-  const reason = `clients have used the new garden. A rollback loses all that was written there since ${startedAt}`;
-  return consentTo("rollback", "garden", reason, [record.id, startedAt]);
+/**
+ * What a rollback must be allowed to lose. `seeds` are the new garden's, if it was asked: someone may have moved DNS
+ * by hand ahead of the switch.
+ */
+export function rollbackConsent(
+  record: MigrationRecord | undefined,
+  seeds?: Seen<Readonly<Record<string, SeedState>>>,
+): Consent | undefined {
+  if (!record?.cutOver || record.rollback) return undefined;
+  const { startedAt, sealedAt = "" } = record.cutOver;
+  const beats = ([name, { heartbeat }]: [string, SeedState]): boolean => {
+    const before = record.verified?.heartbeats[name];
+    return Date.parse(heartbeat) > Date.parse(sealedAt) || (before !== undefined && heartbeat !== before);
+  };
+  const asking = (why: string): Consent =>
+    consentTo("rollback", "garden", `${why}. A rollback loses all that was written there since ${startedAt}`, [
+      record.id,
+      startedAt,
+    ]);
+  if (record.switch || (seeds && "value" in seeds && Object.entries(seeds.value).some(beats))) {
+    return asking("clients have used the new garden");
+  }
+  // A garden that never passed the verification is not known to have served anyone.
+  return seeds && "fault" in seeds && record.verified
+    ? asking("the new garden cannot be asked whether clients have used it")
+    : undefined;
 }
 
 /** The next step back. Nothing of the legacy side starts until all of the new side is seen to be stopped. */

@@ -35,7 +35,7 @@ export function nextSwitch(facts: SwitchFacts): Decision<SwitchAction> {
   const progress = record.switch;
   if (!progress) return note("begin the switch", { ...record, switch: { startedAt: now } });
   if (!progress.seedsBackAt) {
-    if (facts.lacksDns) return act("let the operator write the DNS records", { type: "addDns" });
+    if (facts.lacksDns) return act("have the DNS records written", { type: "addDns" });
     const [cluster] = facts.unmovedGardenlets;
     if (cluster) return act(`give the gardenlet of ${cluster} the new address`, { type: "moveGardenlet", cluster });
     const away = seedsAway(record.verified.heartbeats, facts);

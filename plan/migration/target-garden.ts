@@ -27,6 +27,7 @@ export type TargetGarden = z.infer<typeof targetGardenSchema>;
 
 const kubeApiServerPath = ["spec", "virtualCluster", "kubernetes", "kubeAPIServer"];
 const gardenerApiServerPath = ["spec", "virtualCluster", "gardener", "gardenerAPIServer"];
+const loadBalancerAnnotationsPath = ["spec", "runtimeCluster", "settings", "loadBalancerServices", "annotations"];
 const backupPath = gardenPaths.backup;
 
 export function targetGardenOf(garden: KubeObject, gardenerVersion: string): TargetGarden {
@@ -54,7 +55,7 @@ export function targetGardenOf(garden: KubeObject, gardenerVersion: string): Tar
       "kube-apiserver": provider(kubeApiServerPath),
       "gardener-apiserver": provider(gardenerApiServerPath),
     },
-    hasDns: valueAt(garden, ["spec", "dns"]) !== undefined,
+    hasDns: writesDns(garden),
     ...(isMapping(valueAt(garden, backupPath)) && {
       backup: {
         provider: text(...backupPath, "provider"),
@@ -78,6 +79,21 @@ export function heldBack(garden: KubeObject, { dns }: { readonly dns: boolean })
   const copy = structuredClone(garden);
   const controlPlane = valueAt(copy, gardenPaths.highAvailability.slice(0, -1));
   if (isMapping(controlPlane)) delete controlPlane.highAvailability;
-  if (!dns && isMapping(copy.spec)) delete copy.spec.dns;
+  if (dns) return copy;
+  if (isMapping(copy.spec)) delete copy.spec.dns;
+  const annotations = valueAt(copy, loadBalancerAnnotationsPath);
+  if (isMapping(annotations)) for (const name of dnsAnnotations(copy)) delete annotations[name];
   return copy;
+}
+
+/** Whether this Garden gets DNS records written, by the operator or by a controller that watches the gateway. */
+export function writesDns(garden: KubeObject | undefined): boolean {
+  return valueAt(garden, ["spec", "dns"]) !== undefined || dnsAnnotations(garden).length > 0;
+}
+
+/** Those of external-dns and of Gardener's dns-controller-manager. */
+function dnsAnnotations(garden: KubeObject | undefined): string[] {
+  return Object.keys(valueAt(garden, loadBalancerAnnotationsPath) ?? {}).filter((name) =>
+    /^(external-dns(\.alpha)?\.kubernetes\.io|dns\.gardener\.cloud)\//.test(name),
+  );
 }

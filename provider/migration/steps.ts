@@ -2,11 +2,10 @@ import { z } from "zod";
 import { readGatewayAddress } from "../../cluster/garden/gateway";
 import { readPosition } from "../../cluster/migration/read-state";
 import { readRecord, type StoredRecord } from "../../cluster/migration/record-store";
-import { valueAt } from "../../config/document";
 import { kubeObjectSchema } from "../../config/kube-object";
 import { dnsRecords } from "../../plan/garden/dns-records";
 import { downtimeOf } from "../../plan/migration/outlook";
-import { heldBack } from "../../plan/migration/target-garden";
+import { heldBack, writesDns } from "../../plan/migration/target-garden";
 import { applyGarden, type GardenObjectInputs, gardenObjectStep } from "../garden/garden-object";
 import type { AnyStep, Step, StepContext } from "../step";
 import { cutOver } from "./cut-over";
@@ -73,11 +72,7 @@ async function restoreTarget(
 ): Promise<GardenObjectInputs | undefined> {
   const { record, garden } = await readPosition(await clusters.source(inputs.cluster));
   if (record?.switch?.finishedAt) return undefined;
-  return gardenInputs(
-    inputs,
-    record?.switch !== undefined && valueAt(garden, ["spec", "dns"]) !== undefined,
-    !record?.verified,
-  );
+  return gardenInputs(inputs, record?.switch !== undefined && writesDns(garden), !record?.verified);
 }
 
 const gardenGuards = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;

@@ -4,10 +4,10 @@ import { readSeeds } from "../../cluster/migration/garden-content";
 import { type Gardenlet, moveGardenlet, readGardenlets } from "../../cluster/migration/gardenlets";
 import { readLabelledSecrets } from "../../cluster/migration/read-preflight";
 import { type Position, readPosition } from "../../cluster/migration/read-state";
-import { valueAt } from "../../config/document";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { importLabel, importSecretName } from "../../plan/migration/import-secrets";
 import { nextSwitch, type SwitchAction, type SwitchFacts } from "../../plan/migration/next-switch";
+import { writesDns } from "../../plan/migration/target-garden";
 import type { Phase, Run } from "./phase";
 
 interface SwitchState extends Position {
@@ -24,7 +24,7 @@ async function read(run: Run): Promise<SwitchState> {
   const facts = {
     now: new Date().toISOString(),
     record,
-    lacksDns: run.target.hasDns && valueAt(garden, ["spec", "dns"]) === undefined,
+    lacksDns: run.target.hasDns && !writesDns(garden),
     unmovedGardenlets: gardenlets.filter(({ arrived }) => !arrived).map(({ entry }) => entry.cluster),
     seeds: moving ? await GardenClient.with("new garden", await readGatewayAccess(run), readSeeds) : undefined,
     mayBeMissing: run.from.mayBeMissing,
@@ -35,7 +35,7 @@ async function read(run: Run): Promise<SwitchState> {
   return { ...position, facts, gardenlets };
 }
 
-/** `addDns` writes the Garden with `spec.dns`, and waits until it is ready. */
+/** `addDns` writes the Garden with its DNS settings, and waits until it is ready. */
 export function switchOver(addDns: () => Promise<unknown>): Phase<SwitchState, SwitchAction> {
   return {
     subject: "the switch",

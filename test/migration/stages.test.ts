@@ -3,9 +3,11 @@ import { readLeftovers } from "../../cluster/migration/read-leftovers";
 import { parseSnapshot } from "../../cluster/snapshot-source";
 import { roles } from "../../config/migration-record";
 import { mayRetire } from "../../plan/migration/next-retirement";
+import { rollbackConsent } from "../../plan/migration/next-rollback";
 import { nextSwitch } from "../../plan/migration/next-switch";
+import { heldBack, writesDns } from "../../plan/migration/target-garden";
 import { listOf } from "../cli/run-cli";
-import { planGarden } from "../garden/garden-case";
+import { edited, planGarden } from "../garden/garden-case";
 import { exampleGarden, planMigration, recordMap } from "./legacy-case";
 
 const at = "2026-01-01T00:00:00.000Z";
@@ -129,7 +131,39 @@ describe("the stage of a migration", () => {
   });
 });
 
+describe("the Garden that a snapshot is restored into", () => {
+  const path = "spec.runtimeCluster.settings";
+  const withAnnotations = (annotations) => edited(exampleGarden, { [path]: { loadBalancerServices: { annotations } } });
+  const other = { "service.beta.kubernetes.io/aws-load-balancer-type": "nlb" };
+
+  for (const name of ["external-dns.alpha.kubernetes.io/hostname", "dns.gardener.cloud/dnsnames"]) {
+    it(`gets ${name} only at the switch`, () => {
+      const { dns: _, ...spec } = withAnnotations({ ...other, [name]: "api.example.org" }).spec;
+      const [restored, switching] = [false, true].map((dns) => heldBack({ ...exampleGarden, spec }, { dns }));
+      assert.deepEqual(restored.spec.runtimeCluster.settings.loadBalancerServices.annotations, other);
+      assert.deepEqual([restored, switching].map(writesDns), [false, true]);
+    });
+  }
+});
+
 describe("a rollback", () => {
+  const beating = (heartbeat) => ({ value: { soil: { gardenletReady: true, heartbeat } } });
+  const silent = { fault: "no answer" };
+  const consents = [
+    ["no consent while every heartbeat is the restored one", { verified }, beating("before"), undefined],
+    ["consent after a new heartbeat", { verified }, beating("after"), /have used/],
+    ["consent after a heartbeat ahead of the verification", {}, beating("2026-01-01T00:00:01Z"), /have used/],
+    ["consent when a verified garden is silent", { verified }, silent, /cannot be asked/],
+    ["no consent for a garden that never served", {}, silent, undefined],
+  ];
+  for (const [what, progress, seeds, reason] of consents) {
+    it(`needs ${what}`, () => {
+      const consent = rollbackConsent({ id: "abc", cutOver, ...progress }, seeds);
+      if (reason) assert.match(consent.reason, reason);
+      else assert.equal(consent, undefined);
+    });
+  }
+
   it("needs neither the chart nor the Extensions' files", async () => {
     const plan = (rollback) =>
       planGarden({
