@@ -20,9 +20,10 @@ const resourcesSchema = z.object({
 /** What an API server or a controller makes by itself, or what points at a process of the run. */
 const transient =
   /^(events|leases|endpoint|componentstatuses|apiservices|flowschemas|prioritylevel|ipaddresses|servicecidrs|controllerrevisions|mutating|validating)/;
+const privateKeys = ["id_rsa", "ca.key", "secret", "kubeconfig", "json.gz"];
 const etcdNames: Readonly<Record<string, string>> = { services: "services/specs", nodes: "minions" };
 
-/** Everything in a cluster, but for private SSH keys, which no plan reads. */
+/** Everything in a cluster, but for private keys, which no plan of a finished example reads. */
 export async function dumpCluster(client: KubeClient): Promise<StoredObject[]> {
   const crds = (await listAll(client, kinds.customResourceDefinition)).map(({ metadata }) => metadata.name);
   const { groups } = groupsSchema.parse(await client.request("GET", "/apis"));
@@ -51,7 +52,9 @@ function isBuiltIn({ metadata: { name, namespace = "", labels } }: KubeObject): 
 }
 
 function cleaned({ metadata: { resourceVersion: _, ...metadata }, ...object }: KubeObject): KubeObject {
-  return { ...object, metadata, ...(isMapping(object.data) && { data: { ...object.data, id_rsa: undefined } }) };
+  if (object.kind !== "Secret" || !isMapping(object.data)) return { ...object, metadata };
+  const data = Object.fromEntries(Object.entries(object.data).filter(([key]) => !privateKeys.includes(key)));
+  return { ...object, metadata, data };
 }
 
 /** An API server without controllers. The objects go straight into etcd, the only way to keep their UIDs and generations. */

@@ -34,7 +34,7 @@ async function store(workspace: Workspace, target: string): Promise<void> {
   mkdirSync(target, { recursive: true });
   cpSync(landscapes, path.join(target, "landscapes"), {
     recursive: true,
-    filter: (source) => !/(\.kubeconfig|snapshot\.yaml|offline\.yaml)$/.test(source),
+    filter: (source) => !/(\.kubeconfig|snapshot\.yaml|offline\.yaml|\.enc)$/.test(source),
   });
 
   // The test puts the landscape files into the project's folder.
