@@ -1,14 +1,12 @@
 import { type Command, Option } from "commander";
 import type { ForecastOptions } from "./forecast-options";
 import { forecastSeeds } from "./forecast-seeds";
+import { landscapeForecast } from "./on-demand";
 import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
 import { addSnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
-
-/** Loaded on demand, since a forecast from files needs none of the landscape's sections. */
-const landscapeForecast = (): typeof import("./forecast-landscape") => require("./forecast-landscape");
 
 const examples = `
 Examples:

@@ -1,12 +1,8 @@
 import type { Command } from "commander";
+import { landscapeReports } from "./on-demand";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { addSnapshotOptions, type SnapshotOptions } from "./snapshot/options";
 import type { Terminal } from "./terminal";
-
-/** Loaded on demand: a forecast from files needs none of the landscape's sections. */
-export const landscapeReports = (): typeof import("./landscape-reports") => require("./landscape-reports");
-
-export const landscapeOpener = (): typeof import("./with-landscape") => require("./with-landscape");
 
 const examples = `
 Examples:

@@ -1,0 +1,7 @@
+// A forecast from files needs none of the landscape's sections, so commands load these only when they run.
+
+export const landscapeForecast = (): typeof import("./forecast-landscape") => require("./forecast-landscape");
+
+export const landscapeReports = (): typeof import("./landscape-reports") => require("./landscape-reports");
+
+export const landscapeOpener = (): typeof import("./with-landscape") => require("./with-landscape");
