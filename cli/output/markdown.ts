@@ -5,7 +5,7 @@ import type { Report } from "./report";
 import { nodeCount, type RowGroup, rowGroups } from "./rows";
 import { summaryOf } from "./summary";
 import { approvalLines } from "./text";
-import { counted, printable, valuesOf } from "./wording";
+import { counted, paragraphs, printable, valuesOf } from "./wording";
 
 /** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
 const budgets = { table: 34_000, findings: 12_000, rest: 8_000, approvals: 6_000 };
@@ -94,8 +94,5 @@ export function reportMarkdown(report: Report, { all = false }: { readonly all?:
     fit(findings.map(findingItem), budgets.findings, (count) => `- ... and ${counted(count, "more finding")}`),
     approvals.length > 0 ? block(approvals, budgets.approvals) : [],
   ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join("\n")}\n`)
-    .join("\n");
+  return paragraphs(blocks);
 }

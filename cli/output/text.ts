@@ -5,7 +5,7 @@ import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { nodeCount, type Row, rowGroups } from "./rows";
 import { summaryOf } from "./summary";
-import { counted, printable, valuesOf } from "./wording";
+import { counted, paragraphs, printable, valuesOf } from "./wording";
 
 export interface TextOptions {
   /** @default false */
@@ -128,8 +128,5 @@ export function reportText(report: Report, options: TextOptions = {}): string {
   const others = report.findings.filter((finding) => !isError(finding));
   const notices = findingLines(options.all ? others : foldNotices(others), options);
   const blocks = [forecastLines(report, options), rest, notices, approvalLines(report, options)];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join("\n")}\n`)
-    .join("\n");
+  return paragraphs(blocks);
 }
