@@ -2,6 +2,7 @@ import { readSeed } from "../cluster/read-seed";
 import type { Checked, Finding } from "../config/finding";
 import { FindingsError } from "../config/findings-error";
 import type { LandscapeSpec } from "../config/landscape";
+import { hasOwnedShoots } from "../config/seed";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../plan/landscape-gate";
 import { joinForecasts } from "../plan/rolls/forecast";
@@ -37,7 +38,7 @@ function refuse({ landscape }: PlanContext, path: readonly PropertyKey[], findin
 /** The seeds' live state alone, for manifests from the command line. */
 async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
   const { seeds } = context.landscape.spec;
-  const owned = seeds.findIndex(({ shoots }) => shoots.some(({ owner }) => owner === "stack"));
+  const owned = seeds.findIndex(hasOwnedShoots);
   if (owned >= 0) {
     refuse(context, ["seeds", owned, "shoots"], {
       code: "manifests-beside-owned",

@@ -80,3 +80,7 @@ export const seedSchema = z.strictObject({
 
 export type Seed = z.infer<typeof seedSchema>;
 export type ShootGroup = z.infer<typeof shootGroupSchema>;
+
+export function hasOwnedShoots({ shoots }: Seed): boolean {
+  return shoots.some(({ owner }) => owner === "stack");
+}

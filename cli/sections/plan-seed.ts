@@ -5,7 +5,7 @@ import { readShootState } from "../../cluster/nodes/read-shoot-state";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import { readSeed } from "../../cluster/read-seed";
-import type { Seed } from "../../config/seed";
+import { hasOwnedShoots, type Seed } from "../../config/seed";
 import type { Consent } from "../../plan/consent";
 import { ownerLabels } from "../../plan/node-config/marks";
 import { planHandBack, planShootNodes, type ShootInput } from "../../plan/node-config/plan-shoot-nodes";
@@ -61,7 +61,7 @@ async function readAndPlan(
     .flatMap((other) => other.shoots)
     .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);
   const complete = all.every((other) => other.complete);
-  const mayHideOwned = !manifests.complete && seed.shoots.some(({ owner }) => owner === "stack");
+  const mayHideOwned = !manifests.complete && hasOwnedShoots(seed);
   const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete, mayHideOwned });
   const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
   const plans = await Promise.all([
@@ -93,7 +93,7 @@ async function readMarkedNamespaces(source: ObjectSource, seed: Seed): Promise<S
       namespaces.add(metadata.namespace ?? "");
     }
   } catch (error) {
-    if (!hasStatus(error, 403) || seed.shoots.some(({ owner }) => owner === "stack")) throw error;
+    if (!hasStatus(error, 403) || hasOwnedShoots(seed)) throw error;
   }
   return namespaces;
 }

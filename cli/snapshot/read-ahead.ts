@@ -6,6 +6,7 @@ import { readHostFamilies } from "../../cluster/networks/read-host-families";
 import { publicSecretNames } from "../../cluster/nodes/public-keys";
 import { type ListQuery, listAll, type ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
+import { hasOwnedShoots } from "../../config/seed";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import type { PlanContext } from "../sections/section";
@@ -38,7 +39,7 @@ const forGarden: Reading[1][] = [
  */
 export async function readAhead({ landscape, clusters }: PlanContext): Promise<void> {
   const { seeds, networks, garden } = landscape.spec;
-  const owning = seeds.filter(({ shoots }) => shoots.some(({ owner }) => owner === "stack"));
+  const owning = seeds.filter(hasOwnedShoots);
   const readings = [
     ...owning.flatMap(({ cluster }) => forOwnedShoots.map((read): Reading => [cluster, read])),
     ...networks.map(({ cluster }): Reading => [cluster, readHostFamilies]),
