@@ -2,9 +2,12 @@ import type { ObjectRef } from "../config/kube-object";
 import type { Kind } from "./kinds";
 import type { ListQuery } from "./object-source";
 
+export function groupVersionUrl(apiVersion: string): string {
+  return `${apiVersion.includes("/") ? "/apis" : "/api"}/${apiVersion}`;
+}
+
 function collectionPath({ apiVersion, plural }: Kind, namespace: string | undefined): string {
-  const root = apiVersion.includes("/") ? "/apis" : "/api";
-  return `${root}/${apiVersion}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
+  return `${groupVersionUrl(apiVersion)}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
 }
 
 export function objectUrl(kind: Kind, { namespace, name }: ObjectRef): string {

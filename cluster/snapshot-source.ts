@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, isMapping, parseDocument } from "../config/document";
 import type { Checked, Finding } from "../config/finding";
-import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../config/kube-object";
+import { type KubeObject, kubeObjectSchema, type ObjectRef, objectLabel } from "../config/kube-object";
 import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
 import { readText } from "../config/read-documents";
 import { base64 } from "../config/secret-data";
@@ -94,7 +94,7 @@ function givenTwice(earlier: Entry, { object, document }: Entry): Finding {
   return {
     code: "duplicate-object",
     severity: "error",
-    subject: `${object.kind} ${objectPath(object.metadata)}`,
+    subject: objectLabel(object),
     message: `the snapshot holds it twice, with different content (also at ${file}:${line})`,
     fix: "Take the snapshot again, from one cluster.",
     location: document.locate([]),

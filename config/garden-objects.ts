@@ -3,7 +3,7 @@ import { type Document, isMapping, parseDocument } from "./document";
 import { optional, text, textMap } from "./fields";
 import { type Checked, type Finding, isError } from "./finding";
 import type { FindingCode } from "./finding-codes/catalogue";
-import { type KubeObject, objectPath } from "./kube-object";
+import { type KubeObject, objectLabel } from "./kube-object";
 import { withoutNulls } from "./without-nulls";
 
 /** An object as the stack would write it, with the text that it came from. */
@@ -88,10 +88,6 @@ function scoped({ object, document }: WantedObject): WantedObject {
   const { namespace = "garden", ...metadata } = object.metadata;
   const inScope = object.apiVersion === operatorGroup ? metadata : { ...metadata, namespace };
   return { object: { ...object, metadata: inScope }, document };
-}
-
-export function objectLabel({ kind, metadata }: Pick<KubeObject, "kind" | "metadata">): string {
-  return `${kind} ${objectPath(metadata)}`;
 }
 
 export function repeatedObjects(objects: readonly WantedObject[]): Finding[] {

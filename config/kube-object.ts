@@ -35,3 +35,8 @@ export interface ObjectRef {
 export function objectPath({ namespace, name }: ObjectRef): string {
   return namespace ? `${namespace}/${name}` : name;
 }
+
+/** As messages name it: `Secret garden/ca`. */
+export function objectLabel({ kind, metadata }: Pick<KubeObject, "kind" | "metadata">): string {
+  return `${kind} ${objectPath(metadata)}`;
+}

@@ -3,7 +3,7 @@ import { USER_DATA_KEY } from "../../config/credentials";
 import { documentOf, parseDocument } from "../../config/document";
 import { optional, text, textMap } from "../../config/fields";
 import type { Finding } from "../../config/finding";
-import { type KubeObject, type ObjectRef, objectPath } from "../../config/kube-object";
+import { type KubeObject, type ObjectRef, objectLabel, objectPath } from "../../config/kube-object";
 import { valuesByKey } from "../../gardener/key-order";
 import type { ClassSecret, SecretData, ShootCredentials, SourceSecret } from "../../plan/credentials/live-credentials";
 import { kinds } from "../kinds";
@@ -149,7 +149,7 @@ function parse<T>(
   draft: Draft | undefined,
 ): T | undefined {
   const document = (seed instanceof SnapshotSource && seed.documentOf(object)) || documentOf(seed.label, object);
-  const { value, findings } = parseDocument(document, schema, `${object.kind} ${objectPath(object.metadata)}`);
+  const { value, findings } = parseDocument(document, schema, objectLabel(object));
   draft?.faults.push(...findings);
   return value;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isMapping } from "../../config/document";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
 import { hasStatus } from "../api-error";
-import { objectUrl } from "../api-urls";
+import { groupVersionUrl, objectUrl } from "../api-urls";
 import { fieldManager } from "../field-manager";
 import type { Kind } from "../kinds";
 import type { KubeClient } from "../kube-client";
@@ -77,7 +77,7 @@ async function discover(
   kind: string,
 ): Promise<(Kind & { namespaced: boolean }) | undefined> {
   try {
-    const list = await client.request("GET", `${apiVersion.includes("/") ? "/apis" : "/api"}/${apiVersion}`);
+    const list = await client.request("GET", groupVersionUrl(apiVersion));
     const found = resourceListSchema
       .parse(list)
       .resources.find((each) => each.kind === kind && !each.name.includes("/"));

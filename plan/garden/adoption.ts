@@ -1,7 +1,6 @@
 import type { Finding } from "../../config/finding";
 import { fieldAt, fieldsAt } from "../../config/garden-facts";
-import { objectLabel } from "../../config/garden-objects";
-import type { KubeObject, ObjectRef } from "../../config/kube-object";
+import { type KubeObject, type ObjectRef, objectLabel } from "../../config/kube-object";
 import type { HelmRelease, Installation } from "./live-garden";
 
 /** Keeps the name that Helm rendered with, since upstream's chart puts it into the pods' labels. */

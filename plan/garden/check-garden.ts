@@ -1,7 +1,6 @@
 import type { Finding } from "../../config/finding";
 import { fieldAt, gardenPaths } from "../../config/garden-facts";
-import { objectLabel } from "../../config/garden-objects";
-import type { KubeObject } from "../../config/kube-object";
+import { type KubeObject, objectLabel } from "../../config/kube-object";
 import { describeDrift, isOurs } from "./drift";
 import { changedExtension, changedPrimaries, missingExtensions } from "./extension-rules";
 import type { GardenInputs } from "./garden-inputs";

@@ -1,6 +1,5 @@
 import type { Finding } from "../../config/finding";
-import { objectLabel } from "../../config/garden-objects";
-import type { KubeObject } from "../../config/kube-object";
+import { type KubeObject, objectLabel } from "../../config/kube-object";
 import { claimedObjects, gitOpsFindings } from "./adoption";
 import { differingFields, extraFields, isOurs } from "./drift";
 import type { GardenInputs } from "./garden-inputs";

@@ -1,6 +1,7 @@
 import type { FieldPath } from "../../config/document";
 import type { Diagnosis, Finding, Severity } from "../../config/finding";
-import { objectLabel, type WantedObject } from "../../config/garden-objects";
+import type { WantedObject } from "../../config/garden-objects";
+import { objectLabel } from "../../config/kube-object";
 
 /** A finding that does not know its file yet. */
 export interface Problem extends Diagnosis {

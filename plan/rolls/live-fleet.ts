@@ -4,7 +4,7 @@ import { cloudProfileSchema } from "../../config/cloud-profile";
 import { clusterSchema } from "../../config/cluster";
 import { type Document, type FieldPath, parseDocument, subDocument, valueAt } from "../../config/document";
 import type { Finding, Location } from "../../config/finding";
-import { type KubeObject, objectPath } from "../../config/kube-object";
+import { type KubeObject, objectLabel } from "../../config/kube-object";
 import { fromBase64 } from "../../config/secret-data";
 import { KEY_LABEL, machineSchema, POOL_LABEL, type Worker, workerSchema } from "../../config/worker";
 import { sortedJson } from "../../gardener/json-text";
@@ -41,7 +41,7 @@ export class LiveFleetBuilder {
   add(object: KubeObject, locate?: (path: FieldPath) => Location | undefined): void {
     const kind = valueAt(KINDS, [`${object.apiVersion.split("/")[0]}/${object.kind}`]);
     if (kind === undefined || (kind === "Secret" && object.metadata.name !== POOL_HASHES_SECRET)) return;
-    const file = `${object.kind} ${objectPath(object.metadata)}`;
+    const file = objectLabel(object);
     const document: Document = { file, value: object, locate: (path) => locate?.(path) ?? { file } };
     const { name, namespace = "" } = object.metadata;
     if (kind === "Cluster") this.#addCluster(document, name);

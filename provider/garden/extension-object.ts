@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { applyObject } from "../../cluster/garden/field-ownership";
 import { extensionKind } from "../../cluster/garden/kinds";
-import { objectLabel } from "../../config/garden-objects";
-import { kubeObjectSchema } from "../../config/kube-object";
+import { kubeObjectSchema, objectLabel } from "../../config/kube-object";
 import { describeDrift, withDigest } from "../../plan/garden/drift";
 import type { Step } from "../step";
 import { writeWhenAdmitted } from "./write-when-admitted";
