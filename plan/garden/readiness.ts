@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { parseVersion } from "../../gardener/version";
 
@@ -53,15 +52,4 @@ export function observabilityWarning(garden: KubeObject): string | undefined {
 export function lastError(garden: KubeObject): string | undefined {
   const { lastOperation } = statusOf(garden);
   return lastOperation?.state === "Error" || lastOperation?.state === "Failed" ? lastOperation.description : undefined;
-}
-
-/** Undefined once every pod of a Deployment is of its current template and available. */
-export function whyNotRolledOut(deployment: KubeObject): string | undefined {
-  const count = (...path: string[]): number => Number(valueAt(deployment, path) ?? 0);
-  if (count("status", "observedGeneration") < (deployment.metadata.generation ?? 0)) return "its rollout has not begun";
-  const [wanted, updated] = [count("spec", "replicas"), count("status", "updatedReplicas")];
-  if (updated < wanted) return `${updated} of ${wanted} pods are updated`;
-  if (count("status", "replicas") > updated) return "old pods still run";
-  const available = count("status", "availableReplicas");
-  return available < wanted ? `${available} of ${wanted} pods are available` : undefined;
 }

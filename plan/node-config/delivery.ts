@@ -7,8 +7,8 @@ import { sha256 } from "../../gardener/hash";
 import { valuesByKey } from "../../gardener/key-order";
 import { isForDownloader, type KeyUser, keyOf, poolOf, userOf } from "./keys-in-use";
 import { ownerLabels } from "./marks";
-import { writtenAt } from "./readiness";
 import { type AgentRights, agentRoles, bootstrapBindings } from "./shoot-roles";
+import { writtenAt } from "./timestamps";
 
 export const MANAGED_RESOURCE = "shoot-gardener-node-agent";
 /** gardenlet finds the ManagedResource's secrets by this label, and so cleans up ours after a hand-back. */

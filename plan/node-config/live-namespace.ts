@@ -2,7 +2,7 @@ import type { KubeObject } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { poolOf } from "./keys-in-use";
 import { annotation, RECORD_ANNOTATION } from "./marks";
-import { writtenAt } from "./readiness";
+import { writtenAt } from "./timestamps";
 
 /** The part of a secret that nodes get anyway. */
 export interface PublicSecret {

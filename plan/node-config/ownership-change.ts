@@ -1,7 +1,7 @@
 import type { LiveConfig } from "../../config/operating-system-config";
 import { type Consent, consentTo } from "../consent";
 import { isOurs } from "./marks";
-import { writtenAt } from "./readiness";
+import { writtenAt } from "./timestamps";
 
 const cost = "the scripts and units differ, so every kubelet and node agent restarts";
 

@@ -5,9 +5,10 @@ import { type Rewrite, usesSharedToken } from "./cluster-ties";
 import { isForDownloader, keyOf, liveKeyUsers } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
 import { annotation, DIGEST_ANNOTATION } from "./marks";
-import { isMigrated, writtenAt } from "./readiness";
+import { isMigrated } from "./readiness";
 import type { History } from "./shoot-history";
 import type { PoolNodes, ShootNodes } from "./shoot-nodes";
+import { writtenAt } from "./timestamps";
 import { specDigest } from "./wanted-objects";
 
 export interface PoolRewrite extends Rewrite {

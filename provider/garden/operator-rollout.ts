@@ -7,7 +7,7 @@ import { valueAt } from "../../config/document";
 import { fieldAt, fieldsAt } from "../../config/garden-facts";
 import { type KubeObject, stringMap } from "../../config/kube-object";
 import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
-import { whyNotRolledOut } from "../../plan/garden/readiness";
+import { whyNotRolledOut } from "../../plan/garden/rollout";
 import { imageTag, releaseOfTag } from "../../plan/garden/version-rules";
 import type { Step } from "../step";
 

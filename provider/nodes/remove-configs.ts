@@ -4,8 +4,9 @@ import { retryOnConflict } from "../../cluster/retry-on-conflict";
 import { waitFor } from "../../cluster/wait";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { CONFIRMATION_ANNOTATION, RECORD_ANNOTATION, TIMESTAMP_ANNOTATION } from "../../plan/node-config/marks";
-import { extensionError, timestampText } from "../../plan/node-config/readiness";
+import { extensionError } from "../../plan/node-config/readiness";
 import { type StaleAction, staleConfigs } from "../../plan/node-config/stale-configs";
+import { timestampText } from "../../plan/node-config/timestamps";
 import type { StepContext } from "../step";
 import { clusterNow, gardenletAt, type OpenPlace, open, type WaitingPlace } from "./shoot-place";
 

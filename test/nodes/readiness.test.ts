@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readinessOf, timestampText } from "../../plan/node-config/readiness";
+import { readinessOf } from "../../plan/node-config/readiness";
+import { timestampText } from "../../plan/node-config/timestamps";
 
 const written = "2026-01-15T10:00:00.900Z";
 
