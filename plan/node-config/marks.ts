@@ -29,6 +29,13 @@ export function annotation({ metadata }: Marked, key: string): string | undefine
   return metadata.annotations?.[key];
 }
 
+/** Whether the object has all of these labels and annotations. It may have others too. */
+export function hasMarks({ metadata }: Marked, wanted: Marked["metadata"]): boolean {
+  return (["labels", "annotations"] as const).every((field) =>
+    Object.entries(wanted[field] ?? {}).every(([key, value]) => metadata[field]?.[key] === value),
+  );
+}
+
 /** The merge patch that makes an object no longer ours. */
 export const unmarkPatch = {
   metadata: { labels: { [OWNER_LABEL]: null }, annotations: { [RECORD_ANNOTATION]: null, [DIGEST_ANNOTATION]: null } },

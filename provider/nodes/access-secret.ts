@@ -2,6 +2,7 @@ import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import { patchOrCreate } from "../../cluster/patch-or-create";
 import { stringMap } from "../../config/kube-object";
+import { hasMarks } from "../../plan/node-config/marks";
 import type { Step } from "../step";
 import { lookAt, openForWriting, placeSchema } from "./shoot-place";
 
@@ -15,9 +16,7 @@ export const accessSecretStep: Step<z.infer<typeof inputs>> = {
   async shortfall(wanted, context) {
     const live = await lookAt(wanted, context).named(kinds.secret, wanted.name);
     if (!live) return "the secret is missing";
-    const holds = (field: "labels" | "annotations"): boolean =>
-      Object.entries(wanted[field]).every(([key, value]) => live.metadata[field]?.[key] === value);
-    return holds("labels") && holds("annotations") ? undefined : "the secret was edited";
+    return hasMarks(live, wanted) ? undefined : "the secret was edited";
   },
 
   async apply({ cluster, ...metadata }, context) {

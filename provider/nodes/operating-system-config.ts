@@ -3,7 +3,7 @@ import { kinds } from "../../cluster/kinds";
 import { retryOnConflict } from "../../cluster/retry-on-conflict";
 import { type KubeObject, stringMap } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
-import { annotation, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../../plan/node-config/marks";
+import { annotation, hasMarks, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../../plan/node-config/marks";
 import { isMigrated, readinessOf } from "../../plan/node-config/readiness";
 import { joinSpec } from "../../plan/node-config/spec-texts";
 import { timestampText } from "../../plan/node-config/timestamps";
@@ -42,7 +42,7 @@ export const configStep: Step<ConfigInputs> = {
     const live = (await reader.configs()).find(({ metadata }) => metadata.name === target.name);
     if (!live || live.metadata.deletionTimestamp) return "it was deleted";
     if (revisionOf(live) !== outputs.revision) return "its spec was changed by someone else";
-    if (!hasMetadataOf(live, wantedObject(target))) return "its labels or annotations were changed";
+    if (!hasMarks(live, wantedObject(target).metadata)) return "its labels or annotations were changed";
     const readiness = readinessOf(live);
     if (readiness.state !== "ready") return readiness.reason;
     const result = outputs.userDataSecret;
@@ -65,12 +65,6 @@ export const configStep: Step<ConfigInputs> = {
 
 function wantedObject(target: ConfigInputs): KubeObject {
   return configObject(target.namespace, { ...target, spec: joinSpec(target) });
-}
-
-function hasMetadataOf(live: LiveConfig, { metadata }: KubeObject): boolean {
-  return (["labels", "annotations"] as const).every((field) =>
-    Object.entries(metadata[field] ?? {}).every(([key, value]) => live.metadata[field]?.[key] === value),
-  );
 }
 
 /** Writes the config with a request to reconcile it, or to restore it if it is new to this seed or was migrated. */

@@ -1,5 +1,7 @@
 import { kinds } from "../../cluster/kinds";
+import type { NamespaceReader } from "../../cluster/nodes/namespace-reader";
 import { waitFor } from "../../cluster/wait";
+import type { LiveConfig } from "../../config/operating-system-config";
 import { MANAGED_RESOURCE } from "../../plan/node-config/delivery";
 import { hasOwnerLabel, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../../plan/node-config/marks";
 import { extensionError, isMigrated } from "../../plan/node-config/readiness";
@@ -10,21 +12,23 @@ import { staleShortfall } from "./prune";
 import { removeConfigs } from "./remove-configs";
 import { clusterNow, lookAt, open, openForWriting, type WaitingPlace, waitingPlaceSchema } from "./shoot-place";
 
+async function activeConfigs(reader: NamespaceReader): Promise<LiveConfig[]> {
+  return (await reader.configs()).filter((config) => !isMigrated(config));
+}
+
 /** On the old seed, before anything is written on the new: the extension saves its state and lets go of every config. */
 export const migrateStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:Migrate",
   inputs: waitingPlaceSchema,
 
   async shortfall(source, context) {
-    const active = (await lookAt(source, context).configs()).filter((config) => !isMigrated(config));
+    const active = await activeConfigs(lookAt(source, context));
     return active.length > 0 ? `${active.length} configs on ${source.cluster} are not migrated` : undefined;
   },
 
   async apply(source, context) {
     const { reader } = await open(source, context);
-    const active = async (): ReturnType<typeof reader.configs> =>
-      (await reader.configs()).filter((config) => !isMigrated(config));
-    const due = await active();
+    const due = await activeConfigs(reader);
     if (due.length === 0) return {};
     const { client } = await openForWriting(source, context);
     for (const { metadata } of due) {
@@ -38,7 +42,7 @@ export const migrateStep: Step<WaitingPlace> = {
     return waitFor<Outputs>(
       { subject, timeoutSeconds: source.timeoutSeconds, progress: context.progress },
       async () => {
-        const [first] = await active();
+        const [first] = await activeConfigs(reader);
         if (!first) return { done: {} };
         const error = first.status?.lastError;
         return {
