@@ -1,6 +1,7 @@
 import { load } from "js-yaml";
 import { valueAt } from "../../config/document";
 import type { LiveConfig } from "../../config/operating-system-config";
+import { fromBase64 } from "../../config/secret-data";
 import { type Consent, consentTo } from "../consent";
 import { NODE_LOCAL_DNS } from "./content/cluster-dns";
 import type { ShootFacts } from "./content/inputs";
@@ -94,7 +95,7 @@ function fileText(files: unknown, wanted: string | RegExp): string {
   const file = Array.isArray(files) ? files.find((each) => matches(valueAt(each, ["path"]))) : undefined;
   const [encoding, data] = ["encoding", "data"].map((field) => valueAt(file, ["content", "inline", field]));
   if (typeof data !== "string") return "";
-  return encoding === "b64" ? Buffer.from(data, "base64").toString() : encoding ? "" : data;
+  return encoding === "b64" ? fromBase64(data) : encoding ? "" : data;
 }
 
 /** Each on one line, however it was wrapped. */

@@ -1,4 +1,5 @@
 import { type Finding, isError } from "../../../config/finding";
+import { POOL_LABEL } from "../../../config/worker";
 import { nodeLayoutOf } from "../../../gardener/node-layout";
 import { checkFacts } from "./check-facts";
 import { checkPool } from "./check-pool";
@@ -60,7 +61,7 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   }
   if (findings.some(isError)) return { ...none, findings };
   const labels = {
-    "worker.gardener.cloud/pool": input.pool.name,
+    [POOL_LABEL]: input.pool.name,
     ...(layout.has("webhookLabel") && { "provider.extensions.gardener.cloud/mutated-by-controlplane-webhook": "true" }),
   };
   return { provision: { labels, spec: provision }, reconcile: { labels, spec: reconcileSpec(node) }, findings };

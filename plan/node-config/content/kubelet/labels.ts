@@ -1,4 +1,5 @@
 import { nodeLocalDnsEnabled, poolsOf, type Shoot } from "../../../../config/shoot";
+import { KEY_LABEL, POOL_LABEL } from "../../../../config/worker";
 import type { Node } from "../node";
 
 /** What NodeRestriction lets a kubelet set below kubernetes.io and k8s.io, besides its two own domains. */
@@ -35,10 +36,10 @@ function nodeLabels({ shoot, pool, key, layout, runtime }: Node): Record<string,
     "networking.gardener.cloud/node-local-dns-enabled": String(nodeLocalDnsEnabled(shoot)),
     "node.kubernetes.io/role": "node",
     "worker.garden.sapcloud.io/group": pool.name,
-    "worker.gardener.cloud/pool": pool.name,
+    [POOL_LABEL]: pool.name,
     ...(pool.cri && { "worker.gardener.cloud/cri-name": runtime }),
     ...(pool.systemComponents?.allow !== false && { "worker.gardener.cloud/system-components": "true" }),
-    ...(layout.has("secretNameLabel") && { "worker.gardener.cloud/gardener-node-agent-secret-name": key }),
+    ...(layout.has("secretNameLabel") && { [KEY_LABEL]: key }),
     ...(region && { "topology.kubernetes.io/region": region }),
   };
 }
