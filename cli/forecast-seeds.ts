@@ -5,7 +5,7 @@ import type { Manifests, ShootManifest } from "../config/manifests";
 import { readManifests } from "../config/read-manifests";
 import { compareVersions, parseVersion, type Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
-import { type Forecast, joinForecasts, type PoolForecast } from "../plan/rolls/forecast";
+import { type Forecast, failedForecast, joinForecasts, type PoolForecast } from "../plan/rolls/forecast";
 import { forecastFleet } from "../plan/rolls/forecast-fleet";
 import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
 import type { LiveFleet } from "../plan/rolls/inputs";
@@ -96,7 +96,7 @@ export async function forecastSeeds(
   const forecasts = seeds.map((seed): Forecast & { seed: LiveSeed } => {
     const { live, featureGates } = seed;
     const { value: gardenerVersion, findings: notices } = targetVersion(seed);
-    if (!gardenerVersion) return { seed, pools: [], shoots: [], findings: [...live.findings, ...notices] };
+    if (!gardenerVersion) return { seed, ...failedForecast([...live.findings, ...notices]) };
     const input = { live, manifests: pick(seed, manifests), base: pick(seed, base), newShoots };
     const forecast = forecastFleet(input, { ...shared, gardenerVersion, featureGates });
     return { ...forecast, seed, findings: [...forecast.findings, ...notices] };

@@ -1,6 +1,6 @@
 import { type Finding, isError } from "../../config/finding";
 import type { LandscapeGate } from "../../plan/landscape-gate";
-import type { Forecast } from "../../plan/rolls/forecast";
+import { type Forecast, failedForecast } from "../../plan/rolls/forecast";
 import { checkApprovals, type GateResult } from "../../plan/rolls/gate";
 
 /** Everything that a command prints, in any format. */
@@ -16,7 +16,7 @@ export interface Report extends Forecast {
 
 /** The report of a run that could not get as far as a forecast. */
 export function failedReport(findings: readonly Finding[]): Report {
-  return { pools: [], shoots: [], findings, gate: checkApprovals([], []) };
+  return { ...failedForecast(findings), gate: checkApprovals([], []) };
 }
 
 export const exitStatus = { success: 0, failure: 1, unapproved: 2 } as const;

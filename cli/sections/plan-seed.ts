@@ -11,7 +11,7 @@ import { ownerLabels } from "../../plan/node-config/marks";
 import { planHandBack, planShootNodes, type ShootInput } from "../../plan/node-config/plan-shoot-nodes";
 import type { ShootNodes } from "../../plan/node-config/shoot-nodes";
 import { type Matched, sortShoots } from "../../plan/node-config/sort-shoots";
-import { type Forecast, joinForecasts } from "../../plan/rolls/forecast";
+import { type Forecast, failedForecast, joinForecasts } from "../../plan/rolls/forecast";
 import { forecastFleet } from "../../plan/rolls/forecast-fleet";
 import type { Target } from "../../plan/rolls/inputs";
 import type { PlanContext } from "./section";
@@ -37,7 +37,7 @@ export async function planSeed(
     return await readAndPlan(manifests, all, context);
   } catch (error) {
     const findings = readFailure(error, `seed ${seed.cluster}`);
-    return { seed, forecast: { pools: [], shoots: [], findings }, shoots: [], handBack: [], consents: [], lines: [] };
+    return { seed, forecast: failedForecast(findings), shoots: [], handBack: [], consents: [], lines: [] };
   }
 }
 

@@ -6,7 +6,7 @@ import type { ShootGroup } from "../../config/seed";
 import { poolsOf } from "../../config/shoot";
 import { nodeLayoutOf } from "../../gardener/node-layout";
 import type { Consent } from "../consent";
-import type { Forecast } from "../rolls/forecast";
+import { type Forecast, failedForecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
@@ -69,7 +69,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
     ...facts.findings,
     ...(rendered?.findings ?? []),
   ];
-  if (!wanted || findings.some(isError)) return { forecast: { pools: [], shoots: [], findings }, consents: [] };
+  if (!wanted || findings.some(isError)) return { forecast: failedForecast(findings), consents: [] };
   const nodes = shootNodes(input, wanted, rendered?.pools ?? [], target);
   return withEffects(input, { ...forecast, findings }, nodes, history, facts.value);
 }

@@ -4,7 +4,7 @@ import { poolsOf, type Shoot } from "../../config/shoot";
 import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
 import { behaviourOf } from "../../gardener/version-table";
 import { assumedGateWarnings, gateWarnings } from "./feature-gates";
-import type { Forecast, Reason } from "./forecast";
+import { type Forecast, failedForecast, joinForecasts, type Reason } from "./forecast";
 import { forecastShoot } from "./forecast-shoot";
 import type { FleetInput, LiveShoot, Manifest, Target } from "./inputs";
 import { asWitness } from "./live-state";
@@ -15,7 +15,7 @@ import { shootName, viewsOf } from "./pool-view";
 import { profileName } from "./profiles";
 import { reconcile, summaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
-import { failed, wholeShoot } from "./whole-shoot";
+import { wholeShoot } from "./whole-shoot";
 
 /** The forecast for one seed, sorted by shoot. An error in one shoot leaves out that shoot alone. */
 export function forecastFleet({ live, manifests, base = [], newShoots = [] }: FleetInput, target: Target): Forecast {
@@ -33,22 +33,21 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
     if (manifest && otherManifest) return duplicateManifest(manifest, otherManifest);
     if (shoot && otherShoot) return duplicateCluster(shoot, otherShoot);
     if (shoot) return before && !manifest ? deleted(shoot, target) : forecastShoot(shoot, manifest, target, before);
-    if (!manifest) return failed([]);
+    if (!manifest) return failedForecast([]);
     if (!declaredNew.has(name)) return unmatched(manifest, lives);
     return created(manifest, byProfile.get(sharedProfile(manifest.shoot)), target);
   };
 
   const names = [...new Set([...lives.keys(), ...wanted.keys()])].filter((name) => !unreadable.has(name)).sort();
-  const forecasts = names.map(forecastOf);
-  const pools = forecasts.flatMap((forecast) => forecast.pools);
+  const { pools, shoots, findings } = joinForecasts(names.map(forecastOf));
   return {
     pools,
-    shoots: forecasts.flatMap((forecast) => forecast.shoots),
+    shoots,
     findings: [
       ...gateWarnings(target),
       ...assumedGateWarnings(live.shoots, target),
       ...live.findings,
-      ...forecasts.flatMap((forecast) => forecast.findings),
+      ...findings,
       ...standingMoveWarnings(pools, behaviourOf(target.gardenerVersion, target.featureGates)),
     ],
   };
@@ -73,13 +72,13 @@ function duplicateManifest(first: Manifest, second: Manifest): Forecast {
     message: `two manifests describe this Shoot${other}`,
     fix: "Keep one of them.",
   } as const;
-  return failed([manifestFinding(second, problem)]);
+  return failedForecast([manifestFinding(second, problem)]);
 }
 
 function duplicateCluster(first: LiveShoot, second: LiveShoot): Forecast {
   const message = `Clusters ${first.namespace} and ${second.namespace} both hold this Shoot`;
   const subject = shootName(first.shoot);
-  return failed([
+  return failedForecast([
     { code: "duplicate-cluster", severity: "error", subject, message, fix: "Forecast one seed at a time." },
   ]);
 }
@@ -130,7 +129,7 @@ function created(manifest: Manifest, neighbour: LiveShoot | undefined, target: T
   const { value, findings } = reviewManifest(manifest, context);
   if (!value) {
     const onlyUnresolved = !context.profile && findings.every(({ code }) => code === "version-unresolved");
-    return onlyUnresolved ? keyless() : failed(findings);
+    return onlyUnresolved ? keyless() : failedForecast(findings);
   }
   const after = reconcile(viewsOf(value, behaviour), NO_POOL_HASHES, { shoot, namespace: "" }).value ?? [];
   const pools = poolForecasts({ shoot, before: [], after, machines: undefined });

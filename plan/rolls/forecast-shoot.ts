@@ -1,7 +1,7 @@
 import type { Finding } from "../../config/finding";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { behaviourOf } from "../../gardener/version-table";
-import { type Forecast, isDisruptive, type PoolForecast } from "./forecast";
+import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
 import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
@@ -13,7 +13,7 @@ import { shootName, viewsOf } from "./pool-view";
 import { reconcile, summaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
-import { failed, outsideTable } from "./whole-shoot";
+import { outsideTable } from "./whole-shoot";
 
 /**
  * What one reconcile by gardenlet at the target version does to a live shoot, once the manifest is applied. Without a
@@ -26,7 +26,7 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
   if (!from || !to) return outsideTable(live, manifest?.shoot, running, target.gardenerVersion);
 
   const stored = storedShoot(live, target, from);
-  if (!stored.value) return failed(stored.findings);
+  if (!stored.value) return failedForecast(stored.findings);
   const previous = base ?? (manifest && lastApplied(live.shoot));
   const next = manifest
     ? reviewManifest(manifest, {
@@ -36,14 +36,14 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
       })
     : { value: stored.value, findings: [] };
   const secret = readSecret(live, to);
-  if (!next.value || !secret.value) return failed([...next.findings, ...secret.findings]);
+  if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 
   const shoot = shootName(live.shoot);
   const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], to);
   const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
   const views = viewsOf(withRotations(next.value, operations), to);
   const after = reconcile(views, secretAtStartUp(secret.value, from, to), { shoot, namespace: live.namespace });
-  if (!after.value) return failed([...next.findings, ...after.findings]);
+  if (!after.value) return failedForecast([...next.findings, ...after.findings]);
 
   const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, from), secret.value);
   const move = moveOf(stored.value, next.value);

@@ -83,6 +83,10 @@ export interface Forecast {
   readonly findings: readonly Finding[];
 }
 
+export function failedForecast(findings: readonly Finding[]): Forecast {
+  return { pools: [], shoots: [], findings };
+}
+
 export function joinForecasts(forecasts: readonly Forecast[]): Forecast {
   return {
     pools: forecasts.flatMap(({ pools }) => pools),

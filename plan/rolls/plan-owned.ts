@@ -3,7 +3,7 @@ import { NO_POOL_HASHES } from "../../gardener/pool-hashes";
 import { configNames } from "../../gardener/pool-key";
 import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../gardener/version-table";
 import { admitOwned, ownedRejections } from "./admit-owned";
-import type { Forecast, Judgement, PoolForecast } from "./forecast";
+import { type Forecast, failedForecast, type Judgement, type PoolForecast } from "./forecast";
 import type { OwnedInput, Target } from "./inputs";
 import type { NextState } from "./judge";
 import { asWitness, defaultedShoot, readSecret, runningVersion } from "./live-state";
@@ -14,7 +14,6 @@ import { type PoolView, shootName, viewsOf } from "./pool-view";
 import { reconcile, summaryOf } from "./reconcile";
 import { decodeRecord, encodeRecord, type PoolRecord } from "./record";
 import { admissionContext } from "./review-manifest";
-import { failed } from "./whole-shoot";
 
 /**
  * What to write for a shoot with `owner: stack`, and what that does to its nodes. A record holds only what is hashed,
@@ -23,7 +22,10 @@ import { failed } from "./whole-shoot";
 export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const { live, manifest } = input;
   const shoot = shootName(manifest.shoot);
-  const refuse = (findings: readonly Finding[]): OwnedPlan => ({ forecast: failed(findings), wanted: undefined });
+  const refuse = (findings: readonly Finding[]): OwnedPlan => ({
+    forecast: failedForecast(findings),
+    wanted: undefined,
+  });
   const behaviour = behaviourOf(target.gardenerVersion, target.featureGates);
   if (!behaviour) return refuse([unknownVersion(shoot, target.gardenerVersion.text)]);
 

@@ -1,19 +1,14 @@
-import type { Finding } from "../../config/finding";
 import type { Pool } from "../../config/pool";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import type { Version } from "../../gardener/version";
 import { FIRST_MINOR, LAST_MINOR } from "../../gardener/version-table";
-import type { Forecast, Reason, Verdict } from "./forecast";
+import { type Forecast, failedForecast, type Reason, type Verdict } from "./forecast";
 import type { LiveMachine, LiveShoot } from "./inputs";
 import { keylessForecast } from "./pool-forecasts";
 import { shootName } from "./pool-view";
 
 /** Stands in for the pools of a workerless Shoot, so that the gate has an id to ask for. */
 const NO_POOL: Pick<Pool, "name"> = { name: "(workerless)" };
-
-export function failed(findings: readonly Finding[]): Forecast {
-  return { pools: [], shoots: [], findings };
-}
 
 export interface WholeShoot {
   readonly shoot: Shoot;
@@ -56,7 +51,10 @@ export function outsideTable(
     ...new Map([live.shoot, manifest ?? live.shoot].flatMap(poolsOf).map((pool) => [pool.name, pool])).values(),
   ];
   if (pools.length === 0)
-    return { ...failed([]), shoots: [{ shoot: shootName(live.shoot), poolHashes: null, operatingSystemConfigs: [] }] };
+    return {
+      ...failedForecast([]),
+      shoots: [{ shoot: shootName(live.shoot), poolHashes: null, operatingSystemConfigs: [] }],
+    };
   const reason: Reason = {
     cause: "unknown-version",
     field: "gardenerVersion",
