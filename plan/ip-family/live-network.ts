@@ -1,6 +1,6 @@
 import type { Networks } from "../../config/networks";
 import type { OvnkubeConf } from "./ovnkube-conf";
-import type { Workload } from "./workload";
+import { annotationOf, type Workload } from "./workload";
 
 export const roles = ["master", "node"] as const;
 export type Role = (typeof roles)[number];
@@ -26,4 +26,8 @@ export interface LiveNetwork {
   readonly migrating: boolean;
   /** OpenShift's platform type, such as `BareMetal`. */
   readonly platform: string | undefined;
+}
+
+export function liveVersions({ master, node }: LiveNetwork): Record<Role, string | undefined> {
+  return { master: annotationOf(master, "version"), node: annotationOf(node, "version") };
 }

@@ -1,5 +1,5 @@
 import type { Release } from "../../config/networks";
-import { type LiveNetwork, type Role, roles } from "./live-network";
+import { type LiveNetwork, liveVersions, type Role, roles } from "./live-network";
 import { liveModeOf, type Pending, type Target } from "./pending";
 import { type Rollout, rolloutOf, withinAllowance } from "./rollout";
 import { rolloutKindOf } from "./rollout-mark";
@@ -111,8 +111,7 @@ function awaitConversion(facts: Facts): Move | undefined {
 
 function changeRelease(facts: Facts, release: Release): Move {
   const { live, pending } = facts;
-  const versions = { master: annotationOf(live.master, "version"), node: annotationOf(live.node, "version") };
-  const order = versionOrder(versions, release.version);
+  const order = versionOrder(liveVersions(live), release.version);
   if ("unordered" in order) {
     const lacking: [Role, ...Role[]] = pending.node.release ? ["node"] : ["master"];
     if (pending.node.release && pending.master.release) lacking.push("master");

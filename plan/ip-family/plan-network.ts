@@ -1,11 +1,11 @@
-import { type LiveNetwork, type Role, roles } from "./live-network";
+import { type LiveNetwork, liveVersions, type Role, roles } from "./live-network";
 import { type Move, nextMove, type Situation } from "./next-move";
 import { markHung, type Write, writeFor } from "./patches";
 import { lacksAnything, lacksOnlyStamp, type Pending, pendingChanges, type Target } from "./pending";
 import { describeRollout, rolloutOf, withinAllowance } from "./rollout";
 import { type Problem, refusal, unsafeChanges } from "./unsafe-changes";
 import { versionOrder } from "./version-order";
-import { annotationOf, isMarkedHung, workloadName } from "./workload";
+import { isMarkedHung, workloadName } from "./workload";
 
 /** `update` is written next; `hold` has a change that must wait. */
 export type Action = "update" | "hold" | "none";
@@ -87,7 +87,7 @@ function planManaged(target: Target, live: LiveNetwork): NetworkPlan {
 }
 
 function versionWarnings({ target, live, pending }: Situation): Problem[] {
-  const versions = { master: annotationOf(live.master, "version"), node: annotationOf(live.node, "version") };
+  const versions = liveVersions(live);
   const seen = `masters are at ${versions.master ?? "no known version"} and nodes at ${versions.node ?? "no known version"}`;
   if (!target.release) {
     if (versions.master === versions.node || !(pending.master.conversion && pending.node.conversion)) return [];
