@@ -1,14 +1,10 @@
 import { all } from "@pulumi/pulumi";
 import type { CredentialsWork } from "../cli/sections/credentials";
-import type { PlanContext } from "../cli/sections/section";
 import { MachineClassCredentials } from "../components/machine-class-credentials";
 import type { Finding } from "../config/finding";
 import type { Declared } from "./declared";
 
-export async function declareCredentials(
-  { seeds, findings }: CredentialsWork,
-  _context: PlanContext,
-): Promise<Declared> {
+export function declareCredentials({ seeds, findings }: CredentialsWork): Declared {
   const keyOf = ({ code, subject }: Finding): string => `${code} ${subject}`;
   const reported = new Set(findings.map(keyOf));
   const errors = all(seeds.map((seed) => new MachineClassCredentials(seed.cluster, seed).errors));

@@ -1,4 +1,3 @@
-import type { Provider } from "@pulumi/kubernetes";
 import { all, log, type Output, type Resource } from "@pulumi/pulumi";
 import type { PlanContext } from "../cli/sections/section";
 import { clusterProvider } from "../components/cluster-provider";
@@ -12,25 +11,13 @@ import type { Declared } from "./declared";
 
 /** All that a Garden stands on. */
 export interface GardenBase {
-  readonly provider: Provider;
-  readonly namespace: Resource;
   readonly resources: readonly Resource[];
   readonly finished: Output<unknown>;
 }
 
-export interface OperatorOptions {
-  /** Scales the operator to 0, and leaves out the Extensions, which need its webhook. @default false */
-  readonly stopped?: boolean;
-  readonly dependsOn?: readonly Resource[];
-}
-
 export interface GardenOptions {
   readonly mayCreate: boolean;
-  /** @default the user's */
-  readonly manifest?: KubeObject;
   readonly dependsOn?: readonly Resource[];
-  /** @default "garden" */
-  readonly name?: string;
 }
 
 const offlineNotice =
@@ -39,11 +26,7 @@ const offlineNotice =
 
 // No resource is named after the cluster's entry or the Garden, so that renaming either replaces nothing.
 
-export function declareOperator(
-  plan: GardenPlan,
-  { clusters, secrets }: PlanContext,
-  { stopped = false, dependsOn = [] }: OperatorOptions = {},
-): GardenBase {
+export function declareOperator(plan: GardenPlan, { clusters, secrets }: PlanContext): GardenBase {
   const { cluster, version, timeoutSeconds } = plan;
   const kubeconfig = clusters.kubeconfig(cluster);
   const offline = kubeconfig === undefined;
@@ -52,30 +35,28 @@ export function declareOperator(
   const names = plan.extensions.map(({ metadata }) => metadata.name);
   const operator = new GardenerOperator(
     "gardener-operator",
-    { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, stopped, offline, after: dependsOn },
+    { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, offline },
     { providers: [provider] },
   );
   const objects = [...plan.companions, ...configuredSecrets(plan, secrets)];
   const prerequisites = new GardenPrerequisites(
     "garden",
-    { cluster, objects, extensions: stopped ? [] : plan.extensions, timeoutSeconds, after: [operator.rollout] },
+    { cluster, objects, extensions: plan.extensions, timeoutSeconds, after: [operator.rollout] },
     { providers: [provider] },
   );
   return {
-    provider,
-    namespace: operator.namespace,
     resources: [operator.rollout, ...prerequisites.resources],
     finished: all([operator.finished, prerequisites.finished]),
   };
 }
 
 export function declareGardenObject(
-  { cluster, version, timeoutSeconds, garden: own }: GardenPlan,
+  { cluster, version, timeoutSeconds, garden: manifest }: GardenPlan,
   base: GardenBase,
-  { mayCreate, manifest = own, dependsOn = [], name = "garden" }: GardenOptions,
+  { mayCreate, dependsOn = [] }: GardenOptions,
 ): Declared & { readonly resource: Resource; readonly finished: Output<unknown> } {
   const after = [...base.resources, ...dependsOn];
-  const garden = new Garden(name, { cluster, manifest, version, timeoutSeconds, mayCreate, after });
+  const garden = new Garden("garden", { cluster, manifest, version, timeoutSeconds, mayCreate, after });
   const { gateway, dnsRecords } = garden;
   const kubeconfigCommand = "shootwright kubeconfig --landscape FILE";
   return { resource: garden, outputs: { garden: { gateway, dnsRecords, kubeconfigCommand } }, finished: gateway };

@@ -64,9 +64,9 @@ async function declareSection(
     case "garden":
       return garden.work && declareGarden(garden.work, context);
     case "credentials":
-      return credentials.work && declareCredentials(credentials.work, context);
+      return credentials.work && declareCredentials(credentials.work);
     case "networks":
-      return networks.work && declareNetworks(networks.work, context);
+      return networks.work && declareNetworks(networks.work);
     case "seeds":
       return seeds.work && declareSeeds(seeds.work, plan.forecast.pools);
   }
