@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { annotate, change, codes, KEY_1, set } from "./example-seed";
 
-// Each title names an issue or a pull request of github.com/gardener/gardener, unless it names another repository.
 describe("rolls that were reported upstream", () => {
   const move = set({ "spec.seedName": "us" });
   const inPlace = set({ "pool.updateStrategy": "AutoInPlaceUpdate" });
   const old = (cri) => ({ to: "1.50.2", given: set({ "spec.kubernetes.version": "1.21.0", "pool.cri": cri }) });
 
-  it("12957: a control plane move lost the secret, until 1.130", () => {
+  it("a control plane move lost the secret, until 1.130", () => {
     const lost = change(move, { state: "v1+2", to: "1.129.0" });
     assert.deepEqual([lost.verdict, codes(lost)], ["unknown", ["move-loses-secret", "move-would-lose-secret"]]);
     assert.deepEqual(codes(change(undefined, { state: "v1+2", to: "1.129.0" })), ["move-would-lose-secret"]);
@@ -15,11 +14,11 @@ describe("rolls that were reported upstream", () => {
     assert.deepEqual([kept.verdict, kept.key.after, codes(kept)], ["none", KEY_1, []]);
   });
 
-  it("13263: 1.130.0 restored the secret as immutable", () => {
+  it("1.130.0 restored the secret as immutable", () => {
     assert.deepEqual(codes(change(move, { to: "1.130.0" })), ["move-freezes-secret"]);
   });
 
-  it("9699: a kubeReserved edit reached running nodes, until version 2", () => {
+  it("a kubeReserved edit reached running nodes, until version 2", () => {
     const edit = set({ "kubelet.kubeReserved.memory": "2Gi" });
     assert.deepEqual(
       [change(edit, { to: "1.96.0" }).verdict, change(edit, { to: "1.98.0" }).verdict],
@@ -27,7 +26,7 @@ describe("rolls that were reported upstream", () => {
     );
   });
 
-  it("11416: the defaults of the kubelet's file are not hashed", () => {
+  it("the defaults of the kubelet's file are not hashed", () => {
     const { verdict, key } = change(undefined, {
       given: set({ "kubelet.kubeReserved": undefined }),
       from: "1.120.0",
@@ -36,7 +35,7 @@ describe("rolls that were reported upstream", () => {
     assert.deepEqual([verdict, key.after], ["live", key.before]);
   });
 
-  it("4390: an upgrade must not rename a key in use", () => {
+  it("an upgrade must not rename a key in use", () => {
     assert.deepEqual(change(undefined, { state: "v1", from: "1.97.0", to: "1.145.0", gates: {} }).key, {
       before: KEY_1,
       after: KEY_1,
@@ -44,17 +43,17 @@ describe("rolls that were reported upstream", () => {
     assert.equal(change(undefined, { from: "1.26.0", to: "1.27.0" }).verdict, "unknown");
   });
 
-  it("4415: old and new nodes of a runtime change need separate keys", () => {
+  it("old and new nodes of a runtime change need separate keys", () => {
     const { verdict, key } = change(set({ "pool.cri": { name: "containerd" } }), old(undefined));
     assert.equal(verdict, "roll");
     assert.notEqual(key.before, key.after);
   });
 
-  it("4237: spelling out docker does not roll", () => {
+  it("spelling out docker does not roll", () => {
     assert.equal(change(set({ "pool.cri": { name: "docker" } }), old(undefined)).verdict, "none");
   });
 
-  it("10290: moving systemReserved into kubeReserved rolled, until 1.102", () => {
+  it("moving systemReserved into kubeReserved rolled, until 1.102", () => {
     const given = set({ "spec.kubernetes.version": "1.30.9", "kubelet.systemReserved.cpu": "20m" });
     const edit = set({ "kubelet.systemReserved": undefined, "kubelet.kubeReserved.cpu": "100m" });
     assert.deepEqual(
@@ -63,14 +62,14 @@ describe("rolls that were reported upstream", () => {
     );
   });
 
-  it("12241: a rotation without a rollout leaves in-place pools alone", () => {
+  it("a rotation without a rollout leaves in-place pools alone", () => {
     assert.equal(
       change(annotate("rotate-credentials-start-without-workers-rollout"), { given: inPlace }).verdict,
       "live",
     );
   });
 
-  it("12178: the gate does not rename an in-place pool's key", () => {
+  it("the gate does not rename an in-place pool's key", () => {
     const { verdict, key } = change(undefined, {
       given: inPlace,
       state: "v1",
@@ -80,7 +79,7 @@ describe("rolls that were reported upstream", () => {
     assert.deepEqual([verdict, key.before, key.after], ["none", "gardener-node-agent-cpu", "gardener-node-agent-cpu"]);
   });
 
-  it("15296: an edit to the image's providerConfig alone was discarded", () => {
+  it("an edit to the image's providerConfig alone was discarded", () => {
     const edit = set({ "pool.machine.image.providerConfig.a": 1 });
     const forecasts = ["1.133.0", "1.134.0", "1.146.4", "1.146.5", "1.147.0", "1.147.1"].map((to) =>
       change(edit, { to }),
@@ -92,7 +91,7 @@ describe("rolls that were reported upstream", () => {
     assert.equal(forecasts.at(-1).verdict, "live");
   });
 
-  it("provider-aws 1586: virtualCapacity is updated live", () => {
+  it("provider-aws: virtualCapacity is updated live", () => {
     const given = set({ "pool.providerConfig.nodeTemplate.capacity.cpu": 2 });
     assert.equal(
       change(set({ "pool.providerConfig.nodeTemplate.virtualCapacity.dongle": 1 }), { given }).verdict,
@@ -100,7 +99,7 @@ describe("rolls that were reported upstream", () => {
     );
   });
 
-  it("provider-openstack 602: an extension's release can roll server group pools, so an upgrade says so", () => {
+  it("provider-openstack: an extension's release can roll server group pools, so an upgrade says so", () => {
     const given = set({ "spec.provider.type": "openstack", "pool.providerConfig.serverGroup.policy": "affinity" });
     const { verdict, reasons } = change(undefined, { given, from: "1.139.0", to: "1.140.5" });
     assert.equal(verdict, "live");
