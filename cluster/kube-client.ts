@@ -5,12 +5,13 @@ import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectMetaSchema, objectPath } from "../config/kube-object";
 import { AccessError } from "./access/kubeconfig";
-import { ApiError, ClusterError, hasStatus } from "./api-error";
+import { ApiError, ClusterError } from "./api-error";
 import { collectionUrl, objectUrl } from "./api-urls";
 import { Connection, type KubeconfigSource } from "./connection";
 import { fieldManager } from "./field-manager";
 import type { Kind } from "./kinds";
 import type { ListQuery, ObjectSource } from "./object-source";
+import { defaultRetries, mayRestartList, type Outcome, retry, retryAfterMsOf } from "./retry";
 
 export interface ClientOptions {
   /** @default 5 */
@@ -37,7 +38,6 @@ export const pageSchema = z.object({
 });
 type Page = z.infer<typeof pageSchema>;
 const watchEventSchema = z.object({ type: z.enum(["ADDED", "MODIFIED", "DELETED"]), object: kubeObjectSchema });
-const maxListRestarts = 3;
 const wrongServer = "Check that the kubeconfig names an API server.";
 
 /** Raw JSON against one API server, with retries for what is safe to repeat. */
@@ -52,7 +52,7 @@ export class KubeClient implements ObjectSource {
 
   /** Makes no request yet. `label` names the cluster in messages. */
   static async open(label: string, kubeconfig: KubeconfigSource, options: ClientOptions = {}): Promise<KubeClient> {
-    const defaults = { attempts: 5, retryDelayMs: 200, idleTimeoutMs: 60_000, pageSize: 250 };
+    const defaults = { ...defaultRetries, idleTimeoutMs: 60_000, pageSize: 250 };
     return new KubeClient(label, await Connection.open(label, kubeconfig), { ...defaults, ...options });
   }
 
@@ -77,7 +77,7 @@ export class KubeClient implements ObjectSource {
           if (query.ifServed && error.kindAbsent) return;
         }
         // The continue token has expired: start again, and skip what was already handed out.
-        if (!hasStatus(error, 410) || ++restarts > maxListRestarts) throw error;
+        if (!mayRestartList(error, restarts++)) throw error;
         token = undefined;
         next = this.page(kind, query, token);
         continue;
@@ -165,14 +165,9 @@ export class KubeClient implements ObjectSource {
 
   /** Any request, answered as parsed JSON. A write is repeated only after 429, when the server has not acted on it. */
   async request(method: Method, path: string, body?: object, contentType = defaultType(method)): Promise<unknown> {
-    for (let attempt = 1; ; attempt++) {
-      const outcome = await this.attempt(method, path, body, contentType);
-      if ("value" in outcome) return outcome.value;
-      const { error, retryAfterMs } = outcome;
-      const passing = !(error instanceof ApiError) || error.status >= 500;
-      if (!(hasStatus(error, 429) || (passing && method === "GET")) || attempt >= this.options.attempts) throw error;
-      await sleep(retryAfterMs || this.options.retryDelayMs * 2 ** (attempt - 1));
-    }
+    return retry({ ...this.options, repeatable: method === "GET" }, () =>
+      this.attempt(method, path, body, contentType),
+    );
   }
 
   close(): void {
@@ -186,12 +181,7 @@ export class KubeClient implements ObjectSource {
     throw new ClusterError(`${this.describe("GET", url)} gave no list. ${wrongServer}`);
   }
 
-  private async attempt(
-    method: Method,
-    path: string,
-    body: object | undefined,
-    contentType: string,
-  ): Promise<{ value: unknown } | { error: ClusterError; retryAfterMs?: number }> {
+  private async attempt(method: Method, path: string, body: object | undefined, contentType: string): Promise<Outcome> {
     const text = body && JSON.stringify(body);
     const headers = {
       accept: "application/json",
@@ -208,8 +198,10 @@ export class KubeClient implements ObjectSource {
       const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
       const status = response.statusCode ?? 0;
       if (status >= 200 && status < 300) return { value: JSON.parse(answer) };
-      const retryAfterMs = Math.min(Number(response.headers["retry-after"]) * 1000, 30_000);
-      return { error: new ApiError(this.describe(method, path), status, answer), retryAfterMs };
+      return {
+        error: new ApiError(this.describe(method, path), status, answer),
+        retryAfterMs: retryAfterMsOf(response),
+      };
     } catch (error) {
       if (error instanceof AccessError) throw error;
       // A syntax error quotes the text around the fault, which may be a secret's.
