@@ -17,6 +17,8 @@ export interface HttpRequest {
   readonly body?: string | undefined;
   /** The longest silence of the server that is borne. */
   readonly idleTimeoutMs: number;
+  /** The longest wait for a connection and its TLS handshake. @default only `idleTimeoutMs` applies */
+  readonly connectTimeoutMs?: number;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -61,7 +63,7 @@ export class Connection {
   }
 
   private async sendAs(credential: ExecCredential, request: HttpRequest): Promise<http.IncomingMessage> {
-    const { method, path, body, idleTimeoutMs, signal } = request;
+    const { method, path, body, idleTimeoutMs, connectTimeoutMs, signal } = request;
     const { token, clientCertificateData: cert, clientKeyData: key } = credential;
     const groups = this.context.user["as-groups"];
     const headers = {
@@ -88,9 +90,26 @@ export class Connection {
       });
       sent.on("timeout", () => (answer ?? sent).destroy(new Error(`no answer for ${idleTimeoutMs / 1000} s`)));
       sent.on("error", reject);
+      if (connectTimeoutMs) {
+        const limit = (): void => limitConnecting(sent, connectTimeoutMs, reject);
+        // The wait for a free socket does not count. A proxy's agent has no such queue, and connects before it hands one over.
+        if (this.proxy) limit();
+        else sent.once("socket", limit);
+      }
       sent.end(body);
     });
   }
+}
+
+/** A request is finished when it has left, which it cannot before the handshake. */
+function limitConnecting(sent: http.ClientRequest, timeoutMs: number, reject: (error: Error) => void): void {
+  const timer = setTimeout(() => {
+    const error = new Error(`no connection after ${timeoutMs / 1000} s`);
+    // Without a socket, a destroyed request reports nothing.
+    reject(error);
+    sent.destroy(error);
+  }, timeoutMs);
+  for (const event of ["finish", "response", "error", "close"]) sent.once(event, () => clearTimeout(timer));
 }
 
 /** Reads the certificates and the key now, so that a missing one is named before any request. */
