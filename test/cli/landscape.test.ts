@@ -52,6 +52,18 @@ describe("commands on a landscape", () => {
     );
   });
 
+  it("plan gates one gardenlet-owned seed's upgrade to 1.146, which rolls its pools on hash version 1", async () => {
+    const planAt = (gardenerVersion, more = {}) => {
+      const seeds = [{ cluster: "eu", gardenerVersion }, { cluster: "us" }];
+      return run(["plan", ...json], { "env/landscape.json": landscape({ seeds, ...more }) });
+    };
+    const unchanged = await planAt("1.119.2");
+    assert.deepEqual([unchanged.status, changes(unchanged)], [0, []]);
+    const refused = await planAt("1.146.0");
+    assert.deepEqual([refused.status, changes(refused)], [2, ["garden-dev/shop/cpu roll", "garden-dev/shop/gpu roll"]]);
+    assert.equal((await planAt("1.146.0", { rolls: { approved: refused.json().approvals.unapproved } })).status, 0);
+  });
+
   it("forecast finds the seed of a manifest from the command line, which replaces the file's own", async () => {
     const result = await run(["forecast", "blog.json", ...json]);
     assert.deepEqual([result.status, changes(result)], [2, ["garden-dev/blog/cpu roll"]]);
