@@ -2,6 +2,7 @@ import http from "node:http";
 import https from "node:https";
 import { resolve } from "node:path";
 import type { KubeConfig } from "@kubernetes/client-node";
+import { singleKubeconfig } from "../config/single-kubeconfig";
 import { Credentials } from "./access/credentials";
 import type { ExecCredential } from "./access/exec-plugin";
 import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
@@ -143,16 +144,9 @@ function withProxy(label: string, context: Context): Context {
 async function libraryConfig({ cluster, user }: Context): Promise<KubeConfig> {
   const { KubeConfig } = await import("@kubernetes/client-node");
   const config = new KubeConfig();
-  const name = "only";
   // The library refuses plain HTTP, as `kubectl proxy` serves it, without this setting.
   const plain = cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true };
-  config.loadFromString(
-    JSON.stringify({
-      "current-context": name,
-      contexts: [{ name, context: { cluster: name, user: name } }],
-      clusters: [{ name, cluster: { ...cluster, ...plain } }],
-      users: [{ name, user: { ...user, token: undefined, "token-file": undefined, exec: undefined } }],
-    }),
-  );
+  const withoutTokens = { ...user, token: undefined, "token-file": undefined, exec: undefined };
+  config.loadFromString(JSON.stringify(singleKubeconfig("only", { ...cluster, ...plain }, withoutTokens)));
   return config;
 }

@@ -28,8 +28,6 @@ export interface GardenerOperatorArgs {
   readonly timeoutSeconds: number;
   /** What must be done before its first write. @default nothing */
   readonly after?: readonly Resource[];
-  /** Scales it to 0, and waits until its pods are gone. @default false */
-  readonly stopped?: boolean;
   /** For a preview without a cluster. Leaves out the objects that the provider cannot render then. @default false */
   readonly offline?: boolean;
 }
@@ -47,7 +45,7 @@ export class GardenerOperator extends ComponentResource {
 
   constructor(name: string, args: GardenerOperatorArgs, opts?: ComponentResourceOptions) {
     super("shootwright:garden:GardenerOperator", name, {}, opts);
-    const { cluster, version, source, timeoutSeconds, stopped = false, offline = false, after = [] } = args;
+    const { cluster, version, source, timeoutSeconds, offline = false, after = [] } = args;
     const extensions = [...args.extensions];
     const adoption = new StepResource(
       adoptionStep,
@@ -60,9 +58,9 @@ export class GardenerOperator extends ComponentResource {
       { metadata: { name: gardenNamespace, annotations: applyAnnotations } },
       { parent: this, dependsOn: adoption, retainOnDelete: true },
     );
-    const options = { parent: this, dependsOn: this.namespace, transforms: [keepAndOwn(source, stopped)] };
+    const options = { parent: this, dependsOn: this.namespace, transforms: [keepAndOwn(source)] };
     const objects = offline ? this.namespace : declareObjects(name, source, options);
-    const replicas = stopped ? 0 : operatorReplicas(source);
+    const replicas = operatorReplicas(source);
     const rollout = new StepResource(
       operatorRolloutStep,
       name,
@@ -87,7 +85,7 @@ function declareObjects(name: string, source: OperatorSource, options: Component
   return new helm.v4.Chart(name, args, options);
 }
 
-function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform {
+function keepAndOwn(source: OperatorSource): ResourceTransform {
   return ({ custom, props, opts }) => {
     if (!custom) return undefined;
     const retained = { ...opts, retainOnDelete: true };
@@ -98,9 +96,8 @@ function keepAndOwn(source: OperatorSource, stopped: boolean): ResourceTransform
       ...applyAnnotations,
       ...(isOperator && "chart" in source && { [releaseAnnotation]: source.releaseName }),
     };
-    const spec = isOperator && stopped && { spec: { ...props.spec, replicas: 0 } };
     return {
-      props: { ...props, metadata: { ...props.metadata, annotations }, ...spec },
+      props: { ...props, metadata: { ...props.metadata, annotations } },
       opts: retained,
     };
   };

@@ -41,3 +41,8 @@ export function fieldsAt(object: KubeObject, list: FieldPath, ...inItem: FieldPa
   const paths = Array.isArray(items) ? items.map((_, index) => [...list, index]) : [list];
   return paths.flatMap((path) => fieldAt(object, [...path, ...inItem]) ?? fieldAt(object, path) ?? []);
 }
+
+/** The names under which the gateway serves the virtual garden. The first is the one that gardenlets get. */
+export function gatewayHosts(garden: KubeObject): string[] {
+  return fieldsAt(garden, gardenPaths.domains, "name").flatMap(({ text }) => [`api.${text}`, `gardener.${text}`]);
+}

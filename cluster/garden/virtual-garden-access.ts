@@ -2,6 +2,7 @@ import { z } from "zod";
 import { valueAt } from "../../config/document";
 import type { ObjectRef } from "../../config/kube-object";
 import { parseTopLevel } from "../../config/parse-documents";
+import { singleKubeconfig } from "../../config/single-kubeconfig";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
 import { ClusterError } from "../api-error";
 import { objectUrl } from "../api-urls";
@@ -55,13 +56,5 @@ async function readAccess(runtime: ObjectSource): Promise<z.infer<typeof accessS
 }
 
 function kubeconfigOf(cluster: z.infer<typeof serverSchema>, token: string): object {
-  const name = "virtual-garden";
-  return {
-    apiVersion: "v1",
-    kind: "Config",
-    clusters: [{ name, cluster }],
-    users: [{ name, user: { token } }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-    "current-context": name,
-  };
+  return singleKubeconfig("virtual-garden", cluster, { token });
 }

@@ -1,7 +1,8 @@
 import type { KubeObject } from "../../config/kube-object";
 import { secretData } from "../../config/secret-data";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
-import { importLabel, operatorKeyLabels } from "../../plan/migration/import-secrets";
+import { importLabel } from "../../plan/garden/operator-marks";
+import { operatorKeyLabels } from "../../plan/migration/import-secrets";
 import { keySources, secretNames } from "../../plan/migration/key-sources";
 import { accessOf } from "../../plan/migration/kubeconfig";
 import { type Preflight, preflight } from "../../plan/migration/preflight";

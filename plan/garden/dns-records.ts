@@ -1,5 +1,5 @@
 import { addressFamily } from "../../config/cidr";
-import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
+import { fieldAt, fieldsAt, gardenPaths, gatewayHosts } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 
 export interface DnsRecord {
@@ -10,16 +10,11 @@ export interface DnsRecord {
 
 /** The names that must lead to the gateway. With `spec.dns` the operator writes the records itself. */
 function dnsNames(garden: KubeObject): string[] {
-  const names = (path: readonly string[]): string[] => fieldsAt(garden, path, "name").map(({ text }) => text);
-  const ingress = names(gardenPaths.ingressDomains);
+  const ingress = fieldsAt(garden, gardenPaths.ingressDomains, "name").map(({ text }) => text);
   const outsideWildcards = [gardenPaths.dashboard, gardenPaths.discoveryServer]
     .flatMap((path) => fieldAt(garden, [...path, "domain", "name"])?.text ?? [])
     .filter((name) => !ingress.includes(name.slice(name.indexOf(".") + 1)));
-  return [
-    ...names(gardenPaths.domains).flatMap((domain) => [`api.${domain}`, `gardener.${domain}`]),
-    ...ingress.map((domain) => `*.${domain}`),
-    ...outsideWildcards,
-  ];
+  return [...gatewayHosts(garden), ...ingress.map((domain) => `*.${domain}`), ...outsideWildcards];
 }
 
 export function dnsRecords(garden: KubeObject, address: string): DnsRecord[] {

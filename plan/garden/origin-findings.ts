@@ -3,6 +3,7 @@ import { type KubeObject, objectLabel } from "../../config/kube-object";
 import { claimedObjects, gitOpsFindings } from "./adoption";
 import { differingFields, extraFields, isOurs } from "./drift";
 import type { GardenInputs } from "./garden-inputs";
+import { isAdopted } from "./operator-marks";
 import { isOperatorDeployment } from "./operator-source";
 import { inManifest, located, type Problem, someOf } from "./problem";
 
@@ -30,9 +31,8 @@ function creation({ section, live }: GardenInputs): Problem[] {
     const fix = "Set migrateFrom to keep those of a legacy control plane, or new: true for a landscape that is new.";
     return [{ code: "garden-origin-missing", path, message, fix }];
   }
-  // What the resource manager has written belongs to an operator.
   const legacy = live.apiServers
-    .filter(({ deployment }) => !deployment.metadata.annotations?.["resources.gardener.cloud/origin"])
+    .filter(({ deployment }) => !isAdopted(deployment))
     .map(
       ({ cluster, deployment }): Problem => ({
         code: "garden-new-beside-legacy",

@@ -5,6 +5,7 @@ import type { GardenInputs } from "./garden-inputs";
 import { gardenNamespace } from "./garden-plan";
 import type { LiveGarden } from "./live-garden";
 import { neededSecrets } from "./manifest-rules";
+import { importLabel } from "./operator-marks";
 import { holdsSecret, kubeconfigValue } from "./operator-source";
 import { inManifest, located, type Problem } from "./problem";
 
@@ -36,7 +37,7 @@ export function secretFindings(inputs: GardenInputs): Finding[] {
     ...located("garden", landscape.locate, [...unset, ...twice]),
     ...inManifest(files.garden, missing),
     ...inFiles.flatMap((secret) =>
-      inManifest(secret, [...inClear(secret.object), ...importLabel(secret.object, live)]),
+      inManifest(secret, [...inClear(secret.object), ...leftImportLabel(secret.object, live)]),
     ),
     ...operatorSecrets(inputs),
   ];
@@ -56,12 +57,13 @@ function operatorSecrets({ operator, files, landscape }: GardenInputs): Finding[
 }
 
 /** A rotation gives the key a new name, under which the operator would import the old one again. */
-function importLabel({ metadata }: KubeObject, { gardens }: LiveGarden): Problem[] {
-  const label = "secrets-manager-use-data-for-name";
-  if (gardens.length === 0 || metadata.labels?.[label] === undefined) return [];
-  const message = `with the label ${label}, a rotation would bring this key back and report it as rotated`;
+function leftImportLabel({ metadata }: KubeObject, { gardens }: LiveGarden): Problem[] {
+  if (gardens.length === 0 || metadata.labels?.[importLabel] === undefined) return [];
+  const message = `with the label ${importLabel}, a rotation would bring this key back and report it as rotated`;
   const fix = "Remove the label once the Garden has become ready.";
-  return [{ code: "secret-import-label", severity: "warning", path: ["metadata", "labels", label], message, fix }];
+  return [
+    { code: "secret-import-label", severity: "warning", path: ["metadata", "labels", importLabel], message, fix },
+  ];
 }
 
 function givenTwice(name: string): Problem {

@@ -4,9 +4,10 @@ import type { KubeObject } from "../../config/kube-object";
 import { type Role, roles } from "../../config/migration-record";
 import { workloadSchema } from "../../config/migration-workload";
 import { gitOpsManager } from "../garden/adoption";
+import { isAdopted } from "../garden/operator-marks";
 import type { LegacyObjects, PreflightInput } from "./preflight-input";
 import { etcdHost } from "./server";
-import { hasOperatorName, isAdopted, workloadOf } from "./workload";
+import { hasOperatorName, workloadOf } from "./workload";
 
 const required: readonly Role[] = ["gardenerApiServer", "kubeApiServer", "etcd"];
 const defaultPrefixes = { "kube-apiserver": "/registry", "gardener-apiserver": "/registry-gardener" } as const;

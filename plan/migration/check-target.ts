@@ -1,7 +1,8 @@
 import { error, type Finding, warning } from "../../config/finding";
 import { majorMinor, parseVersion } from "../../gardener/version";
+import { importLabel } from "../garden/operator-marks";
 import { importLabels } from "./convert-keys";
-import { importLabel, importSecretName } from "./import-secrets";
+import { importSecretName } from "./import-secrets";
 import type { PreflightInput } from "./preflight-input";
 import type { LegacyServers } from "./server";
 import { legacyStore, targetStores } from "./stores";

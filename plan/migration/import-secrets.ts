@@ -1,9 +1,8 @@
 import type { KubeObject } from "../../config/kube-object";
 import { base64, secretData } from "../../config/secret-data";
 import { gardenNamespace } from "../garden/garden-plan";
+import { importLabel } from "../garden/operator-marks";
 import { fingerprint, type KeyData } from "./key-formats";
-
-export const importLabel = "secrets-manager-use-data-for-name";
 
 /** Of the Secrets that the operator has generated or adopted. Their label `name` says which one each is. */
 export const operatorKeyLabels = { "managed-by": "secrets-manager", "manager-identity": "gardener-operator" } as const;

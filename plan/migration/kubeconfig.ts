@@ -1,6 +1,7 @@
 import { dump } from "js-yaml";
 import { z } from "zod";
 import { parseDocuments } from "../../config/parse-documents";
+import { singleKubeconfig } from "../../config/single-kubeconfig";
 
 const kubeconfigSchema = z.looseObject({
   "current-context": z.string().optional(),
@@ -66,13 +67,9 @@ export function hostOf({ server, host }: Access): string {
 }
 
 export function kubeconfigOf({ server, host, authority, certificate, key, token }: Access): string {
-  const name = "garden";
-  return JSON.stringify({
-    "current-context": name,
-    contexts: [{ name, context: { cluster: name, user: name } }],
-    clusters: [{ name, cluster: { server, "tls-server-name": host, "certificate-authority-data": authority } }],
-    users: [{ name, user: token ? { token } : { "client-certificate-data": certificate, "client-key-data": key } }],
-  });
+  const cluster = { server, "tls-server-name": host, "certificate-authority-data": authority };
+  const user = token ? { token } : { "client-certificate-data": certificate, "client-key-data": key };
+  return JSON.stringify(singleKubeconfig("garden", cluster, user));
 }
 
 /** The same kubeconfig with another address, and no name that would override it. */

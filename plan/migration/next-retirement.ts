@@ -1,8 +1,9 @@
 import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import type { MigrationRecord } from "../../config/migration-record";
+import { isAdopted } from "../garden/operator-marks";
 import { act, type Decision, done, note, refuse } from "./decision";
-import { isAdopted, type Workload } from "./workload";
+import type { Workload } from "./workload";
 
 export interface RetirementFacts {
   readonly now: string;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type FieldPath, isMapping, valueAt } from "../../config/document";
-import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
+import { fieldAt, gardenPaths, gatewayHosts } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 
 const texts = z.array(z.string());
@@ -33,10 +33,7 @@ const backupPath = gardenPaths.backup;
 export function targetGardenOf(garden: KubeObject, gardenerVersion: string): TargetGarden {
   const text = (...path: FieldPath): string => fieldAt(garden, path)?.text ?? "";
   const list = (...path: FieldPath): string[] | undefined => texts.safeParse(valueAt(garden, path)).data;
-  const hosts = fieldsAt(garden, gardenPaths.domains, "name").flatMap(({ text: domain }) => [
-    `api.${domain}`,
-    `gardener.${domain}`,
-  ]);
+  const hosts = gatewayHosts(garden);
   const tokens = [...kubeApiServerPath, "serviceAccountConfig"];
   const provider = (server: FieldPath): string => text(...server, "encryptionConfig", "provider", "type") || "aescbc";
   return {

@@ -1,10 +1,8 @@
 import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { workloadSchema } from "../../config/migration-workload";
+import { isAdopted } from "../garden/operator-marks";
 import { act, type Decision, wait } from "./decision";
-
-/** gardener-resource-manager sets this on what it manages. A takeover keeps the UID and Helm's metadata. */
-const originAnnotation = "resources.gardener.cloud/origin";
 
 /** No node has this label or this name. A pipeline that restores the replicas leaves it in place. */
 export const fence = "shootwright-fenced";
@@ -29,10 +27,6 @@ export interface Workload {
 export interface Stop {
   readonly type: "stop";
   readonly workload: Workload;
-}
-
-export function isAdopted({ metadata }: KubeObject): boolean {
-  return metadata.annotations?.[originAnnotation] !== undefined;
 }
 
 /** The operator writes these itself, so none of them ever gets the mark of an adoption. */

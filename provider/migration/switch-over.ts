@@ -5,7 +5,8 @@ import { type Gardenlet, moveGardenlet, readGardenlets } from "../../cluster/mig
 import { readLabelledSecrets } from "../../cluster/migration/read-preflight";
 import { type Position, readPosition } from "../../cluster/migration/read-state";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
-import { importLabel, importSecretName } from "../../plan/migration/import-secrets";
+import { importLabel } from "../../plan/garden/operator-marks";
+import { importSecretName } from "../../plan/migration/import-secrets";
 import { nextSwitch, type SwitchAction, type SwitchFacts } from "../../plan/migration/next-switch";
 import { writesDns } from "../../plan/migration/target-garden";
 import type { Phase, Run } from "./phase";

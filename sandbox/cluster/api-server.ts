@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { dump } from "js-yaml";
 import { Connection } from "../../cluster/connection";
 import { KubeClient } from "../../cluster/kube-client";
+import { singleKubeconfig } from "../../config/single-kubeconfig";
 import { temporaryFolder } from "../folders";
 import { startProcess } from "../processes";
 import { findTool } from "../tools/find-tool";
@@ -121,16 +122,8 @@ async function isReady(kubeconfig: string, readyPath: string): Promise<boolean> 
 }
 
 function kubeconfigText(server: string, authority: string, identity: KeyPair): string {
-  const name = "sandbox";
   const user = { "client-certificate-data": btoa(identity.certificate), "client-key-data": btoa(identity.key) };
-  const config = {
-    apiVersion: "v1",
-    kind: "Config",
-    "current-context": name,
-    clusters: [{ name, cluster: { server, "certificate-authority-data": btoa(authority) } }],
-    users: [{ name, user }],
-    contexts: [{ name, context: { cluster: name, user: name } }],
-  };
+  const config = singleKubeconfig("sandbox", { server, "certificate-authority-data": btoa(authority) }, user);
   return dump(config, { lineWidth: -1 });
 }
 

@@ -1,3 +1,4 @@
+import { singleKubeconfig } from "../../../../config/single-kubeconfig";
 import { unitText, yamlText } from "../formats";
 import type { Node } from "../node";
 import type { OscUnit } from "../osc-spec";
@@ -30,15 +31,11 @@ export function collector(node: Node): Piece {
 }
 
 function kubeconfig(server: string): object {
-  const name = "shoot";
-  return {
-    apiVersion: "v1",
-    kind: "Config",
-    "current-context": name,
-    contexts: [{ name, context: { cluster: name, user: name } }],
-    clusters: [{ name, cluster: { server, "certificate-authority": CA } }],
-    users: [{ name, user: { tokenFile: `${COLLECTOR_DIR}/auth-token` } }],
-  };
+  return singleKubeconfig(
+    "shoot",
+    { server, "certificate-authority": CA },
+    { tokenFile: `${COLLECTOR_DIR}/auth-token` },
+  );
 }
 
 /** A collector that is stuck stops serving its metrics. */
