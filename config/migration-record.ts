@@ -24,6 +24,8 @@ const cutOverSchema = z.object({
   minor: z.string(),
   /** The Garden's, as the preflight accepted it. */
   clusterIdentity: z.string().optional(),
+  /** Those of the shoots, as the legacy garden last listed them. */
+  backupBuckets: z.array(z.string()).optional(),
   /** By import label. */
   fingerprints: z.record(z.string(), z.string()),
   workloads: z.partialRecord(z.enum(roles), z.object({ name: z.string(), replicas: z.number() })),

@@ -93,7 +93,8 @@ async function forward(
   const stage = stageOf({ ...facts, prepared });
   const next = stage === "cutting-over" ? nextCutOver(facts) : undefined;
   // The legacy garden no longer answers, so the record speaks for it.
-  const content = { value: { clusterIdentity: record?.cutOver?.clusterIdentity, readySeeds: [], backupBuckets: [] } };
+  const { clusterIdentity, backupBuckets = [] } = record?.cutOver ?? {};
+  const content = { value: { clusterIdentity, readySeeds: [], backupBuckets } };
   const retires = reaches(goal, "retire") && hasWork(stage, goal) && !(record?.rollback && facts.gardenExists);
   return {
     stage,

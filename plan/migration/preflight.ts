@@ -16,6 +16,8 @@ export interface Preflight {
   readonly findings: readonly Finding[];
   readonly keys: Readonly<Record<string, KeyData>>;
   readonly readiness: Readiness;
+  /** Those of the shoots, which the Garden must not share. */
+  readonly backupBuckets: readonly string[];
 }
 
 /** They harm clients, not data, and only once the downtime starts. */
@@ -23,7 +25,7 @@ const untilCutOver = ["host-name-changes", "static-tokens", "legacy-garden-unrea
 
 /** Every reason at once why the move would lose data or lock clients out. */
 export function preflight(input: PreflightInput): Preflight {
-  const { from, target, legacy, runtime } = input;
+  const { from, target, legacy, runtime, content } = input;
   const converted = convertKeys({ ...input, servers: legacy.servers });
   const findings = [...checkShutdown(input), ...converted.findings, ...checkTarget(input), ...checkClients(input)].map(
     (finding): Finding => {
@@ -37,7 +39,8 @@ export function preflight(input: PreflightInput): Preflight {
     staleImports: staleImports(fingerprints(converted.keys), runtime.labelledSecrets),
     route: sha256(JSON.stringify([routeOf({ from, target }, legacy, runtime.localBuckets), from.jobs])).slice(0, 16),
   };
-  return { findings, keys: converted.keys, readiness };
+  const backupBuckets = content && "value" in content ? content.value.backupBuckets : [];
+  return { findings, keys: converted.keys, readiness, backupBuckets };
 }
 
 export function routeOf(

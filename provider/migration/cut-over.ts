@@ -55,6 +55,7 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
       startedAt: new Date().toISOString(),
       minor: majorMinor(version(run.target.gardenerVersion)),
       clusterIdentity: run.target.clusterIdentity,
+      backupBuckets: [...preflight.backupBuckets],
       fingerprints: fingerprints(preflight.keys),
       workloads: Object.fromEntries(recorded),
       namespace,

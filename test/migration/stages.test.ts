@@ -40,7 +40,11 @@ const withGarden = (record, more = {}) =>
   planMigration({ changes: stopped, runtime: [recordMap(record), exampleGarden], ...more });
 
 const editedMidway = (garden) =>
-  planMigration({ runtime: [recordMap({ cutOver: begun })], from: { until: "cutOver" }, garden });
+  planMigration({
+    runtime: [recordMap({ cutOver: { ...begun, backupBuckets: ["shoots"] } })],
+    from: { until: "cutOver" },
+    garden,
+  });
 
 describe("the stage of a migration", () => {
   const cases = [
@@ -76,6 +80,7 @@ describe("the stage of a migration", () => {
     ["cut-over-refused", () => planMigration({ changes: stopped, runtime: [recordMap(switched)] })],
     ["cluster-identity", () => editedMidway({ "spec.virtualCluster.gardener.clusterIdentity": "another" })],
     ["bucket-shared", () => editedMidway({ "spec.virtualCluster.etcd.main.backup.bucketName": "legacy-etcd" })],
+    ["bucket-shared", () => editedMidway({ "spec.virtualCluster.etcd.main.backup.bucketName": "shoots" })],
     ["minor-differs", () => withGarden({ cutOver, verified }, { version: "1.141.0" })],
     ["rollback-unfinished", () => withGarden({ cutOver, rollback: { startedAt: at } })],
     ["garden-left", () => withGarden({ cutOver, rollback: { startedAt: at, finishedAt: at } })],
