@@ -36,14 +36,16 @@ function hashed({ view, hashVersion }: PoolState): Hashed {
 
 /** What happens to nodes in the first state when their pool is reconciled to the second. */
 export function judge(before: PoolState, after: NextState): Judgement {
+  const zones = keepsZones(before.view, after.view) ? [] : [zonesReason(before.view, after.view)];
   if (disrupts(before, after)) {
-    return { verdict: after.view.inputs.inPlace ? "drain" : "roll", reasons: disruptionReasons(before, after) };
+    const reasons = [...disruptionReasons(before, after), ...zones];
+    return { verdict: after.view.inputs.inPlace ? "drain" : "roll", reasons };
   }
   const doubts = [
     ...changedExtras(hashed(before), hashed(after), "uncertain").flatMap((field) =>
       providerReasons(field, before.view, after.view),
     ),
-    ...(keepsZones(before.view, after.view) ? [] : [zonesReason(before.view, after.view)]),
+    ...zones,
   ];
   if (doubts.length > 0) {
     const note = `It is not known whether provider ${after.view.providerInputs.provider} replaces nodes for this.`;

@@ -8,6 +8,7 @@ import type { LiveMachine } from "./inputs";
 import { judge, type NextState, type PoolState } from "./judge";
 import type { NodesBefore } from "./nodes-before";
 import { type PoolView, poolField } from "./pool-view";
+import { keepsZones } from "./rejections";
 
 /** A shoot's pools before and after one reconcile. */
 export interface Transition {
@@ -71,12 +72,17 @@ function judgeNodes({ states, doubt }: NodesBefore, next: NextState): Judgement 
   return { verdict: "unknown", reasons: [...(doubt ? [doubt] : []), ...(likely?.reasons ?? [])] };
 }
 
-function explainDrain(judgement: Judgement, { name, updateStrategy, maxSurge = 0 }: Pool): Judgement {
-  const surges = updateStrategy === "AutoInPlaceUpdate" && Number.parseInt(String(maxSurge), 10) > 0;
-  if (judgement.verdict !== "drain" || !surges) return judgement;
-  const note = "With a surge, that many nodes are replaced and not updated in place.";
+/** How many nodes an in-place update replaces, if any. */
+function inPlaceSurge({ updateStrategy, maxSurge = 0 }: Pool): string | undefined {
   const surge = String(maxSurge);
-  const reason: Reason = { cause: "edit", field: poolField(name, "maxSurge"), before: surge, after: surge, note };
+  return updateStrategy === "AutoInPlaceUpdate" && Number.parseInt(surge, 10) > 0 ? surge : undefined;
+}
+
+function explainDrain(judgement: Judgement, pool: Pool): Judgement {
+  const surge = inPlaceSurge(pool);
+  if (judgement.verdict !== "drain" || surge === undefined) return judgement;
+  const note = "With a surge, that many nodes are replaced and not updated in place.";
+  const reason: Reason = { cause: "edit", field: poolField(pool.name, "maxSurge"), before: surge, after: surge, note };
   return { ...judgement, reasons: [...judgement.reasons, reason] };
 }
 
@@ -120,7 +126,12 @@ function entry(
   const causes = reasons.filter(isBeyondInputs);
   // Only a disruption's id is ever approved, and a large fleet is mostly quiet.
   const covered = isDisruptive(verdict)
-    ? [hashed(old?.view), hashed(next?.view), causes.map(({ field, before, after }) => [field, before, after])]
+    ? [
+        hashed(old?.view),
+        hashed(next?.view),
+        causes.map(({ field, before, after }) => [field, before, after]),
+        ...aggravations(old?.view, next?.view),
+      ]
     : [];
   return {
     shoot,
@@ -140,6 +151,19 @@ function entry(
 /** A cause that the pool's hash inputs and keys do not show, and that its id must therefore cover by itself. */
 function isBeyondInputs({ cause, field }: Reason): boolean {
   return cause === "operation" || cause === "drift" || cause === "unknown-provider" || field === "spec.seedName";
+}
+
+/** Settings that no hash holds, and that make a disruption graver. Most changes have none. */
+function aggravations(old: PoolView | undefined, next: PoolView | undefined): object[] {
+  if (!old || !next) return [];
+  const maxSurge = inPlaceSurge(next.pool);
+  const unattended =
+    old.pool.updateStrategy === "ManualInPlaceUpdate" && next.pool.updateStrategy === "AutoInPlaceUpdate";
+  return [
+    ...(maxSurge === undefined ? [] : [{ maxSurge }]),
+    ...(unattended ? [{ updateStrategy: next.pool.updateStrategy }] : []),
+    ...(keepsZones(old, next) ? [] : [{ zones: [old.pool.zones, next.pool.zones] }]),
+  ];
 }
 
 /** Patch versions are left out: maintenance moves them between an approval and its use, and no hash holds them. */

@@ -214,6 +214,31 @@ describe("the gate", () => {
     assert.equal(change(edit, { extra: [worker(KEY_2), machine("m", KEY_2)] }).id, roll.id);
   });
 
+  it("gives another id to a drain that replaces nodes, or no longer waits for a label", () => {
+    const given = set({ "pool.updateStrategy": "AutoInPlaceUpdate" });
+    const drain = (edit, settings = { given }) =>
+      change(set({ "kubelet.kubeReserved.cpu": "100m", ...edit }), settings);
+    const drains = [0, 1, 5, "50%"].map((surge) => drain({ "pool.maxSurge": surge }));
+    assert.deepEqual([...new Set(drains.map(({ verdict }) => verdict))], ["drain"]);
+    assert.equal(new Set(drains.map(({ id }) => id)).size, 4);
+    assert.equal(drain({}).id, drains[0].id);
+    const manual = { given: set({ "pool.updateStrategy": "ManualInPlaceUpdate" }) };
+    assert.notEqual(drain({ "pool.updateStrategy": "AutoInPlaceUpdate" }, manual).id, drain({}, manual).id);
+    assert.equal(change(set({ "pool.volume.size": "60Gi", "pool.maxSurge": 5 })).id, roll.id);
+  });
+
+  it("gives another id to a roll that also drops or moves a zone, and names the zones", () => {
+    const given = set({ "spec.provider.type": "metal" });
+    const [kept, added, ...others] = [["a", "b"], ["a", "b", "c"], ["a"], ["b"], ["b", "a"]].map((zones) =>
+      change(set({ "pool.volume.size": "60Gi", "pool.zones": zones }), { given }),
+    );
+    assert.equal(added.id, kept.id);
+    assert.equal(new Set([kept, ...others].map(({ id }) => id)).size, 4);
+    for (const { verdict, reasons } of others) {
+      assert.deepEqual([verdict, reasons.at(-1).field], ["roll", "spec.provider.workers[cpu].zones"]);
+    }
+  });
+
   it("reports an approval that is used up", () => {
     assert.deepEqual(checkApprovals(seed(change(undefined, { given: bigger })), [roll.id]).usedUp, [roll.id]);
   });
