@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { optional, text, textMap } from "./fields";
+import { optional, rawExtension, text, textMap } from "./fields";
 
 /** The node label whose value is the pool's key. */
 export const KEY_LABEL = "worker.gardener.cloud/gardener-node-agent-secret-name";
 export const POOL_LABEL = "worker.gardener.cloud/pool";
+
+const volumeFields = { type: optional(text), encrypted: optional(z.boolean()) };
 
 const workerPoolSchema = z.object({
   name: text,
@@ -14,7 +16,11 @@ const workerPoolSchema = z.object({
   kubernetesVersion: optional(text),
   machineType: optional(text),
   machineImage: optional(z.object({ name: optional(text), version: optional(text) })),
-  volume: optional(z.object({ type: optional(text), size: optional(text) })),
+  volume: optional(z.object({ ...volumeFields, size: optional(text) })),
+  dataVolumes: optional(z.array(z.object({ ...volumeFields, name: text, size: text }))),
+  providerConfig: optional(rawExtension),
+  /** Gardener's CRD requires it, so a pool without it is an excerpt, in which a missing field may have been set. */
+  maximum: optional(z.number()),
 });
 
 /** The extension resource from which a provider makes a shoot's machines. */

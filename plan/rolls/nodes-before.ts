@@ -1,11 +1,11 @@
 import { KEY_LABEL, type WorkerPool } from "../../config/worker";
 import type { PoolHashEntry, PoolHashes } from "../../gardener/pool-hashes";
 import { hasConstantKey, poolKey, possibleHashVersions } from "../../gardener/pool-key";
-import { majorMinor, parseVersion } from "../../gardener/version";
 import type { Reason } from "./forecast";
 import type { LiveShoot } from "./inputs";
 import { type PoolState, SECRET_FIELD } from "./judge";
 import { type PoolView, poolField } from "./pool-view";
+import { workerDifference } from "./worker-difference";
 
 /** What is known about the nodes that a pool has now. */
 export interface NodesBefore {
@@ -87,32 +87,10 @@ function fromWorker(view: PoolView, pool: WorkerPool): NodesBefore {
   // An older Worker names no key. Had the pool been on version 2, it would.
   const state = candidateStates(view).find((it) => (key === undefined ? it.hashVersion === 1 : it.key === key));
   if (!state) return driftedNodes(view, key ?? "a version 1 key", "the Worker");
-  const doubt = state.hashVersion === 1 || view.inputs.inPlace ? unhashedDrift(view, pool) : undefined;
-  return doubt ? { ...knownNodes(state), states: [], doubt } : knownNodes(state);
-}
-
-/** A version 1 or in-place key says little about the machines, but the Worker shows them too. */
-function unhashedDrift({ inputs }: PoolView, pool: WorkerPool): Reason | undefined {
-  const kubernetes = parseVersion(pool.kubernetesVersion ?? "");
-  const fields = [
-    ["kubernetes.version", kubernetes && majorMinor(kubernetes), majorMinor(inputs.kubernetes)],
-    ["machine.type", pool.machineType, inputs.machineType],
-    ["machine.image.name", pool.machineImage?.name, inputs.imageName],
-    ["machine.image.version", pool.machineImage?.version, inputs.imageVersion],
-    ["volume.size", pool.volume?.size, inputs.volumeSize],
-    ["volume.type", pool.volume?.type, inputs.volumeType],
-  ] as const;
-  const [field, inUse, wanted] = fields.find(([, seen, stored]) => seen !== undefined && seen !== stored) ?? [];
-  if (field === undefined) return undefined;
+  const difference = workerDifference(state, pool);
+  if (!difference) return knownNodes(state);
   const note = "The Worker differs from the live Shoot here, so a reconcile is still pending.";
-  return {
-    cause: "drift",
-    field: poolField(pool.name, field),
-    before: inUse ?? null,
-    after: wanted ?? null,
-    note,
-    advice: RETRY,
-  };
+  return { ...knownNodes(state), states: [], doubt: { cause: "drift", ...difference, note, advice: RETRY } };
 }
 
 export function withoutWorker(view: PoolView, keysInUse: readonly string[], secret: PoolHashes): NodesBefore {
