@@ -1,6 +1,7 @@
 export const rollCodes = {
   "version-assumed": "No Gardener version was given, so the one that runs is assumed",
   "version-missing": "No Gardener version was given, and no Shoot tells one",
+  "version-behind": "The Gardener version that was given is of an earlier minor than the one that runs",
   "unknown-gardener-version": "The keys of this Gardener version are not known, so the stack cannot own the shoot",
   "feature-gate-ignored": "A feature gate that was given has no effect on the forecast",
   "feature-gate-assumed": "A feature gate is taken at its default, but had the other value at a shoot's last reconcile",

@@ -10,6 +10,7 @@ import { type Forecast, failedForecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
+import { versionAhead, versionBehind } from "../rolls/version-behind";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
@@ -119,7 +120,10 @@ export function planHandBack({ manifest, live, state }: ShootInput, target: Targ
   const intact = forecast.pools.every(
     ({ key, hashVersion }) => !hashVersion.before || stored.includes(key.before ?? ""),
   );
-  const findings = wanted?.poolHashes && !intact ? [errorAbout(manifest, lost)] : [];
+  // While the stack writes, the target is the version that reconciles. From here on it is gardenlet's.
+  const ahead = versionAhead(live, target);
+  const problems = [...(wanted?.poolHashes && !intact ? [lost] : []), ...(ahead ? [versionBehind(ahead, target)] : [])];
+  const findings = problems.map((problem) => errorAbout(manifest, problem));
   return {
     forecast: { ...forecast, findings: [...forecast.findings, ...findings] },
     consents: [handBackConsent(manifest.id, state.configs)],

@@ -15,6 +15,7 @@ import { shootName, viewsOf } from "./pool-view";
 import { profileName } from "./profiles";
 import { reconcile, summaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
+import { versionBehindWarnings } from "./version-behind";
 import { wholeShoot } from "./whole-shoot";
 
 /** The forecast for one seed, sorted by shoot. An error in one shoot leaves out that shoot alone. */
@@ -44,6 +45,7 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
     pools,
     shoots,
     findings: [
+      ...versionBehindWarnings(live.shoots, target),
       ...gateWarnings(target),
       ...assumedGateWarnings(live.shoots, target),
       ...live.findings,

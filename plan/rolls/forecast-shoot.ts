@@ -13,7 +13,8 @@ import { shootName, viewsOf } from "./pool-view";
 import { reconcile, summaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
-import { outsideTable } from "./whole-shoot";
+import { versionAhead } from "./version-behind";
+import { OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
 
 /**
  * What one reconcile by gardenlet at the target version does to a live shoot, once the manifest is applied. Without a
@@ -23,7 +24,9 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
   const running = runningVersion(live, target);
   const from = behaviourOf(running, target.featureGates);
   const to = behaviourOf(target.gardenerVersion, target.featureGates);
-  if (!from || !to) return outsideTable(live, manifest?.shoot, running, target.gardenerVersion);
+  const versions = [running, target.gardenerVersion] as const;
+  if (!from || !to) return unknownVersions(live, manifest?.shoot, versions, OUTSIDE_TABLE);
+  if (versionAhead(live, target)) return unknownVersions(live, manifest?.shoot, versions, TARGET_BEHIND);
 
   const stored = storedShoot(live, target, from);
   if (!stored.value) return failedForecast(stored.findings);

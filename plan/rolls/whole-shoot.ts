@@ -6,6 +6,7 @@ import { type Forecast, failedForecast, type Reason, type Verdict } from "./fore
 import type { LiveMachine, LiveShoot } from "./inputs";
 import { keylessForecast } from "./pool-forecasts";
 import { shootName } from "./pool-view";
+import { RAISE_VERSION } from "./version-behind";
 
 /** Stands in for the pools of a workerless Shoot, so that the gate has an id to ask for. */
 const NO_POOL: Pick<Pool, "name"> = { name: "(workerless)" };
@@ -41,11 +42,22 @@ export function wholeShoot({
   };
 }
 
-export function outsideTable(
+export const OUTSIDE_TABLE = {
+  note: `Only the hashes of Gardener 1.${FIRST_MINOR} to 1.${LAST_MINOR} are known.`,
+  advice: "Look for a newer release of Shootwright.",
+};
+
+export const TARGET_BEHIND = {
+  note: "A newer Gardener has already reconciled the shoot, and may roll where the older one would not.",
+  advice: RAISE_VERSION,
+};
+
+/** Every pool is `unknown`, since nothing can be told of a reconcile from the one version to the other. */
+export function unknownVersions(
   live: LiveShoot,
   manifest: Shoot | undefined,
-  running: Version,
-  target: Version,
+  [running, target]: readonly [running: Version, target: Version],
+  why: Pick<Reason, "note" | "advice">,
 ): Forecast {
   const pools = [
     ...new Map([live.shoot, manifest ?? live.shoot].flatMap(poolsOf).map((pool) => [pool.name, pool])).values(),
@@ -60,8 +72,7 @@ export function outsideTable(
     field: "gardenerVersion",
     before: running.text,
     after: target.text,
-    note: `Only the hashes of Gardener 1.${FIRST_MINOR} to 1.${LAST_MINOR} are known.`,
-    advice: "Look for a newer release of Shootwright.",
+    ...why,
   };
   const covered = [manifest?.spec, manifest?.metadata.annotations];
   return wholeShoot({ shoot: live.shoot, verdict: "unknown", reason, machines: live.machines, pools, covered });
