@@ -108,6 +108,7 @@ export async function forecastSeeds(
       forecasts.flatMap(({ seed, pools }) => poolsBySeed(seed, pools)),
       approved,
     ),
+    newByFlag: true,
     approvalsPlace: request.approvals ?? "a file for --approvals (or pass each id with --approve)",
   };
 }

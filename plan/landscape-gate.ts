@@ -22,6 +22,11 @@ export function checkLandscapeApprovals(
   };
 }
 
+/** Whether something still waits for the user's word. */
+export function isShut({ unapproved, openConsents = [] }: GateResult & Partial<LandscapeGate>): boolean {
+  return unapproved.length > 0 || openConsents.length > 0;
+}
+
 export interface GatedSection {
   readonly findings: readonly Finding[];
   readonly work: unknown;
@@ -51,5 +56,5 @@ export function passageThroughGate<Name extends string>(
   const errors = sections.some(([, { findings }]) => findings.some(isError));
   // `pulumi up` starts with a preview, so a failing one would stop the urgent work too.
   if (preview) return errors && urgent.length === 0 ? { declare: [], fail: true } : { declare: all, fail: false };
-  return errors || gate.linesToAdd.length > 0 ? { declare: urgent, fail: true } : { declare: all, fail: false };
+  return errors || isShut(gate) ? { declare: urgent, fail: true } : { declare: all, fail: false };
 }

@@ -4,7 +4,7 @@ import { approvalLines } from "../cli/output/text";
 import { type LandscapePlan, planLandscape, type Sections } from "../cli/plan-landscape";
 import type { PlanContext } from "../cli/sections/section";
 import type { Finding } from "../config/finding";
-import { passageThroughGate } from "../plan/landscape-gate";
+import { isShut, passageThroughGate } from "../plan/landscape-gate";
 import { declareCredentials } from "./declare-credentials";
 import { declareGarden } from "./declare-garden";
 import { declareNetworks } from "./declare-networks";
@@ -50,7 +50,7 @@ async function declarePlan(plan: LandscapePlan, context: PlanContext): Promise<S
   await Promise.all(declared.map((section) => resolved(section?.finished)));
   if (!fail) throw refusal(findings, ["Everything else was applied, but for deletions."]);
   const outcome = declare.length > 0 ? `Only urgent work was done (${declare.join(", ")}).` : "Nothing was written.";
-  const approvals = plan.gate.linesToAdd.length > 0 ? approvalLines({ ...plan.forecast, gate: plan.gate }) : [];
+  const approvals = isShut(plan.gate) ? approvalLines({ ...plan.forecast, gate: plan.gate }) : [];
   throw refusal([...plan.forecast.findings, ...findings], [...approvals, outcome]);
 }
 

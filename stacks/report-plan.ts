@@ -3,6 +3,7 @@ import { foldNotices } from "../cli/output/fold-notices";
 import { approvalLines, forecastLines } from "../cli/output/text";
 import type { LandscapePlan } from "../cli/plan-landscape";
 import { describeFinding, isError } from "../config/finding";
+import { isShut } from "../plan/landscape-gate";
 
 /** Prints the plan among the engine's diagnostics. A run that will fail keeps errors and approvals for its end. */
 export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willFail: boolean): Promise<void> {
@@ -16,7 +17,7 @@ export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willF
   }
   if (willFail) return;
   const approvals = approvalLines(report).join("\n");
-  if (approvals) await (gate.linesToAdd.length > 0 ? log.warn(approvals) : log.info(approvals));
+  if (approvals) await (isShut(gate) ? log.warn(approvals) : log.info(approvals));
   if (forecast.findings.some(isError)) {
     await log.warn(
       "Because of the errors above, `pulumi up` will do only the urgent work, delete nothing, and then fail, " +

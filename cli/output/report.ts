@@ -1,5 +1,5 @@
 import { type Finding, isError } from "../../config/finding";
-import type { LandscapeGate } from "../../plan/landscape-gate";
+import { isShut, type LandscapeGate } from "../../plan/landscape-gate";
 import { type Forecast, failedForecast } from "../../plan/rolls/forecast";
 import { checkApprovals, type GateResult } from "../../plan/rolls/gate";
 
@@ -8,6 +8,8 @@ export interface Report extends Forecast {
   readonly gate: GateResult & Partial<LandscapeGate>;
   /** Where approvals go, to end the sentence "To approve, add to ...". @default rolls.approved in the landscape file */
   readonly approvalsPlace?: string;
+  /** The manifests came from the command line, so `--new` declares one new. @default false: the landscape file does */
+  readonly newByFlag?: boolean;
   /** What the rest of a landscape will do, as plain text. */
   readonly lines?: readonly string[];
   /** The same, as further keys of the JSON output. */
@@ -23,7 +25,7 @@ export const exitStatus = { success: 0, failure: 1, unapproved: 2 } as const;
 
 export function statusOf({ findings, gate }: Report, check: boolean): number {
   if (findings.some(isError)) return exitStatus.failure;
-  return check && gate.linesToAdd.length > 0 ? exitStatus.unapproved : exitStatus.success;
+  return check && isShut(gate) ? exitStatus.unapproved : exitStatus.success;
 }
 
 export function reportJson({ pools, shoots, findings, gate, json }: Report): string {

@@ -1,6 +1,7 @@
 import { describeFinding, type Finding, isError, type Severity } from "../../config/finding";
+import { isShut } from "../../plan/landscape-gate";
 import type { PoolForecast, Reason, Verdict } from "../../plan/rolls/forecast";
-import { approvalText } from "../../plan/rolls/gate";
+import { approvalText, isUnmatched } from "../../plan/rolls/gate";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { nodeCount, type Row, rowGroups } from "./rows";
@@ -85,13 +86,30 @@ export function forecastLines(report: Report, options: TextOptions = {}): string
 /** Nobody reviews more ids than this; the seed's one id is offered in their place. */
 const maxIds = 20;
 
+function unmatchedLines({ gate, newByFlag }: Report, all: boolean): string[] {
+  const shoots = [...new Set(gate.unapproved.filter(isUnmatched).map(({ shoot }) => shoot))];
+  if (shoots.length === 0) return [];
+  const shown = all ? shoots : shoots.slice(0, maxIds);
+  const declaration = (shoot: string): string => {
+    if (shoot.startsWith("/")) return `# ${shoot.slice(1)} needs a namespace first`;
+    return newByFlag ? `--new ${shoot}` : `- ${approvalText(shoot)}`;
+  };
+  const how = newByFlag ? "pass" : "add to the list `new` beside its `manifests` in the landscape file";
+  return [
+    `No id approves a manifest without a live Shoot. Correct its namespace or the seed; if it is new, ${how}:`,
+    ...shown.map((shoot) => `  ${printable(declaration(shoot))}`),
+    ...(shown.length < shoots.length ? [`  # and ${shoots.length - shown.length} more, which --all lists`] : []),
+  ];
+}
+
 /** What to add to approve the pending disruptions, and which approvals can go. Empty if there is neither. */
-export function approvalLines(report: Report, { all }: TextOptions = {}): string[] {
-  const { unapproved, pending, linesToAdd, seedIds, usedUp, openConsents = [] } = report.gate;
+export function approvalLines(report: Report, { all = false }: TextOptions = {}): string[] {
+  const { pending, linesToAdd, seedIds, usedUp, openConsents = [] } = report.gate;
+  const unapproved = report.gate.unapproved.filter((pool) => !isUnmatched(pool));
   const place = report.approvalsPlace ?? "rolls.approved in the landscape file";
   const list = (items: readonly string[]): string[] => items.map((item) => `  ${printable(item)}`);
   const seeds = list(seedIds.map(({ id, pools }) => `- ${approvalText(id)} # ${counted(pools, "pool")}`));
-  const lines: string[] = [];
+  const lines = unmatchedLines(report, all);
   if (unapproved.length > 0) {
     const need = `${counted(unapproved.length, "pool")} need${unapproved.length === 1 ? "s" : ""} approval.`;
     if (unapproved.length > maxIds && !all) {
@@ -101,7 +119,7 @@ export function approvalLines(report: Report, { all }: TextOptions = {}): string
       lines.push(`${need} Add to ${place}:`, ...list(linesToAdd.slice(0, unapproved.length)));
       if (unapproved.length > 3) lines.push("Or approve a seed's exact set at once:", ...seeds);
     }
-  } else if (pending.length > 0 && openConsents.length === 0) {
+  } else if (pending.length > 0 && !isShut(report.gate)) {
     lines.push("Every disruption is approved.");
   }
   if (openConsents.length > 0) {

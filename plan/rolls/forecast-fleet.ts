@@ -108,7 +108,7 @@ function unmatched(manifest: Manifest, lives: ReadonlyMap<string, unknown>): For
     (known.length <= 200 ? nearestName(name, known) : undefined);
   const note = `No live Shoot is named ${name}${similar ? `, but there is ${similar}` : ""}.`;
   const advice =
-    "Correct its namespace, or read the seed that it runs on. If it is new, say so (--new on the command line).";
+    "Correct its namespace, or read the seed that it runs on. If it is new, say so: with --new, or under `new` in the landscape file.";
   const reason: Reason = { cause: "unmatched", field: "metadata.name", before: null, after: name, note, advice };
   const finding = manifestFinding(manifest, {
     code: "no-live-shoot",

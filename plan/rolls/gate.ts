@@ -10,19 +10,29 @@ export interface SeedPools {
 export interface GateResult {
   /** Every disruption, approved or not. */
   readonly pending: readonly PoolForecast[];
+  /** The gate is shut while there is one. Those of unmatched manifests are always here. */
   readonly unapproved: readonly PoolForecast[];
   /** Approvals that match nothing: their change was applied, or has been edited since. */
   readonly usedUp: readonly string[];
-  /** YAML list items for `rolls.approved`, one for each unapproved pool. */
+  /** YAML list items for `rolls.approved`, one for each unapproved pool that an id can approve. */
   readonly linesToAdd: readonly string[];
   /** For each seed with an unapproved pool, the one id that approves all of its disruptions and no other set. */
   readonly seedIds: readonly { readonly seed: string; readonly id: string; readonly pools: number }[];
 }
 
+/** A manifest without a live Shoot may be any edit to a shoot that was not read, so no id approves it. */
+export function isUnmatched({ reasons }: PoolForecast): boolean {
+  return reasons.some(({ cause }) => cause === "unmatched");
+}
+
 export function checkApprovals(seeds: readonly SeedPools[], approved: readonly string[]): GateResult {
   const approvals = new Set(approved);
+  const unmatched = seeds.flatMap(({ pools }) => pools.filter(isUnmatched));
   const sets = seeds
-    .map(({ seed, pools }) => ({ seed, pending: pools.filter(({ verdict }) => isDisruptive(verdict)) }))
+    .map(({ seed, pools }) => ({
+      seed,
+      pending: pools.filter((pool) => isDisruptive(pool.verdict) && !isUnmatched(pool)),
+    }))
     .filter(({ pending }) => pending.length > 0)
     .map(({ seed, pending }) => {
       const id = seedId(seed, pending);
@@ -32,8 +42,8 @@ export function checkApprovals(seeds: readonly SeedPools[], approved: readonly s
   const unapproved = sets.flatMap((set) => set.open);
   const current = new Set([...sets, ...pending].map(({ id }) => id));
   return {
-    pending,
-    unapproved,
+    pending: [...pending, ...unmatched],
+    unapproved: [...unapproved, ...unmatched],
     usedUp: [...approvals].filter((id) => !current.has(id)),
     linesToAdd: unapproved.map(({ id, verdict }) => `- ${approvalText(id)} # ${verdict}`),
     seedIds: sets
