@@ -9,6 +9,7 @@ import { type Forecast, failedForecast, joinForecasts, type PoolForecast } from 
 import { forecastFleet } from "../plan/rolls/forecast-fleet";
 import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
 import type { LiveFleet } from "../plan/rolls/inputs";
+import { baseOn, liveNames, withStrayDeletions } from "./base-of-seeds";
 import type { ForecastRequest } from "./forecast-options";
 import { failedReport, type Report } from "./output/report";
 import { readApprovals } from "./read-approvals";
@@ -93,14 +94,16 @@ export async function forecastSeeds(
   const newShoots = request.new?.includes("all") ? ("all" as const) : request.new;
   const admission = { resourceReservation, nodeLocalDnsByDefault };
   const shared = { admission, cloudProfiles: manifests.cloudProfiles, now: new Date() };
-  const forecasts = seeds.map((seed): Forecast & { seed: LiveSeed } => {
+  const ofSeeds = seeds.map((seed): Forecast & { seed: LiveSeed } => {
     const { live, featureGates } = seed;
     const { value: gardenerVersion, findings: notices } = targetVersion(seed);
     if (!gardenerVersion) return { seed, ...failedForecast([...live.findings, ...notices]) };
-    const input = { live, manifests: pick(seed, manifests), base: pick(seed, base), newShoots };
+    const input = { live, manifests: pick(seed, manifests), base: baseOn(liveNames(live), base.shoots), newShoots };
     const forecast = forecastFleet(input, { ...shared, gardenerVersion, featureGates });
     return { ...forecast, seed, findings: [...forecast.findings, ...notices] };
   });
+  const everyLive = seeds.flatMap(({ live }) => liveNames(live));
+  const forecasts = withStrayDeletions(ofSeeds, base.shoots, manifests.shoots, everyLive);
   return {
     ...joinForecasts(forecasts),
     findings: [...findings, ...checkHasShoots(seeds, manifests), ...forecasts.flatMap((each) => each.findings)],

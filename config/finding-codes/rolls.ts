@@ -9,6 +9,7 @@ export const rollCodes = {
   "machines-not-readable": "Machines may not be listed, so node counts are the pools' bounds",
   "no-live-shoots": "The seed holds no Cluster object",
   "no-live-shoot": "A manifest matches no live Shoot",
+  "deleted-shoot-not-live": "A manifest that is only in `--base` matches no live Shoot",
   "duplicate-cluster": "Two Cluster objects hold one Shoot",
   "duplicate-live-object": "The live state has two versions of one object",
   "pool-hashes-corrupt": "The pool-hashes secret fails every reconcile",

@@ -15,6 +15,7 @@ import { shootName, viewsOf } from "./pool-view";
 import { profileName } from "./profiles";
 import { reconcile, summaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
+import { strayDeletions } from "./stray-deletions";
 import { versionBehindWarnings } from "./version-behind";
 import { wholeShoot } from "./whole-shoot";
 
@@ -40,7 +41,8 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
   };
 
   const names = [...new Set([...lives.keys(), ...wanted.keys()])].filter((name) => !unreadable.has(name)).sort();
-  const { pools, shoots, findings } = joinForecasts(names.map(forecastOf));
+  const strays = strayDeletions({ base, wanted: new Set(wanted.keys()), live: [...lives.keys(), ...unreadable] });
+  const { pools, shoots, findings } = joinForecasts([...names.map(forecastOf), ...strays]);
   return {
     pools,
     shoots,
