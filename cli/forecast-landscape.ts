@@ -2,6 +2,7 @@ import { readSeed } from "../cluster/read-seed";
 import type { Checked, Finding } from "../config/finding";
 import { FindingsError } from "../config/findings-error";
 import type { LandscapeSpec } from "../config/landscape";
+import { readManifests } from "../config/read-manifests";
 import { hasOwnedShoots } from "../config/seed";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../plan/landscape-gate";
@@ -44,7 +45,7 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
       code: "manifests-beside-owned",
       subject: "landscape",
       message: "shoots with owner: stack are forecast only from the landscape's own manifests",
-      fix: "Edit those files, and leave out the manifests, --base, --new and --namespace.",
+      fix: "Edit those files, and name no manifests on the command line.",
     });
   }
   const read = seeds.map(async ({ cluster, gardenerVersion, featureGates }) => ({
@@ -57,11 +58,14 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
   return { value: await Promise.all(read), findings: [] };
 }
 
-async function forecastOwnManifests(context: PlanContext): Promise<Report> {
-  const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context);
+async function forecastOwnManifests(context: PlanContext, request: ForecastRequest): Promise<Report> {
+  const { stdin, namespace } = request;
+  const base = readManifests(request.base ?? [], { stdin, namespace, mayBeEmpty: true });
+  const flags = { namespace, new: request.new, base: base.value?.shoots };
+  const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),
-    findings,
+    findings: [...base.findings, ...findings],
     lines,
     gate: checkLandscapeApprovals(forecasts, consents, context.landscape.spec.rolls.approved),
   };
@@ -87,11 +91,11 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
         });
       }
       const report =
-        request.manifests.length > 0 || request.base || request.new || request.namespace
+        request.manifests.length > 0
           ? await forecastSeeds({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
               liveSeeds(context),
             )
-          : await forecastOwnManifests(context);
+          : await forecastOwnManifests(context, request);
       // Only the whole plan knows whether an approval is still needed by another section or manifest.
       return { ...report, gate: { ...report.gate, usedUp: [] }, approvalsPlace: `rolls.approved in ${file}` };
     },

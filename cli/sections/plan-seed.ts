@@ -5,6 +5,7 @@ import { readShootState } from "../../cluster/nodes/read-shoot-state";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import { readSeed } from "../../cluster/read-seed";
+import type { ShootManifest } from "../../config/manifests";
 import { hasOwnedShoots, type Seed } from "../../config/seed";
 import type { Consent } from "../../plan/consent";
 import { ownerLabels } from "../../plan/node-config/marks";
@@ -14,27 +15,31 @@ import { type Matched, sortShoots } from "../../plan/node-config/sort-shoots";
 import { type Forecast, failedForecast, joinForecasts } from "../../plan/rolls/forecast";
 import { forecastFleet } from "../../plan/rolls/forecast-fleet";
 import type { Target } from "../../plan/rolls/inputs";
+import { baseOn, liveNames } from "../base-of-seeds";
 import type { PlanContext } from "./section";
 import type { SeedManifests } from "./seed-manifests";
 
 export interface SeedPlan {
   readonly seed: Seed;
   readonly forecast: Forecast;
+  /** `namespace/name` of its live Shoots. Undefined if the seed could not be read. */
+  readonly live?: readonly string[];
   readonly shoots: readonly ShootNodes[];
   readonly handBack: string[];
   readonly consents: readonly Consent[];
   readonly lines: readonly string[];
 }
 
-/** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it. */
+/** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it, and `base` which are deleted. */
 export async function planSeed(
   manifests: SeedManifests,
   all: readonly SeedManifests[],
   context: PlanContext,
+  base: readonly ShootManifest[],
 ): Promise<SeedPlan> {
   const { seed } = manifests;
   try {
-    return await readAndPlan(manifests, all, context);
+    return await readAndPlan(manifests, all, context, base);
   } catch (error) {
     const findings = readFailure(error, `seed ${seed.cluster}`);
     return { seed, forecast: failedForecast(findings), shoots: [], handBack: [], consents: [], lines: [] };
@@ -45,6 +50,7 @@ async function readAndPlan(
   manifests: SeedManifests,
   all: readonly SeedManifests[],
   context: PlanContext,
+  base: readonly ShootManifest[],
 ): Promise<SeedPlan> {
   const { seed, gardenerVersion, cloudProfiles, shoots } = manifests;
   const { admission } = context.landscape.spec;
@@ -68,18 +74,34 @@ async function readAndPlan(
     ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
     ...sorted.handedBack.map(async (matched) => planHandBack(await read(matched), target)),
   ]);
-  const forecasts = [...plans.map(({ forecast }) => forecast), forecastFleet(sorted.gardenlet, target)];
+  const earlier = baseOn(liveNames(sorted.gardenlet.live), notListedElsewhere(base, manifests, all));
+  const forecasts = [
+    ...plans.map(({ forecast }) => forecast),
+    forecastFleet({ ...sorted.gardenlet, base: earlier }, target),
+  ];
   return {
     seed,
     forecast: {
       ...joinForecasts(forecasts),
       findings: [...sorted.findings, ...forecasts.flatMap(({ findings }) => findings)],
     },
+    live: liveNames(fleet),
     shoots: plans.flatMap(({ nodes }) => nodes ?? []),
     handBack: sorted.handedBack.map(({ live }) => live.namespace),
     consents: plans.flatMap(({ consents }) => consents),
     lines: plans.flatMap(({ lines }) => lines ?? []),
   };
+}
+
+/** A manifest that is now listed under another seed is not a deleted one. */
+function notListedElsewhere(
+  base: readonly ShootManifest[],
+  here: SeedManifests,
+  all: readonly SeedManifests[],
+): ShootManifest[] {
+  const others = all.filter((other) => other !== here).flatMap(({ shoots }) => shoots);
+  const elsewhere = new Set(others.map(({ manifest }) => manifest.id));
+  return base.filter(({ id }) => !elsewhere.has(id));
 }
 
 /** The namespaces with configs of ours. Who may not list configs cannot delete them either, and may still forecast. */

@@ -1,6 +1,7 @@
 import type { CloudProfile } from "../../config/cloud-profile";
 import type { Finding } from "../../config/finding";
 import type { Landscape } from "../../config/landscape";
+import type { ShootManifest } from "../../config/manifests";
 import { readManifests } from "../../config/read-manifests";
 import type { Seed } from "../../config/seed";
 import { type Version, version } from "../../gardener/version";
@@ -16,18 +17,32 @@ export interface SeedManifests {
   readonly complete: boolean;
 }
 
+/** What the flags of `shootwright forecast` say about the landscape's manifests. */
+export interface ManifestFlags {
+  /** For Shoots that name none. */
+  readonly namespace?: string | undefined;
+  /** `namespace/name` of further Shoots that are not live yet, or `all` among them. */
+  readonly new?: readonly string[] | undefined;
+  /** The manifests before the change, of all seeds. */
+  readonly base?: readonly ShootManifest[] | undefined;
+}
+
 /** The manifests of every seed that has a Gardener version. One without has no shoots, and nothing to forecast. */
-export function readSeedManifests(landscape: Landscape): { seeds: SeedManifests[]; findings: Finding[] } {
+export function readSeedManifests(
+  landscape: Landscape,
+  flags: ManifestFlags,
+): { seeds: SeedManifests[]; findings: Finding[] } {
   const findings: Finding[] = [];
   const listed = new Set<string>();
   const seeds = landscape.spec.seeds.flatMap((seed, seedIndex): SeedManifests[] => {
     const gardenerVersion = seed.gardenerVersion ?? landscape.spec.gardenerVersion;
     if (!gardenerVersion) return [];
     const groups = seed.shoots.map((group, index) => {
-      const read = readManifests(group.manifests, { base: landscape.folder });
+      const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace });
       const entry = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
       findings.push(...read.findings.map((finding) => ({ ...finding, location: finding.location ?? entry() })));
-      return { group, manifests: read.value };
+      const declared = flags.new?.includes("all") ? read.value?.shoots.map(({ id }) => id) : flags.new;
+      return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, manifests: read.value };
     });
     const shoots = groups
       .flatMap(({ group, manifests }) => (manifests?.shoots ?? []).map((manifest) => ({ group, manifest })))

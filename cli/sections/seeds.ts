@@ -1,9 +1,10 @@
 import { type Finding, isError } from "../../config/finding";
 import type { ShootNodes } from "../../plan/node-config/shoot-nodes";
 import type { Forecast } from "../../plan/rolls/forecast";
+import { withStrayDeletions } from "../base-of-seeds";
 import { planSeed } from "./plan-seed";
 import type { PlanContext, SectionPlan } from "./section";
-import { readSeedManifests } from "./seed-manifests";
+import { type ManifestFlags, readSeedManifests } from "./seed-manifests";
 
 export interface SeedsWork {
   /** The shoots that the stack owns. */
@@ -17,10 +18,18 @@ export interface SeedsPlan extends SectionPlan<SeedsWork> {
 }
 
 /** The forecast of every seed, and the node configuration of the shoots that the stack owns. */
-export async function planSeedsSection(context: PlanContext): Promise<SeedsPlan> {
-  const { seeds, findings: inputFindings } = readSeedManifests(context.landscape);
-  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context)));
-  const findings: Finding[] = [...inputFindings, ...plans.flatMap(({ forecast }) => forecast.findings)];
+export async function planSeedsSection(context: PlanContext, flags: ManifestFlags = {}): Promise<SeedsPlan> {
+  const { seeds, findings: inputFindings } = readSeedManifests(context.landscape, flags);
+  // A manifest that could not be read is not a deleted one.
+  const base = seeds.every(({ complete }) => complete) ? (flags.base ?? []) : [];
+  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context, base)));
+  const forecasts = withStrayDeletions(
+    plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
+    plans.every(({ live }) => live) ? base : [],
+    seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest)),
+    plans.flatMap(({ live }) => live ?? []),
+  );
+  const findings: Finding[] = [...inputFindings, ...forecasts.flatMap((forecast) => forecast.findings)];
   const work = {
     shoots: plans.flatMap(({ shoots }) => shoots),
     handBacks: plans
@@ -33,7 +42,7 @@ export async function planSeedsSection(context: PlanContext): Promise<SeedsPlan>
     json: {},
     lines: [...work.shoots.flatMap(describeOrigin), ...plans.flatMap(({ lines }) => lines)],
     consents: plans.flatMap(({ consents }) => consents),
-    forecasts: plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
+    forecasts,
   };
 }
 
