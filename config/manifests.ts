@@ -20,6 +20,11 @@ export interface Manifests {
   readonly cloudProfiles: readonly CloudProfile[];
 }
 
+export interface CheckedManifests extends Checked<Manifests> {
+  /** Those without a fault, also beside an error: to be checked further in the same run, and never to be acted on. */
+  readonly parsed: Manifests;
+}
+
 const group = "core.gardener.cloud";
 const wantedKinds = ["Shoot", "CloudProfile", "NamespacedCloudProfile"];
 
@@ -70,7 +75,7 @@ function definedTwice(subject: string, earlier: Document, later: Document): Find
 }
 
 /** Picks the Shoots and CloudProfiles. `namespace` is for Shoots that name none, as with `kubectl apply -n`. */
-export function manifestsOf(documents: readonly Document[], namespace?: string): Checked<Manifests> {
+export function manifestsOf(documents: readonly Document[], namespace?: string): CheckedManifests {
   const [shoots, cloudProfiles, findings]: [ShootManifest[], CloudProfile[], Finding[]] = [[], [], []];
   const seen = new Map<string, Document>();
   for (const document of documents) {
@@ -97,7 +102,8 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
       if (value) cloudProfiles.push(kind === "CloudProfile" ? value : inNamespace(value, namespace));
     }
   }
-  return { value: findings.some(isError) ? undefined : { shoots, cloudProfiles }, findings };
+  const parsed = { shoots, cloudProfiles };
+  return { value: findings.some(isError) ? undefined : parsed, parsed, findings };
 }
 
 function inNamespace<T extends Shoot | CloudProfile>(object: T, namespace: string | undefined): T {

@@ -1,6 +1,6 @@
 import type { Document } from "./document";
 import { type Checked, type Finding, isError } from "./finding";
-import { type Manifests, manifestsOf } from "./manifests";
+import { type CheckedManifests, manifestsOf } from "./manifests";
 import { parseDocuments } from "./parse-documents";
 import { readBytes } from "./read-documents";
 import { type ListedFile, listFiles } from "./read-file-list";
@@ -30,7 +30,7 @@ function readListed({ path, label, discovered }: ListedFile): Checked<Document[]
 }
 
 /** The Shoots and CloudProfiles in files, folders and globs. Every problem of every file is reported at once. */
-export function readManifests(patterns: readonly string[], options: ManifestOptions = {}): Checked<Manifests> {
+export function readManifests(patterns: readonly string[], options: ManifestOptions = {}): CheckedManifests {
   const { base = ".", stdin, namespace, mayBeEmpty } = options;
   const paths = stdin ? patterns.filter((pattern) => pattern !== "-") : patterns;
   const listed = listFiles(paths, base);
@@ -41,7 +41,7 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
     namespace,
   );
   const findings: Finding[] = [listed, ...inputs, manifests].flatMap((each) => each.findings);
-  if (!manifests.value || findings.some(isError)) return { value: undefined, findings };
+  if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
   const { shoots, cloudProfiles } = manifests.value;
   if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length > 0)
     return { ...manifests, findings };
@@ -52,5 +52,5 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
     message: "no Shoot or CloudProfile was found",
     fix: "Check the path, and that the command that renders the manifests succeeded.",
   });
-  return { value: undefined, findings };
+  return { ...manifests, value: undefined, findings };
 }

@@ -41,18 +41,18 @@ export function readSeedManifests(
       const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace });
       const entry = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
       findings.push(...read.findings.map((finding) => ({ ...finding, location: finding.location ?? entry() })));
-      const declared = flags.new?.includes("all") ? read.value?.shoots.map(({ id }) => id) : flags.new;
-      return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, manifests: read.value };
+      const declared = flags.new?.includes("all") ? read.parsed.shoots.map(({ id }) => id) : flags.new;
+      return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, read };
     });
     const shoots = groups
-      .flatMap(({ group, manifests }) => (manifests?.shoots ?? []).map((manifest) => ({ group, manifest })))
+      .flatMap(({ group, read }) => read.parsed.shoots.map((manifest) => ({ group, manifest })))
       .filter(({ manifest }) => {
         if (!listed.has(manifest.id)) return listed.add(manifest.id);
         findings.push(errorAbout(manifest, listedTwice));
         return false;
       });
-    const cloudProfiles = groups.flatMap(({ manifests }) => manifests?.cloudProfiles ?? []);
-    const complete = groups.every(({ manifests }) => manifests);
+    const cloudProfiles = groups.flatMap(({ read }) => read.parsed.cloudProfiles);
+    const complete = groups.every(({ read }) => read.value);
     return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, complete }];
   });
   return { seeds, findings };

@@ -22,6 +22,7 @@ import { liveKeyUsers, poolOf } from "./keys-in-use";
 import type { LiveNamespace } from "./live-namespace";
 import { hasOwnerLabel } from "./marks";
 import { handBackConsent, takeOverConsent } from "./ownership-change";
+import { remainingFaults } from "./remaining-faults";
 import { leftBehindWarnings, rewrites, stalenessWarnings } from "./running-nodes";
 import { shootFacts } from "./shoot-facts";
 import { type History, historyOf, type Provenance } from "./shoot-history";
@@ -53,7 +54,8 @@ const firstMinorWithRfc3339 = 70;
 export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const { manifest, live, state } = input;
   const history = historyOf(live, state, input.provenance);
-  const { forecast, wanted } = planKeys(manifest, history, target);
+  const keys = planKeys(manifest, history, target);
+  const { forecast, wanted } = keys;
   // A workerless shoot has no kubelet CA, and needs nothing of its seed.
   const workerless = poolsOf(manifest.shoot).length === 0;
   const facts = workerless ? { value: undefined, findings: [] } : shootFacts(manifest.id, live, state);
@@ -68,7 +70,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
     ...facts.findings,
-    ...(rendered?.findings ?? []),
+    ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];
   if (!wanted || findings.some(isError)) return { forecast: failedForecast(findings), consents: [] };
   const nodes = shootNodes(input, wanted, rendered?.pools ?? [], target);

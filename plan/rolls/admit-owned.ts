@@ -1,7 +1,7 @@
-import type { Checked, Finding } from "../../config/finding";
+import type { Finding } from "../../config/finding";
 import type { Pool } from "../../config/pool";
 import { poolsOf, type Shoot } from "../../config/shoot";
-import { type AdmissionContext, admit } from "./admission";
+import { type AdmissionContext, type Admitted, admit } from "./admission";
 import type { Manifest, OwnedInput } from "./inputs";
 import { isFatal, manifestFinding, type Problem } from "./manifest-findings";
 import type { NodesBefore } from "./nodes-before";
@@ -10,7 +10,6 @@ import { operationsOf, touchesNodes } from "./operations";
 import type { PoolView } from "./pool-view";
 import { profileProblems } from "./profile-checks";
 import { poolRejections, shootRejections } from "./rejections";
-import { checked } from "./review-manifest";
 import { validationProblems } from "./validation";
 
 /** Admits an owned shoot's manifest. The stored Shoot is pieced together from the records, and then the Cluster. */
@@ -18,7 +17,7 @@ export function admitOwned(
   { live, manifest }: OwnedInput,
   [recorded, inCluster]: readonly [recorded: readonly PoolView[], inCluster: readonly PoolView[]],
   context: AdmissionContext,
-): Checked<Shoot> {
+): Admitted {
   const known = [...recorded, ...inCluster];
   const workers = poolsOf(manifest.shoot).flatMap(({ name }) => {
     const pool = known.find((view) => view.pool.name === name)?.pool;
@@ -28,12 +27,13 @@ export function admitOwned(
   const stored = last && { ...last, spec: { ...last.spec, provider: { ...last.spec.provider, workers } } };
   const admitted = admit(manifest.shoot, { ...context, stored });
   const shoot = { ...admitted.shoot, status: live.shoot.status };
-  return checked(manifest, shoot, [
+  const problems = [
     ...admitted.problems,
     ...validationProblems(shoot, context.behaviour),
     ...ignoredOperations(shoot),
     ...(admitted.problems.some(isFatal) ? [] : profileProblems(stored, shoot, context)),
-  ]);
+  ];
+  return { shoot, problems };
 }
 
 /** Gardener's rules for updates protect the nodes, so they hold without it too, for the pools that have any. */

@@ -2,6 +2,7 @@ import type { CloudProfileSpec } from "../../config/cloud-profile";
 import type { Pool } from "../../config/pool";
 import type { Shoot } from "../../config/shoot";
 import type { Behaviour, HashVersion } from "../../gardener/version-table";
+import type { Admitted } from "./admission";
 import type { Forecast } from "./forecast";
 
 export interface OwnedPool {
@@ -31,4 +32,6 @@ export interface OwnedPlan {
   readonly forecast: Forecast;
   /** Undefined if the forecast has an error finding. */
   readonly wanted: OwnedState | undefined;
+  /** How far admission got with a manifest that is refused, so that its other faults can be found too. */
+  readonly refused?: Admitted | undefined;
 }

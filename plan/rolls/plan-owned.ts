@@ -7,6 +7,7 @@ import { type Forecast, failedForecast, type Judgement, type PoolForecast } from
 import type { OwnedInput, Target } from "./inputs";
 import type { NextState } from "./judge";
 import { asWitness, defaultedShoot, readSecret, runningVersion } from "./live-state";
+import { manifestFinding } from "./manifest-findings";
 import { ownedNodes, showsNodes, trustedSecret } from "./owned-nodes";
 import type { OwnedPlan, OwnedPool } from "./owned-plan";
 import { poolForecasts, shownVersion } from "./pool-forecasts";
@@ -22,12 +23,9 @@ import { admissionContext } from "./review-manifest";
 export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const { live, manifest } = input;
   const shoot = shootName(manifest.shoot);
-  const refuse = (findings: readonly Finding[]): OwnedPlan => ({
-    forecast: failedForecast(findings),
-    wanted: undefined,
-  });
   const behaviour = behaviourOf(target.gardenerVersion, target.featureGates);
-  if (!behaviour) return refuse([unknownVersion(shoot, target.gardenerVersion.text)]);
+  if (!behaviour)
+    return { forecast: failedForecast([unknownVersion(shoot, target.gardenerVersion.text)]), wanted: undefined };
 
   const records = readRecords(input, shoot);
   const inCluster = clusterViews(input, target, shoot);
@@ -35,18 +33,24 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const mendable = Object.keys(input.records).length > 0;
   const secret = stored.value ?? (mendable ? NO_POOL_HASHES : undefined);
   const unreadable = [...records.findings, ...inCluster.findings, ...(secret ? [] : stored.findings)];
-  if (!records.value || !inCluster.value) return refuse(unreadable);
 
   const context = { ...admissionContext(manifest.shoot, asWitness(live), target, behaviour), advisory: true };
-  const next = admitOwned(input, [records.value.map(({ view }) => view), inCluster.value], context);
-  if (!next.value || !secret) return refuse([...next.findings, ...unreadable]);
+  const next = admitOwned(input, [records.value?.map(({ view }) => view) ?? [], inCluster.value ?? []], context);
+  const admission = next.problems.map((problem) => manifestFinding(manifest, problem));
+  const refuse = (findings: readonly Finding[]): OwnedPlan => ({
+    forecast: failedForecast(findings),
+    wanted: undefined,
+    refused: next,
+  });
+  if (!records.value || !inCluster.value || !secret || admission.some(isError))
+    return refuse([...admission, ...unreadable]);
 
-  const wanted = viewsOf(next.value, behaviour);
+  const wanted = viewsOf(next.shoot, behaviour);
   const evidence = { input, records: records.value, secret, inCluster: inCluster.value, wanted };
   const before = ownedNodes(evidence);
   const after = reconcile(wanted, trustedSecret(evidence, before), { shoot, namespace: live.namespace });
-  const refused = ownedRejections(manifest, before, next.value, wanted);
-  const findings = [...next.findings, ...refused, ...after.findings];
+  const refused = ownedRejections(manifest, before, next.shoot, wanted);
+  const findings = [...admission, ...refused, ...after.findings];
   if (!after.value || findings.some(isError)) return refuse(findings);
 
   const amend = (judgement: Judgement, { view }: NextState): Judgement =>
@@ -56,7 +60,7 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   return {
     forecast: { pools, shoots: [summary], findings },
     wanted: {
-      shoot: next.value,
+      shoot: next.shoot,
       cloudProfile: context.profile?.spec,
       behaviour,
       pools: after.value.map((state) => ownedPool(state, behaviour)),

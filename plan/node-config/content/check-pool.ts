@@ -5,7 +5,7 @@ import { effectiveKubernetesVersion } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import { parseQuantity, wholeValue } from "../../../gardener/quantity";
 import { atLeast, parseVersion } from "../../../gardener/version";
-import type { PoolConfigInput } from "./inputs";
+import type { PoolManifest } from "./inputs";
 import { runtimeOf } from "./node";
 import { type Problem, poolPath } from "./problem";
 
@@ -17,14 +17,14 @@ const SYSCTL_NAME = /^[a-zA-Z\d*-][\w*./-]*$/;
 const quoted = JSON.stringify;
 
 /** What the manifest holds that no node could use. A kubelet exits on a bad label or taint, however well escaped. */
-export function* checkPool(input: PoolConfigInput, layout: NodeLayout): Generator<Problem> {
+export function* checkPool(input: PoolManifest, layout: NodeLayout): Generator<Problem> {
   yield* checkVersionAndRuntime(input, layout);
   yield* checkLabelsAndTaints(input);
   yield* checkSysctls(input);
   yield* checkDataVolume(input);
 }
 
-function* checkVersionAndRuntime(input: PoolConfigInput, layout: NodeLayout): Generator<Problem> {
+function* checkVersionAndRuntime(input: PoolManifest, layout: NodeLayout): Generator<Problem> {
   const { shoot, pool } = input;
   const written = effectiveKubernetesVersion(shoot, pool);
   const kubernetes = parseVersion(written ?? "");
@@ -55,7 +55,7 @@ function* checkVersionAndRuntime(input: PoolConfigInput, layout: NodeLayout): Ge
   };
 }
 
-function* checkLabelsAndTaints(input: PoolConfigInput): Generator<Problem> {
+function* checkLabelsAndTaints(input: PoolManifest): Generator<Problem> {
   const { pool, shoot } = input;
   const at = (...path: FieldPath): FieldPath => poolPath(input, ...path);
   for (const [key, value] of Object.entries(pool.labels ?? {})) {
@@ -98,7 +98,7 @@ function* checkValue(code: FindingCode, path: FieldPath, value: string | undefin
   if (value) yield* checkName(code, path, value);
 }
 
-function* checkSysctls(input: PoolConfigInput): Generator<Problem> {
+function* checkSysctls(input: PoolManifest): Generator<Problem> {
   for (const [name, value] of Object.entries(input.pool.sysctls ?? {})) {
     const problem = { code: "sysctl-invalid", path: poolPath(input, "sysctls", name) } as const;
     if (!SYSCTL_NAME.test(name)) {
@@ -111,7 +111,7 @@ function* checkSysctls(input: PoolConfigInput): Generator<Problem> {
   }
 }
 
-function* checkDataVolume(input: PoolConfigInput): Generator<Problem> {
+function* checkDataVolume(input: PoolManifest): Generator<Problem> {
   const { kubeletDataVolumeName: name, dataVolumes = [] } = input.pool;
   if (name === undefined) return;
   const code = "kubelet-data-volume-invalid";

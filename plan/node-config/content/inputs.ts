@@ -40,3 +40,6 @@ export interface PoolConfigInput {
   /** Gives findings their place in the Shoot's manifest. */
   readonly locate?: Manifest["locate"];
 }
+
+/** What it takes to check a pool's manifest: no key, and nothing of the seed. */
+export type PoolManifest = Pick<PoolConfigInput, "behaviour" | "featureGates" | "shoot" | "pool" | "locate">;

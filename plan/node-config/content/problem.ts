@@ -3,7 +3,7 @@ import type { Diagnosis, Finding, Severity } from "../../../config/finding";
 import { objectPath } from "../../../config/kube-object";
 import { describePath } from "../../../config/schema-issues";
 import { poolsOf } from "../../../config/shoot";
-import type { PoolConfigInput } from "./inputs";
+import type { PoolManifest } from "./inputs";
 
 /** A finding that has no subject or location yet. */
 export interface Problem extends Diagnosis {
@@ -13,12 +13,12 @@ export interface Problem extends Diagnosis {
   readonly path?: FieldPath;
 }
 
-export function poolPath({ shoot, pool }: PoolConfigInput, ...rest: FieldPath): FieldPath {
+export function poolPath({ shoot, pool }: PoolManifest, ...rest: FieldPath): FieldPath {
   return ["spec", "provider", "workers", poolsOf(shoot).findIndex(({ name }) => name === pool.name), ...rest];
 }
 
 /** The subject is the shoot, so that a problem which its pools share gives equal findings. */
-export function toFinding({ shoot, locate }: PoolConfigInput, problem: Problem): Finding {
+export function toFinding({ shoot, locate }: Pick<PoolManifest, "shoot" | "locate">, problem: Problem): Finding {
   const { code, severity = "error", path, message, fix } = problem;
   const location = path && locate?.(path);
   return {

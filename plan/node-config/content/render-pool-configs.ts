@@ -2,10 +2,9 @@ import { type Finding, isError } from "../../../config/finding";
 import { POOL_LABEL } from "../../../config/worker";
 import { nodeLayoutOf } from "../../../gardener/node-layout";
 import { checkFacts } from "./check-facts";
-import { checkPool } from "./check-pool";
+import { checkManifest, isSkipped } from "./check-manifest";
 import { inPlaceUpdates } from "./in-place-updates";
 import type { PoolConfigInput } from "./inputs";
-import { checkKubelet } from "./kubelet/check";
 import { usesSystemdCgroups } from "./kubelet/config";
 import { kubeletMonitor } from "./kubelet/monitor";
 import { kubelet } from "./kubelet/service";
@@ -46,11 +45,11 @@ export interface PoolConfigs {
 /** The two OperatingSystemConfigs of a worker pool. Equal input gives equal output, to the byte. */
 export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   const none = { provision: undefined, reconcile: undefined };
-  if (!input.pool.machine.image && input.behaviour.has("skipsPoolWithoutImage")) {
+  if (isSkipped(input)) {
     return { ...none, findings: [toFinding(input, skipped(input))] };
   }
   const layout = nodeLayoutOf(input.behaviour, input.featureGates);
-  const problems = [...checkPool(input, layout), ...checkKubelet(input), ...checkFacts(input, layout)];
+  const problems = [...checkManifest(input), ...checkFacts(input, layout)];
   const findings = problems.map((problem) => toFinding(input, problem));
   if (findings.some(isError)) return { ...none, findings };
 

@@ -3,7 +3,7 @@ import type { Kubelet } from "../../../../config/kubelet";
 import { effectiveKubelet } from "../../../../config/shoot";
 import { parseDuration } from "../../../../gardener/duration";
 import { parseQuantity } from "../../../../gardener/quantity";
-import type { PoolConfigInput } from "../inputs";
+import type { PoolManifest } from "../inputs";
 import { type Problem, poolPath } from "../problem";
 import { IMAGE_GC_PERCENT } from "./config";
 
@@ -33,7 +33,7 @@ const A_DURATION = "a duration of zero or more, such as 1m30s";
  * Settings on which a kubelet exits. No Gardener API server has seen an owned shoot's manifest, and these settings
  * reach all running nodes of a pool at once.
  */
-export function* checkKubelet(input: PoolConfigInput): Generator<Problem> {
+export function* checkKubelet(input: PoolManifest): Generator<Problem> {
   const { shoot, pool } = input;
   const kubelet = effectiveKubelet(shoot, pool) ?? {};
   const base = [...(pool.kubernetes?.kubelet ? poolPath(input) : ["spec"]), "kubernetes", "kubelet"];
