@@ -20,12 +20,17 @@ function perSignal<T extends z.ZodType>(value: T): z.ZodObject<Record<Signal, T>
   });
 }
 
+const swapSchema = z.object({ swapBehavior: optional(text) });
+
 const flag = optional(z.boolean());
 const count = optional(z.number());
 /** In Go's syntax, such as `1m30s`. */
 const duration = optional(text);
 
-/** `kubernetes.kubelet` of a Shoot or a pool. Unknown fields are kept, since a change to one still reaches nodes. */
+/**
+ * `kubernetes.kubelet` of a Shoot or a pool, with every field that Gardener's `KubeletConfig` has in any version from
+ * 1.47 to 1.149. Unknown fields are kept, since a change to one still reaches nodes.
+ */
 export const kubeletSchema = z.looseObject({
   containerLogMaxFiles: count,
   containerLogMaxSize: optional(quantityText),
@@ -48,7 +53,7 @@ export const kubeletSchema = z.looseObject({
   kubeReserved: optional(reservedSchema),
   maxParallelImagePulls: count,
   maxPods: count,
-  memorySwap: optional(z.object({ swapBehavior: optional(text) })),
+  memorySwap: optional(swapSchema),
   podPidsLimit: count,
   preloadedImagesVerificationAllowlist: optional(z.array(text)),
   protectKernelDefaults: flag,
@@ -60,6 +65,20 @@ export const kubeletSchema = z.looseObject({
   streamingConnectionIdleTimeout: duration,
   systemReserved: optional(reservedSchema),
 });
+
+const signals = Object.keys(perSignal(text).shape);
+const resources = Object.keys(reservedSchema.shape);
+
+/** The fields of each block of the kubelet settings that has fixed ones. */
+export const KUBELET_BLOCKS: Readonly<Record<string, readonly string[]>> = {
+  evictionHard: signals,
+  evictionMinimumReclaim: signals,
+  evictionSoft: signals,
+  evictionSoftGracePeriod: signals,
+  kubeReserved: resources,
+  memorySwap: Object.keys(swapSchema.shape),
+  systemReserved: resources,
+};
 
 export type Kubelet = z.infer<typeof kubeletSchema>;
 export type Reserved = z.infer<typeof reservedSchema>;

@@ -7,6 +7,8 @@ export const nodeContentCodes = {
   "ssh-key-missing": "SSH access is on and the seed has no key, so nodes get no user",
   "kubelet-setting-invalid":
     "A number out of range, a bad duration or threshold, or two settings that contradict each other",
+  "kubelet-field-unknown":
+    "No Gardener version has this kubelet setting: an error if it is close to a known name, and otherwise a warning",
   "kubelet-data-volume-invalid": "`kubeletDataVolumeName` names no data volume, or one without a valid size",
   "kubernetes-version-invalid": "A Kubernetes version lacks its patch number",
   "agent-version-unknown": "The Gardener version lacks its patch number, so it names no release of the node agent",

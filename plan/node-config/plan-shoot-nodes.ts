@@ -14,6 +14,7 @@ import { versionAhead, versionBehind } from "../rolls/version-behind";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
+import { unknownKubeletFields } from "./content/kubelet/unknown-fields";
 import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
@@ -69,6 +70,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
+    ...unknownKubeletFields(manifest),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];

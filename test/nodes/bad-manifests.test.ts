@@ -68,3 +68,36 @@ describe("the errors of an owned shoot's manifest", () => {
     }
   });
 });
+
+describe("an unknown kubelet field of an owned shoot", () => {
+  async function findingsOf(edit) {
+    const { forecast, nodes } = await plan({ here }, undefined, edited(edit));
+    const found = forecast.findings.filter(({ code }) => code === "kubelet-field-unknown");
+    return { found, nodes };
+  }
+
+  it("is an error if it is close to a known one, at any depth", async () => {
+    const { found, nodes } = await findingsOf((_cpu, gpu, { kubelet }) => {
+      kubelet.maxPod = 200;
+      kubelet.kubeReserved.memmory = "2Gi";
+      gpu.kubernetes = { kubelet: { evictionHard: { "memory.available": "1Gi" } } };
+    });
+    assert.deepEqual(
+      found.map(({ severity, fix }) => `${severity}: ${fix}`),
+      ["maxPods", "memory", "memoryAvailable"].map((name) => `error: Did you mean ${name}?`),
+    );
+    assert.equal(new Set(found.map(({ location }) => location.line)).size, 3);
+    assert.equal(nodes, undefined);
+  });
+
+  it("is otherwise a warning, and feature gates are free", async () => {
+    const { found, nodes } = await findingsOf((_cpu, _gpu, { kubelet }) =>
+      Object.assign(kubelet, { topologyManagerPolicy: "none", featureGates: { Anything: true } }),
+    );
+    assert.deepEqual(
+      found.map(({ severity, message }) => [severity, message.split(":")[0]]),
+      [["warning", "spec.kubernetes.kubelet.topologyManagerPolicy"]],
+    );
+    assert.ok(nodes);
+  });
+});
