@@ -4,7 +4,7 @@ import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "./c
 import { clusterRefSchema } from "./cluster-entry";
 import type { FieldPath } from "./document";
 import { unparsedVersion } from "./fields";
-import type { Diagnosis } from "./finding";
+import type { Problem } from "./problem";
 
 const cidrText = cidrSchema.transform(({ text }) => text);
 
@@ -57,17 +57,13 @@ export const networksSectionSchema = z
   .default([])
   .describe("Clusters that run OVN-Kubernetes, with the IP families and the release that each is to have.");
 
-interface Fault extends Diagnosis {
-  readonly path: FieldPath;
-}
-
 type Range = Cidr & { readonly path: FieldPath };
 
-function report(context: z.RefinementCtx, { path, code, message, fix }: Fault): void {
+function report(context: z.RefinementCtx, { path, code, message, fix }: Problem): void {
   context.addIssue({ code: "custom", path: [...path], message, params: { code, fix } });
 }
 
-function rangeFaults({ clusterNetwork, serviceNetwork }: Networks): Fault[] {
+function rangeFaults({ clusterNetwork, serviceNetwork }: Networks): Problem[] {
   const range = (text: string, ...path: FieldPath): Range[] => {
     const cidr = parseCidr(text);
     return cidr ? [{ ...cidr, path }] : [];
@@ -81,7 +77,7 @@ function rangeFaults({ clusterNetwork, serviceNetwork }: Networks): Fault[] {
   ];
 }
 
-function overlaps(ranges: readonly Range[]): Fault[] {
+function overlaps(ranges: readonly Range[]): Problem[] {
   return ranges.flatMap((range, index) => {
     const earlier = ranges.slice(0, index).find((other) => cidrsOverlap(range, other));
     if (!earlier) return [];
@@ -90,13 +86,13 @@ function overlaps(ranges: readonly Range[]): Fault[] {
   });
 }
 
-function familyFaults(pods: readonly Range[], services: readonly Range[]): Fault[] {
+function familyFaults(pods: readonly Range[], services: readonly Range[]): Problem[] {
   const repeated = services.find(({ family }, index) => services.slice(0, index).some((s) => s.family === family));
   if (repeated) {
     const message = `is a second ${repeated.family} service range`;
     return [{ path: repeated.path, code: "service-range-count", message, fix: "Keep one range of each family." }];
   }
-  const unmatched = (ranges: readonly Range[], others: readonly Range[], otherList: string): Fault[] =>
+  const unmatched = (ranges: readonly Range[], others: readonly Range[], otherList: string): Problem[] =>
     ranges
       .filter(({ family }) => others.length > 0 && !others.some((other) => other.family === family))
       .map(({ path, family }) => ({
@@ -108,7 +104,7 @@ function familyFaults(pods: readonly Range[], services: readonly Range[]): Fault
   return [...unmatched(pods, services, "serviceNetwork"), ...unmatched(services, pods, "clusterNetwork")];
 }
 
-function hostPrefixFaults({ cidr, hostPrefix }: Subnet, index: number): Fault[] {
+function hostPrefixFaults({ cidr, hostPrefix }: Subnet, index: number): Problem[] {
   const range = parseCidr(cidr);
   if (!range) return [];
   const longest = addressBits[range.family] - 2;

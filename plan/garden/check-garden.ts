@@ -1,13 +1,14 @@
 import type { Finding } from "../../config/finding";
 import { fieldAt, gardenPaths } from "../../config/garden-facts";
 import { type KubeObject, objectLabel } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import { describeDrift, isOurs } from "./drift";
 import { changedExtension, changedPrimaries, missingExtensions } from "./extension-rules";
 import type { GardenInputs } from "./garden-inputs";
 import type { CheckedGarden, GardenPlan, GardenStage } from "./garden-plan";
+import { inManifest, located } from "./locate-problems";
 import { annotationProblems, manifestProblems } from "./manifest-rules";
 import { originFindings } from "./origin-findings";
-import { inManifest, located, type Problem } from "./problem";
 import { whyNotReady } from "./readiness";
 import { releaseFindings } from "./release-findings";
 import { secretFindings } from "./secret-findings";

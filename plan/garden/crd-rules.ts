@@ -3,7 +3,7 @@ import addFormats from "ajv-formats";
 import { type FieldPath, isMapping, pathText, valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { nearestName } from "../../config/nearest-name";
-import type { Problem } from "./problem";
+import type { Problem } from "../../config/problem";
 
 type Schema = Record<string, unknown>;
 

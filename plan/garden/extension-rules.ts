@@ -1,9 +1,9 @@
 import { valueAt } from "../../config/document";
 import { type Field, fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import { atLeast, type Version } from "../../gardener/version";
 import { describeDrift, differingFields, extraFields, isOurs } from "./drift";
-import type { Problem } from "./problem";
 
 /** Extensions for these kinds shape machines, so a new release of one can give them new hashes. */
 const nodeKinds = ["Worker", "OperatingSystemConfig", "ContainerRuntime"];

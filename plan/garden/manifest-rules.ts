@@ -2,7 +2,7 @@ import { cidrsOverlap, parseCidr } from "../../config/cidr";
 import { pathText, valueAt } from "../../config/document";
 import { type Field, fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
-import type { Problem } from "./problem";
+import type { Problem } from "../../config/problem";
 
 /** The rules between a Garden's fields, which its CRD cannot express. */
 export function manifestProblems(garden: KubeObject): Problem[] {

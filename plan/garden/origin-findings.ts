@@ -1,11 +1,12 @@
 import type { Finding } from "../../config/finding";
 import { type KubeObject, objectLabel } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import { claimedObjects, gitOpsFindings } from "./adoption";
 import { differingFields, extraFields, isOurs } from "./drift";
 import type { GardenInputs } from "./garden-inputs";
+import { inManifest, located, someOf } from "./locate-problems";
 import { isAdopted } from "./operator-marks";
 import { isOperatorDeployment } from "./operator-source";
-import { inManifest, located, type Problem, someOf } from "./problem";
 
 /** Whether the Garden may be created, or taken from whoever has installed it. */
 export function originFindings(inputs: GardenInputs, liveGarden: KubeObject | undefined): Finding[] {

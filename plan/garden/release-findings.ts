@@ -1,10 +1,11 @@
 import { valueAt } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import { crdValidator } from "./crd-rules";
 import type { GardenInputs } from "./garden-inputs";
+import { inManifest, located } from "./locate-problems";
 import { isOperatorDeployment } from "./operator-source";
-import { inManifest, located, type Problem } from "./problem";
 import { imageTag, imageTagProblems } from "./version-rules";
 
 const operatorField = ["garden", "operator"];

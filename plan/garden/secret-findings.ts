@@ -1,13 +1,14 @@
 import { isMapping } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import type { GardenInputs } from "./garden-inputs";
 import { gardenNamespace } from "./garden-plan";
 import type { LiveGarden } from "./live-garden";
+import { inManifest, located } from "./locate-problems";
 import { neededSecrets } from "./manifest-rules";
 import { importLabel } from "./operator-marks";
 import { holdsSecret, kubeconfigValue } from "./operator-source";
-import { inManifest, located, type Problem } from "./problem";
 
 export function secretFindings(inputs: GardenInputs): Finding[] {
   const { section, files, live, landscape, unsetSecrets } = inputs;

@@ -1,8 +1,8 @@
 import { type FieldPath, pathText, valueAt } from "../../config/document";
 import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import { compareVersions, parseVersion } from "../../gardener/version";
-import type { Problem } from "./problem";
 
 /**
  * What may not change in a Garden that exists. The operator's webhook enforces most of it, but only after the operator

@@ -1,11 +1,11 @@
 import { valueAt } from "../../config/document";
 import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
+import type { Problem } from "../../config/problem";
 import type { Seed } from "../../config/seed";
 import { compareVersions, majorMinor, parseVersion, type Version } from "../../gardener/version";
 import { supportedKubernetes } from "./kubernetes-support";
 import type { Sighting } from "./live-garden";
-import type { Problem } from "./problem";
 
 const versionField = ["gardenerVersion"];
 

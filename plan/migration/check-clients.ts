@@ -1,6 +1,6 @@
 import { error, type Finding, info } from "../../config/finding";
 import { fromBase64 } from "../../config/secret-data";
-import { someOf } from "../garden/problem";
+import { someOf } from "../garden/locate-problems";
 import { certificatesIn } from "./key-formats";
 import { describeSource } from "./key-sources";
 import { type Access, accessOf, hostOf } from "./kubeconfig";

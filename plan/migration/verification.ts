@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Snapshot } from "../../config/migration-record";
-import { someOf } from "../garden/problem";
+import { someOf } from "../garden/locate-problems";
 
 /** What the legacy garden held just before it was stopped. */
 export const inventorySchema = z.object({

@@ -1,5 +1,6 @@
 import type { Kubelet } from "../../config/kubelet";
 import type { Pool } from "../../config/pool";
+import type { Problem } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { atLeast, parseVersion } from "../../gardener/version";
 import {
@@ -10,7 +11,7 @@ import {
   withStaticReservation,
 } from "./admit-reservations";
 import { type Catalogue, type Resolved, resolveImage, resolveKubernetes } from "./admit-versions";
-import { type Problem, poolPath } from "./manifest-findings";
+import { poolPath } from "./manifest-findings";
 import { machineTypeOf } from "./offered-versions";
 
 export interface AdmissionContext extends Catalogue {

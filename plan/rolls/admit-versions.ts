@@ -1,7 +1,7 @@
 import type { FieldPath } from "../../config/document";
 import type { Pool } from "../../config/pool";
+import type { Problem } from "../../config/problem";
 import type { Behaviour } from "../../gardener/version-table";
-import type { Problem } from "./manifest-findings";
 import {
   compareTexts,
   defaultImageName,

@@ -1,14 +1,8 @@
 import { type FieldPath, pathText } from "../../config/document";
-import type { Diagnosis, Finding, Severity } from "../../config/finding";
+import type { Finding } from "../../config/finding";
+import type { Problem } from "../../config/problem";
 import type { Manifest } from "./inputs";
 import { shootName } from "./pool-view";
-
-/** Something wrong with one field of a manifest. */
-export interface Problem extends Diagnosis {
-  readonly path: FieldPath;
-  /** @default "error" */
-  readonly severity?: Severity;
-}
 
 export function poolPath(index: number, ...rest: FieldPath): FieldPath {
   return ["spec", "provider", "workers", index, ...rest];

@@ -1,10 +1,10 @@
 import type { Finding } from "../../config/finding";
+import type { Problem } from "../../config/problem";
 import { isInPlace, poolsOf, type Rotation, type Shoot } from "../../config/shoot";
 import { FUTURE_TIME } from "../../gardener/hash-inputs";
 import type { Behaviour } from "../../gardener/version-table";
 import { isDisruptive, type Judgement, type Reason } from "./forecast";
 import { withLiveReasons } from "./live-changes";
-import type { Problem } from "./manifest-findings";
 
 /** The second is carried out in the next maintenance window. */
 const ANNOTATIONS = ["gardener.cloud/operation", "maintenance.gardener.cloud/operation"];

@@ -1,9 +1,10 @@
 import type { CloudProfileSpec, OfferedVersion } from "../../config/cloud-profile";
 import type { FieldPath } from "../../config/document";
 import type { Pool } from "../../config/pool";
+import type { Problem } from "../../config/problem";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";
 import type { Catalogue } from "./admit-versions";
-import { type Problem, poolPath } from "./manifest-findings";
+import { poolPath } from "./manifest-findings";
 import { classificationAt, compareTexts, fitsMachine, imageVersions, machineTypeOf } from "./offered-versions";
 
 /** `lasting`: the profile has the entry and rules this out, which a later revision is unlikely to change. */

@@ -1,10 +1,11 @@
 import type { FieldPath } from "../../config/document";
+import type { Problem } from "../../config/problem";
 import { effectiveKubelet, poolsOf, type Shoot } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";
 import { isCloudProvider } from "../../gardener/provider-extras";
 import { atLeast, version } from "../../gardener/version";
 import { liveChanges } from "./live-changes";
-import { type Problem, poolPath } from "./manifest-findings";
+import { poolPath } from "./manifest-findings";
 import { compareTexts } from "./offered-versions";
 import { operationsOf } from "./operations";
 import type { PoolView } from "./pool-view";

@@ -1,11 +1,12 @@
 import type { FieldPath } from "../../config/document";
 import type { Kubelet } from "../../config/kubelet";
 import type { Pool } from "../../config/pool";
+import type { Problem } from "../../config/problem";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";
 import { parseQuantity } from "../../gardener/quantity";
 import { atLeast, version } from "../../gardener/version";
 import type { Behaviour } from "../../gardener/version-table";
-import { type Problem, poolPath } from "./manifest-findings";
+import { poolPath } from "./manifest-findings";
 import { compareTexts } from "./offered-versions";
 
 export function rejected(path: FieldPath, message: string, fix: string): Problem {

@@ -8,7 +8,7 @@ import { type Observation, waitFor } from "../../cluster/wait";
 import { FindingsError } from "../../config/findings-error";
 import { type KubeObject, kubeObjectSchema, objectLabel } from "../../config/kube-object";
 import { describeDrift, withDigest } from "../../plan/garden/drift";
-import { located } from "../../plan/garden/problem";
+import { located } from "../../plan/garden/locate-problems";
 import { lastError, observabilityWarning, whyNotReady } from "../../plan/garden/readiness";
 import { identityProblems, updateProblems } from "../../plan/garden/update-rules";
 import { beforeGardenWrite } from "../migration/before-garden-write";

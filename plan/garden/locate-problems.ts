@@ -1,14 +1,8 @@
 import type { FieldPath } from "../../config/document";
-import type { Diagnosis, Finding, Severity } from "../../config/finding";
+import type { Finding } from "../../config/finding";
 import type { WantedObject } from "../../config/garden-objects";
 import { objectLabel } from "../../config/kube-object";
-
-/** A finding that does not know its file yet. */
-export interface Problem extends Diagnosis {
-  readonly path: FieldPath;
-  /** @default "error" */
-  readonly severity?: Severity;
-}
+import type { Problem } from "../../config/problem";
 
 export function inManifest({ object, document }: WantedObject, problems: readonly Problem[]): Finding[] {
   return located(objectLabel(object), (path) => document.locate(path), problems);

@@ -1,0 +1,9 @@
+import type { FieldPath } from "./document";
+import type { Diagnosis, Severity } from "./finding";
+
+/** Something wrong with one field: a finding that does not know its file yet. */
+export interface Problem extends Diagnosis {
+  readonly path: FieldPath;
+  /** @default "error" */
+  readonly severity?: Severity;
+}
