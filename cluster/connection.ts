@@ -1,12 +1,11 @@
 import http from "node:http";
 import https from "node:https";
 import { resolve } from "node:path";
-import type { KubeConfig } from "@kubernetes/client-node";
-import { singleKubeconfig } from "../config/single-kubeconfig";
 import { Credentials } from "./access/credentials";
 import type { ExecCredential } from "./access/exec-plugin";
 import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
 import { proxyFromEnvironment } from "./access/proxy";
+import { type ApplyContext, contextApplier } from "./access/request-options";
 
 export type { KubeconfigSource };
 
@@ -23,7 +22,7 @@ export interface HttpRequest {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** Authenticated HTTP to one API server. The client library gives TLS, proxies and OIDC; its models lose fields. */
+/** Authenticated HTTP to one API server. The client library is not used for requests, since its models lose fields. */
 export class Connection {
   readonly server: string;
   /** The host and port of the proxy in between, without its password. */
@@ -31,7 +30,7 @@ export class Connection {
   private readonly keptAlive = new https.Agent({ keepAlive: true, maxSockets: 32 });
 
   private constructor(
-    private readonly config: KubeConfig,
+    private readonly applyContext: ApplyContext,
     private readonly context: Context,
     private readonly credentials: Credentials,
   ) {
@@ -42,7 +41,7 @@ export class Connection {
 
   static async open(label: string, source: KubeconfigSource): Promise<Connection> {
     const context = withProxy(label, withFilesRead(label, readContext(label, source)));
-    return new Connection(await libraryConfig(context), context, new Credentials(label, context));
+    return new Connection(await contextApplier(context), context, new Credentials(label, context));
   }
 
   /** Resolves once the headers of the answer are in. A request that gets 401 is sent again if there is a new credential. */
@@ -79,7 +78,7 @@ export class Connection {
       timeout: idleTimeoutMs,
       ...(cert && { cert, key }),
     };
-    await this.config.applyToHTTPSOptions(options);
+    await this.applyContext(options);
     const secure = this.server.startsWith("https:");
     if (secure && !this.proxy) options.agent = this.keptAlive;
     return new Promise((answered, reject) => {
@@ -139,14 +138,4 @@ function withProxy(label: string, context: Context): Context {
   }
   // Go leaves it to a SOCKS proxy to look the name up, which the library does only for socks5h.
   return { ...context, cluster: { ...cluster, "proxy-url": proxy?.replace(/^socks5:/, "socks5h:") } };
-}
-
-async function libraryConfig({ cluster, user }: Context): Promise<KubeConfig> {
-  const { KubeConfig } = await import("@kubernetes/client-node");
-  const config = new KubeConfig();
-  // The library refuses plain HTTP, as `kubectl proxy` serves it, without this setting.
-  const plain = cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true };
-  const withoutTokens = { ...user, token: undefined, "token-file": undefined, exec: undefined };
-  config.loadFromString(JSON.stringify(singleKubeconfig("only", { ...cluster, ...plain }, withoutTokens)));
-  return config;
 }

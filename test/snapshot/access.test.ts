@@ -86,6 +86,22 @@ describe("kubeconfigs, against a TLS server that says who is calling", () => {
   it("refuses a server that its CA did not sign", () =>
     assert.rejects(callerAs({ token: "t" }, { "certificate-authority": undefined }), /GET \/ failed: .*certificate/));
 
+  it("checks the certificate against tls-server-name, and not at all only when told so", async () => {
+    const token = { token: "t" };
+    assert.equal(await callerAs(token, { "tls-server-name": "api.seed.test" }), "Bearer t");
+    await assert.rejects(callerAs(token, { "tls-server-name": "other.test" }), /other\.test/);
+    const skipping = (skip) => ({ "certificate-authority": undefined, "insecure-skip-tls-verify": skip });
+    assert.equal(await callerAs(token, skipping(true)), "Bearer t");
+    await assert.rejects(callerAs(token, skipping(false)), /certificate/);
+  });
+
+  it("sends a user name and password, and an OIDC token that is still valid", async () => {
+    assert.equal(await callerAs({ username: "a", password: "b" }), "Basic YTpi");
+    const idToken = `e30.${btoa(JSON.stringify({ exp: 4_000_000_000 }))}.x`;
+    const user = { "auth-provider": { name: "oidc", config: { "id-token": idToken } } };
+    assert.equal(await callerAs(user), `Bearer ${idToken}`);
+  });
+
   it("impersonates a user and groups", async () => {
     assert.equal(await callerAs({ token: "t", as: "ci", "as-groups": ["a", "b"] }), "Bearer t ci a, b");
   });
