@@ -20,7 +20,7 @@ const resourcesSchema = z.object({
 /** What an API server or a controller makes by itself, or what points at a process of the run. */
 const transient =
   /^(events|leases|endpoint|componentstatuses|apiservices|flowschemas|prioritylevel|ipaddresses|servicecidrs|controllerrevisions|mutating|validating)/;
-const privateKeys = ["id_rsa", "ca.key", "secret", "kubeconfig", "json.gz"];
+const privateKeys = ["id_rsa", "ca.key", "secret", "kubeconfig", "json.gz", "release"];
 const etcdNames: Readonly<Record<string, string>> = { services: "services/specs", nodes: "minions" };
 
 /** Everything in a cluster, but for private keys, which no plan of a finished example reads. */
@@ -39,7 +39,8 @@ export async function dumpCluster(client: KubeClient): Promise<StoredObject[]> {
       const isGrouped = crds.includes(`${plural}.${group}`) || group === "apiextensions.k8s.io";
       const prefix = isGrouped ? `${group}/${plural}` : (etcdNames[plural] ?? plural);
       for await (const object of client.list({ apiVersion, kind, plural })) {
-        if (!isBuiltIn(object)) stored.push([`/registry/${prefix}/${objectPath(object.metadata)}`, cleaned(object)]);
+        if (isBuiltIn(object) || isJobOrItsPod(object)) continue;
+        stored.push([`/registry/${prefix}/${objectPath(object.metadata)}`, cleaned(object)]);
       }
     }
   }
@@ -49,6 +50,11 @@ export async function dumpCluster(client: KubeClient): Promise<StoredObject[]> {
 function isBuiltIn({ metadata: { name, namespace = "", labels } }: KubeObject): boolean {
   const isDefault = labels?.["kubernetes.io/bootstrapping"] !== undefined || name.startsWith("system-");
   return isDefault || namespace === "default" || name === "extension-apiserver-authentication";
+}
+
+/** They name folders of the run. */
+function isJobOrItsPod({ kind, metadata }: KubeObject): boolean {
+  return kind === "Job" || metadata.labels?.["job-name"] !== undefined;
 }
 
 function cleaned({ metadata: { resourceVersion: _, ...metadata }, ...object }: KubeObject): KubeObject {
