@@ -60,7 +60,8 @@ export class Workspace {
 
   /** Starts `pulumi ARGS`, to follow its output or to kill it midway. */
   spawn(args: readonly string[], options: Omit<ProcessOptions, "cwd"> = {}): RunningProcess {
-    const env = { ...withoutAmbient(process.env), ...this.env, ...options.env };
+    // Nothing here leaves loopback, and each Node.js process would parse those certificates as it starts.
+    const env = { ...withoutAmbient(process.env), NODE_EXTRA_CA_CERTS: undefined, ...this.env, ...options.env };
     const started = startProcess(this.executable, ["--non-interactive", ...args], {
       ...options,
       cwd: this.folder,
