@@ -45,7 +45,9 @@ export async function readLeftovers(
     object.kind === "Deployment" &&
     (belongsToGardenlet(object) || entries.some(({ deployment }) => deployment === object.metadata.name));
   const gardenlets = (await listAll(source, kinds.deployment, { namespace })).filter(isGardenlet);
-  const users = [...gardenlets, ...(shared ? [garden, ...(await listAll(runtime, extensionKind))] : [])];
+  // A preview of the whole move comes before the operator's CRDs.
+  const operated = shared ? [garden, ...(await listAll(runtime, extensionKind, { ifServed: true }))] : [];
+  const users = [...gardenlets, ...operated];
   const inUse = new Set([...users.flatMap((user) => textsIn(user?.spec)), ...entries.map(({ secret }) => secret)]);
   const going = live.filter((object) => object && !isGardenlet(object) && mayRetire(object, inUse));
   const records = await Promise.all(

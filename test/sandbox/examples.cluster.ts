@@ -6,7 +6,7 @@ describe("the examples of npm start", function () {
   this.timeout(240_000);
   const shown = {
     "seed-move": /The keys are the same/,
-    credentials: /stale/,
+    credentials: /cannot delete.*updated 1 secret.*nothing is stuck/s,
     "dual-stack": /dual-stack/,
     operator: /upgrade from 1\.\d+\.\d+ to /,
     migration: /Verification passed.*Downtime: \d.*the retirement deletes:/s,
