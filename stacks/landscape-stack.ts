@@ -12,6 +12,7 @@ import { declareSeeds } from "./declare-seeds";
 import type { Declared } from "./declared";
 import { refusal, withoutSdkFrames } from "./refusal";
 import { reportPlan } from "./report-plan";
+import { withShortStackTraces } from "./short-stack-traces";
 import { stackSecrets } from "./stack-secrets";
 
 type SectionName = keyof Sections;
@@ -42,7 +43,9 @@ async function declarePlan(plan: LandscapePlan, context: PlanContext): Promise<S
   const sections = sectionNames.map((name) => [name, plan.sections[name]] as const);
   const { declare, fail } = passageThroughGate(sections, plan.gate, preview);
   await reportPlan(plan, fail);
-  const declared = await Promise.all(declare.map((name) => declareSection(name, plan, context)));
+  const declared = await Promise.all(
+    withShortStackTraces(() => declare.map((name) => declareSection(name, plan, context))),
+  );
   // In a preview these outputs are unknown, and would never resolve.
   const failures = preview ? [] : await Promise.all(declared.map((section) => resolved(section?.failures)));
   const findings = failures.flatMap((each) => each ?? []);
