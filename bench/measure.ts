@@ -1,7 +1,8 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import path from "node:path";
+import { checkout } from "../sandbox/folders";
 import { median } from "./benchmark";
 
 export interface Measurement {
@@ -9,9 +10,6 @@ export interface Measurement {
   /** Peak resident memory; 0 for a program other than ours. */
   readonly megabytes: number;
 }
-
-const root = path.join(__dirname, "..");
-let built = false;
 
 /** One whole process, from its start to its end, with standard output going to a file. */
 export async function measure(command: string, args: readonly string[], outputFile: string): Promise<Measurement> {
@@ -30,10 +28,7 @@ export async function measure(command: string, args: readonly string[], outputFi
 
 /** The compiled CLI, as users run it. */
 export function measureCli(args: readonly string[], outputFile: string): Promise<Measurement> {
-  if (!built)
-    execFileSync(process.execPath, ["-r", "./bin/typescript.js", "scripts/build.ts"], { cwd: root, stdio: "inherit" });
-  built = true;
-  const program = ["--require", path.join(__dirname, "peak-memory.js"), path.join(root, "bin", "shootwright.js")];
+  const program = ["--require", path.join(__dirname, "peak-memory.js"), path.join(checkout, "bin", "shootwright.js")];
   return measure(process.execPath, [...program, ...args], outputFile);
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import path from "node:path";
+import { ensureBuild } from "../sandbox/ensure-build";
 import type { Benchmark } from "./benchmark";
 
 const suffix = ".bench.ts";
@@ -15,6 +16,7 @@ async function run(wanted: readonly string[]): Promise<number> {
     console.error(`There is no benchmark ${unknown.join(", ")}. Choose from: ${names.join(", ")}.`);
     return 1;
   }
+  await ensureBuild();
   const machine = `${availableParallelism()} x ${cpus()[0]?.model}`;
   console.log(`Node.js ${process.version} on ${machine}, load ${loadavg()[0]?.toFixed(1)} at the start`);
   let missed = 0;

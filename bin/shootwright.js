@@ -1,21 +1,5 @@
 #!/usr/bin/env node
-const { existsSync, readdirSync, statSync } = require("node:fs");
 const path = require("node:path");
-
-const root = path.join(__dirname, "..");
-const stamp = path.join(root, "dist", ".built");
-
-/** In a checkout, a build that is older than a source file is passed over. */
-function buildIsCurrent() {
-  if (!existsSync(stamp)) return false;
-  if (root.split(path.sep).includes("node_modules")) return true;
-  const built = statSync(stamp).mtimeMs;
-  return ["cli", "cluster", "plan", "config", "gardener"]
-    .map((layer) => path.join(root, layer))
-    .filter((folder) => existsSync(folder))
-    .flatMap((folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name))])
-    .every((file) => statSync(file).mtimeMs <= built);
-}
 
 function hasDependencies() {
   try {
@@ -25,12 +9,9 @@ function hasDependencies() {
   }
 }
 
-if (!hasDependencies()) {
-  console.error(`shootwright: its dependencies are not installed. Run "npm ci" in ${root}.`);
-  process.exitCode = 1;
-} else if (buildIsCurrent()) {
-  require("../dist/cli/run-process.js").runProcess();
+if (hasDependencies()) {
+  require("./load.js").load("cli/run-process").runProcess();
 } else {
-  require("./typescript.js");
-  require("../cli/run-process.ts").runProcess();
+  console.error(`shootwright: its dependencies are not installed. Run "npm ci" in ${path.join(__dirname, "..")}.`);
+  process.exitCode = 1;
 }

@@ -12,7 +12,7 @@ const compiler = [require.resolve("typescript/bin/tsc"), "--project", "tsconfig.
 const { status } = spawnSync(process.execPath, compiler, { cwd: root, stdio: "inherit" });
 
 if (status === 0) {
-  // bin/shootwright.js trusts the build if no source is newer than this, edits made while compiling included.
+  // bin/load.js trusts the build if no source is newer than this, edits made while compiling included.
   const stamp = path.join(dist, ".built");
   writeFileSync(stamp, "");
   utimesSync(stamp, started, started);

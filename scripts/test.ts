@@ -3,6 +3,7 @@ import path from "node:path";
 import { globSync } from "tinyglobby";
 import { z } from "zod";
 import { runCommand } from "../sandbox/command";
+import { ensureBuild } from "../sandbox/ensure-build";
 import { checkout, temporaryFolder } from "../sandbox/folders";
 import { startProcess } from "../sandbox/processes";
 import { allTools, findTool, MissingToolError } from "../sandbox/tools/find-tool";
@@ -27,6 +28,7 @@ async function main(args: readonly string[]): Promise<void> {
   if (needsTools) for (const tool of allTools) await findTool(tool).catch(goOnWithout);
   if (fastFiles.length > 0) results.push(await runMocha([...options, ...fastFiles]));
   if (provider && !bails()) await showingProgress(provider);
+  if (needsTools && !bails()) await ensureBuild();
   // A process each, so that whatever one file leaves running ends before the next begins.
   for (const file of clusterFiles) {
     if (!bails()) results.push(await runMocha(["--timeout=300000", ...options, file]));

@@ -39,6 +39,9 @@ export async function startEtcd(options: EtcdOptions = {}): Promise<Etcd> {
       `--initial-advertise-peer-urls=${peerUrl}`,
       `--initial-cluster=default=${peerUrl}`,
       "--unsafe-no-fsync",
+      // A single member would wait up to a second before it elects itself.
+      "--heartbeat-interval=10",
+      "--election-timeout=100",
       "--logger=zap",
       "--log-level=error",
     ];

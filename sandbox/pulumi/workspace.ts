@@ -147,11 +147,12 @@ function writeProject(folder: string, stack: string, options: WorkspaceOptions):
   const write = (name: string, text: string): void => writeFileSync(path.join(folder, name), text);
   const settings = projectSchema.parse(load(readFileSync(path.join(checkout, "Pulumi.yaml"), "utf8")));
   for (const provider of settings.plugins.providers) provider.path = path.resolve(checkout, provider.path);
-  write("Pulumi.yaml", dump({ ...settings, main: "index.js" }));
-  const program = path.resolve(options.program ?? path.join(checkout, "index.ts"));
-  write("index.js", `module.exports = require(${JSON.stringify(program)});\n`);
+  const runtime = { name: "nodejs", options: { typescript: false } };
+  write("Pulumi.yaml", dump({ ...settings, runtime, main: "index.js" }));
+  const [starter, program] = [path.join(__dirname, "program.js"), options.program ? path.resolve(options.program) : ""];
+  write("index.js", `module.exports = require(${JSON.stringify(starter)})(${JSON.stringify(program)});\n`);
   write("package.json", JSON.stringify({ name: "sandbox" }));
-  for (const name of ["node_modules", "bin"]) symlinkSync(path.join(checkout, name), path.join(folder, name));
+  symlinkSync(path.join(checkout, "node_modules"), path.join(folder, "node_modules"));
   const values = { ...(options.landscape && { landscape: path.resolve(options.landscape) }), ...options.config };
   const config = Object.entries(values).map(([key, value]) => [key.includes(":") ? key : `${project}:${key}`, value]);
   write(`Pulumi.${stack}.yaml`, dump({ config: Object.fromEntries(config) }));

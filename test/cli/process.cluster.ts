@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ensureBuild } from "../../sandbox/ensure-build";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { readVectors } from "../vectors/read-vectors";
 import { liveShoot } from "./run-cli";
@@ -14,7 +15,7 @@ const checkout = path.resolve(__dirname, "../..");
 
 describe("the built CLI as a process", function () {
   this.timeout(180_000);
-  // A copy, so that no other test meets a half-written build.
+  // A copy, since one test edits the source.
   let copy = "";
   const binary = () => path.join(copy, "bin/shootwright.js");
   const run = (args, options = {}, nodeArgs = []) =>
@@ -22,17 +23,18 @@ describe("the built CLI as a process", function () {
   const upgrade = ["forecast", "--live", "fleet.json", "--gardener-version", "1.146.0", "--check", "-o", "json"];
   const loaded = (args) => run(args, {}, ["--require", "./modules.js"]).stderr;
 
-  before(() => {
+  before(async () => {
+    await ensureBuild();
     copy = scratchFolder({
       "fleet.json": JSON.stringify(Array.from({ length: 300 }, (_, index) => liveShoot(`s${index}`)).flat()),
       "modules.js": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
     });
-    const sources = ["bin", "scripts", "cli", "cluster", "plan", "config", "gardener"];
-    for (const name of [...sources, "package.json", "tsconfig.json", "tsconfig.build.json"]) {
+    const sources = ["bin", "cli", "cluster", "plan", "config", "gardener"];
+    // The build comes last, and so is newer than its sources.
+    for (const name of [...sources, "package.json", "tsconfig.json", "tsconfig.build.json", "dist"]) {
       cpSync(path.join(checkout, name), path.join(copy, name), { recursive: true });
     }
     symlinkSync(path.join(checkout, "node_modules"), path.join(copy, "node_modules"));
-    execFileSync(process.execPath, ["scripts/run.js", "scripts/build.ts"], { cwd: copy, stdio: "inherit" });
   });
 
   it("agrees with Gardener, with manifests on standard input", () => {
