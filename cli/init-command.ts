@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { parseVersion } from "../gardener/version";
@@ -50,10 +51,12 @@ function init(folder: string, options: InitOptions, terminal: Terminal): number 
     );
     printFindings(findings, terminal);
     if (!files) return exitStatus.failure;
+    if (options.kubeconfig && !existsSync(options.kubeconfig))
+      terminal.stderr(`warning: ${options.kubeconfig} does not exist. Put the seed's kubeconfig there.\n`);
     const next = ["pulumi install", `pulumi stack init ${options.stack}`, "pulumi preview"];
     const list = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join("");
     terminal.stdout(
-      `Wrote, in ${folder}:\n${list(files)}\nEdit ${landscapePath(options.stack)}, then run there:\n${list(next)}`,
+      `Wrote, in ${folder}:\n${list(files)}\nEdit ${landscapePath(options.stack)}. Then run, beside Pulumi.yaml:\n${list(next)}`,
     );
     return exitStatus.success;
   } catch (error) {

@@ -33,7 +33,12 @@ const patternsSchema = z.object({
 });
 
 /** A faulty landscape file may still say where its manifests are, so that their faults come in the same run. */
-function manifestFindings({ file, value }: Document): Finding[] {
-  const groups = patternsSchema.safeParse(value).data?.seeds.flatMap((seed) => seed?.shoots ?? []) ?? [];
-  return groups.flatMap((group) => readManifests(group?.manifests ?? [], { base: dirname(file) }).findings);
+function manifestFindings(document: Document): Finding[] {
+  const seeds = patternsSchema.safeParse(document.value).data?.seeds ?? [];
+  return seeds.flatMap((seed, seedIndex) =>
+    (seed?.shoots ?? []).flatMap((group, index) => {
+      const origin = (): Finding["location"] => document.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
+      return readManifests(group?.manifests ?? [], { base: dirname(document.file), origin }).findings;
+    }),
+  );
 }

@@ -3,8 +3,10 @@ import type { ClusterEntry } from "../config/cluster-entry";
 import { valueOrThrow } from "../config/findings-error";
 import { type Landscape, pathIn } from "../config/landscape";
 import type { SecretConfig } from "../config/secret-ref";
+import { AccessError } from "./access/kubeconfig";
 import { ClusterError } from "./api-error";
 import type { KubeconfigSource } from "./connection";
+import { EntryError } from "./entry-error";
 import { KubeClient } from "./kube-client";
 import type { ObjectSource } from "./object-source";
 import type { LocatedHeader } from "./snapshot/header";
@@ -43,7 +45,12 @@ export class Clusters {
     const key = kubeconfig.secretConfig;
     const text = this.secrets.get(key);
     if (!text) {
-      throw new ClusterError(`cluster ${name}: its kubeconfig is not set as a secret: ${this.secrets.howToSet(key)}`);
+      const message = `cluster ${name}: its kubeconfig is not set as a secret: ${this.secrets.howToSet(key)}`;
+      throw this.entryError(
+        name,
+        message,
+        "The value is the kubeconfig's text, and not its path. Pulumi reads it from < FILE.",
+      );
     }
     return { text, context };
   }
@@ -64,8 +71,17 @@ export class Clusters {
 
   private async open(name: string): Promise<ObjectSource> {
     const kubeconfig = this.kubeconfig(name);
-    if (kubeconfig) return KubeClient.open(`cluster ${name}`, kubeconfig);
-    return valueOrThrow(readSnapshot(pathIn(this.landscape, this.entry(name).snapshot ?? "")));
+    if (!kubeconfig) return valueOrThrow(readSnapshot(pathIn(this.landscape, this.entry(name).snapshot ?? "")));
+    return KubeClient.open(`cluster ${name}`, kubeconfig).catch((error) => {
+      if (!(error instanceof AccessError)) throw error;
+      const paths =
+        "path" in kubeconfig ? " Its path starts at the landscape file's folder, and ~ is not expanded." : "";
+      throw this.entryError(name, error.message, `Correct this entry or its kubeconfig.${paths}`);
+    });
+  }
+
+  private entryError(name: string, message: string, fix: string): EntryError {
+    return new EntryError(message, { fix, location: this.landscape.locate(["clusters", name, "kubeconfig"]) });
   }
 
   private entry(name: string): ClusterEntry {

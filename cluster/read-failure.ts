@@ -1,11 +1,13 @@
 import type { Finding } from "../config/finding";
 import { FindingsError } from "../config/findings-error";
 import { ClusterError } from "./api-error";
+import { EntryError } from "./entry-error";
 
 /** A failed read as findings, so that one unreachable cluster does not hide the rest. A bug is thrown on. */
 export function readFailure(error: unknown, subject: string): readonly Finding[] {
   if (error instanceof FindingsError) return error.findings;
   if (!(error instanceof ClusterError)) throw error;
   const fix = "Mend the access to this cluster and run again. Nothing is assumed about what could not be read.";
-  return [{ code: "cluster-unreadable", severity: "error", subject, message: error.message, fix }];
+  const advice = error instanceof EntryError ? error.advice : { fix };
+  return [{ code: "cluster-unreadable", severity: "error", subject, message: error.message, ...advice }];
 }

@@ -56,7 +56,8 @@ export function listFiles(patterns: readonly string[], base: string): { files: L
       const found = pattern === "" ? undefined : expand(pattern, base);
       if (!found) {
         const fix = `Check the path or pattern; it is relative to ${path.resolve(base)}.`;
-        findings.push(...refuseFile(label, { code: "no-such-file", message: "no file matches", fix }).findings);
+        // Without a location, so that a caller can give that of the pattern.
+        findings.push({ code: "no-such-file", severity: "error", subject: label, message: "no file matches", fix });
         continue;
       }
       for (const file of found.files) {

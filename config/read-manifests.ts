@@ -14,6 +14,8 @@ export interface ManifestOptions {
   readonly namespace?: string | undefined;
   /** Finding no manifest at all is an error unless this is set: it is how a failed `helm template` looks. */
   readonly mayBeEmpty?: boolean | undefined;
+  /** Where the patterns are written, for findings that have no file of their own. */
+  readonly origin?: (() => Finding["location"]) | undefined;
 }
 
 export const stdinLabel = "<stdin>";
@@ -31,7 +33,9 @@ function readListed({ path, label, discovered }: ListedFile): Checked<Document[]
 
 /** The Shoots and CloudProfiles in files, folders and globs. Every problem of every file is reported at once. */
 export function readManifests(patterns: readonly string[], options: ManifestOptions = {}): CheckedManifests {
-  const { base = ".", stdin, namespace, mayBeEmpty } = options;
+  const { base = ".", stdin, namespace, mayBeEmpty, origin } = options;
+  const atOrigin = (finding: Finding): Finding =>
+    finding.location || !origin ? finding : { ...finding, location: origin() };
   const paths = stdin ? patterns.filter((pattern) => pattern !== "-") : patterns;
   const listed = listFiles(paths, base);
   const inputs = listed.files.map(readListed);
@@ -40,17 +44,19 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
     inputs.flatMap(({ value }) => value ?? []),
     namespace,
   );
-  const findings: Finding[] = [listed, ...inputs, manifests].flatMap((each) => each.findings);
+  const findings: Finding[] = [listed, ...inputs, manifests].flatMap((each) => each.findings.map(atOrigin));
   if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
   const { shoots, cloudProfiles } = manifests.value;
   if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length > 0)
     return { ...manifests, findings };
-  findings.push({
-    code: "no-manifests",
-    severity: "error",
-    subject: patterns.map((pattern) => (pattern === "-" ? stdinLabel : pattern)).join(", "),
-    message: "no Shoot or CloudProfile was found",
-    fix: "Check the path, and that the command that renders the manifests succeeded.",
-  });
+  findings.push(
+    atOrigin({
+      code: "no-manifests",
+      severity: "error",
+      subject: patterns.map((pattern) => (pattern === "-" ? stdinLabel : pattern)).join(", "),
+      message: "no Shoot or CloudProfile was found",
+      fix: "Check the path, and that the command that renders the manifests succeeded.",
+    }),
+  );
   return { ...manifests, value: undefined, findings };
 }

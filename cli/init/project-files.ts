@@ -60,6 +60,6 @@ ${seed ? lines : lines.replace(/^/gm, "# ")}
 #     shoots:
 #       - manifests: [shoots/]
 rolls:
-  approved: []
+  approved:
 `;
 }

@@ -27,7 +27,9 @@ type PackageJson = z.infer<typeof packageSchema>;
  */
 export function writeProject(folder: string, options: ProjectOptions, shootwright: string): Checked<string[]> {
   const at = (file: string): string => path.join(folder, file);
-  const isProject = existsSync(at("Pulumi.yaml")) && existsSync(at(pluginPath));
+  const project = projectAround(path.resolve(folder));
+  const isProject = project === path.resolve(folder);
+  if (project && !isProject) return { value: undefined, findings: [nested(folder, project)] };
   const ofStack = (file: string): boolean => file === `Pulumi.${options.stack}.yaml` || file.startsWith("landscapes/");
   const files = Object.fromEntries(
     Object.entries(projectFiles(options)).filter(([file]) => !isProject || ofStack(file)),
@@ -44,6 +46,20 @@ export function writeProject(folder: string, options: ProjectOptions, shootwrigh
     writeFileSync(at(file), text, { mode: file === pluginPath ? 0o755 : 0o666 });
   }
   return { value: Object.keys(files), findings: [] };
+}
+
+/** The nearest project that init has made, from this folder upwards. */
+function projectAround(folder: string): string | undefined {
+  if (["Pulumi.yaml", pluginPath].every((file) => existsSync(path.join(folder, file)))) return folder;
+  return folder === path.dirname(folder) ? undefined : projectAround(path.dirname(folder));
+}
+
+function nested(folder: string, project: string): Finding {
+  const [message, fix] = [
+    `it lies inside the project ${project}`,
+    "To add a stack, run init there. Nothing was written.",
+  ];
+  return { code: "project-nested", severity: "error", subject: `folder ${folder}`, message, fix };
 }
 
 function readPackage(file: string): Checked<PackageJson> {
@@ -64,7 +80,9 @@ function withDependencies(packageJson: PackageJson, shootwright: string): Packag
 }
 
 function withIgnores(text: string): string {
-  const missing = ["node_modules", "*.kubeconfig"].filter((pattern) => !text.split(/\r?\n/).includes(pattern));
+  const missing = ["node_modules", "*.kubeconfig", "/snapshots"].filter(
+    (pattern) => !text.split(/\r?\n/).includes(pattern),
+  );
   return text + (text === "" || text.endsWith("\n") ? "" : "\n") + missing.map((pattern) => `${pattern}\n`).join("");
 }
 

@@ -35,8 +35,13 @@ function code(text: string): string {
 function prose(text: string): string {
   return printable(text.length > 1000 ? `${text.slice(0, 1000)}...` : text)
     .split(" ")
-    .map((word) => (/[@#]|:\S|www\./i.test(word) ? code(word) : word.replace(/[\\`*_[\]<>&~$!]/g, "\\$&")))
+    .map((word) => (/[@#]|:\S|www\./i.test(word) ? codeWord(word) : word.replace(/[\\`*_[\]<>&~$!]/g, "\\$&")))
     .join(" ");
+}
+
+/** The punctuation after a word belongs to the sentence. */
+function codeWord(word: string): string {
+  return /[,.;]$/.test(word) ? code(word.slice(0, -1)) + word.slice(-1) : code(word);
 }
 
 function block(lines: readonly string[], budget: number): string[] {

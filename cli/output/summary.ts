@@ -30,6 +30,6 @@ export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report)
   });
   const total = `${counted(pools.length, "pool")} in ${counted(shoots.length, "shoot")}`;
   const counts = parts.length > 0 ? `${total}: ${parts.join(", ")}.` : `${total}.`;
-  if (errors > 0) return `${counts} The forecast is incomplete: ${counted(errors, "error")}.`;
+  if (errors > 0) return `${counts} This may be incomplete: ${counted(errors, "error")}.`;
   return gate.pending.length === 0 ? `${counts} No node is replaced or drained.` : counts;
 }

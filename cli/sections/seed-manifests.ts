@@ -38,9 +38,9 @@ export function readSeedManifests(
     const gardenerVersion = seed.gardenerVersion ?? landscape.spec.gardenerVersion;
     if (!gardenerVersion) return [];
     const groups = seed.shoots.map((group, index) => {
-      const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace });
-      const entry = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
-      findings.push(...read.findings.map((finding) => ({ ...finding, location: finding.location ?? entry() })));
+      const origin = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
+      const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace, origin });
+      findings.push(...read.findings);
       const declared = flags.new?.includes("all") ? read.parsed.shoots.map(({ id }) => id) : flags.new;
       return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, read };
     });

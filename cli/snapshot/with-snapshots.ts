@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Checked, Finding } from "../../config/finding";
 import type { Landscape } from "../../config/landscape";
@@ -25,7 +25,8 @@ export function withSnapshots(landscape: Landscape, values: readonly string[]): 
     };
     if (files.has(name)) refuse(`cluster ${name} has a snapshot already`);
     else if (names.includes(name)) files.set(name, file);
-    else if (!isFolder(value)) refuse(name ? `${landscape.file} has no cluster "${name}"` : "it is not a folder");
+    else if (!isFolder(value) && name) refuse(`${landscape.file} has no cluster "${name}"`);
+    else if (!isFolder(value)) refuse(existsSync(value) ? "it is not a folder" : "it does not exist");
     else if (folder !== undefined) refuse("it is the second folder");
     else folder = value;
   }

@@ -48,6 +48,7 @@ const userSchema = z.looseObject({
 });
 
 const kubeconfigSchema = z.object({
+  kind: optional(z.literal("Config")),
   "current-context": optional(name),
   contexts: optional(z.array(z.object({ name, context: z.object({ cluster: name, user: optional(name) }) }))),
   clusters: optional(z.array(z.object({ name, cluster: optional(clusterSchema) }))),

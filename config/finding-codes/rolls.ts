@@ -23,6 +23,7 @@ export const rollCodes = {
   "operation-waiting": "The live Shoot already asks for an operation, and the verdicts include it",
   "operation-rejected": "Gardener would refuse the operation that an annotation asks for",
   "operation-ignored": "The operation is gardenlet's to carry out, and the stack owns the shoot",
+  "shoot-ignored": "The live Shoot tells gardenlet to ignore it, as one that a stack owns does",
   "confined-to-maintenance": "The change waits for the next maintenance window",
   hibernates: "The edit hibernates the shoot, which the verdicts count as scaling",
   "roll-on-the-way": "An upgrade by one minor at a time rolls the pool at a version in between",

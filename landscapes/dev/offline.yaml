@@ -12,4 +12,4 @@ seeds:
       - manifests: [cloudprofile.yaml, shoots/*.yaml]
         owner: stack
 rolls:
-  approved: []
+  approved:

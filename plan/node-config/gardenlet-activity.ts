@@ -1,8 +1,8 @@
 import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import { isTrue } from "../../gardener/is-true";
+import { IGNORE_ANNOTATION } from "../rolls/ignored-shoot";
 
-const IGNORE_ANNOTATION = "shoot.gardener.cloud/ignore";
 const EMERGENCY_STOP_ANNOTATION = "shoot.gardener.cloud/emergency-stop-reconciliations";
 
 /**

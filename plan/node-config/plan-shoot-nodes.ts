@@ -10,11 +10,12 @@ import { type Forecast, failedForecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
+import { unknownKubeletFields } from "../rolls/unknown-kubelet-fields";
 import { versionAhead, versionBehind } from "../rolls/version-behind";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
-import { unknownKubeletFields } from "./content/kubelet/unknown-fields";
+import { toFinding } from "./content/problem";
 import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
@@ -70,7 +71,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
-    ...unknownKubeletFields(manifest),
+    ...unknownKubeletFields(manifest).map((problem) => toFinding(manifest, problem)),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];

@@ -2,6 +2,7 @@ import type { Finding } from "../../config/finding";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { behaviourOf } from "../../gardener/version-table";
 import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
+import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
 import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
@@ -66,6 +67,7 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
   const findings = [
     ...next.findings,
     ...waiting.map((operation) => waitingNotice(shoot, operation)),
+    ...ignoredNotice(live.shoot, pools),
     ...moveWarnings(next.value, move, to),
     ...pathWarnings(before, pools, { secret: secret.value, to, gates: target.featureGates }),
     ...confinement(next.value, manifest ? pools : []),

@@ -11,6 +11,8 @@ export interface Manifest {
   readonly shoot: Shoot;
   /** Gives findings their file and line. The path may name a field that the file leaves out. */
   readonly locate?: ((path: FieldPath) => Location | undefined) | undefined;
+  /** As it was written, with the fields that parsing drops. */
+  readonly document?: { readonly value: unknown } | undefined;
 }
 
 /** What a forecast needs of a Machine. */

@@ -112,7 +112,8 @@ export function withoutWorker(view: PoolView, keysInUse: readonly string[], secr
     before: null,
     after: null,
     note: "No entry of the secret, and no Worker, tells which hash version the nodes are on. On the other one they roll.",
-    advice: "Add the pool-hashes secrets, or the Workers, to the live state.",
+    advice:
+      "Save the pool-hashes secrets and the Workers with the live state. If the seed has neither, wait for gardenlet to reconcile the shoot.",
   };
   return { name: view.pool.name, view, states, key: undefined, doubt };
 }

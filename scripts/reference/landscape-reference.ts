@@ -25,29 +25,33 @@ export function landscapeReference(schema: Schema): string {
 interface Field {
   readonly path: string;
   readonly schema: Schema;
-  readonly required: boolean;
+  /** When it must be given, or empty. */
+  readonly required: string;
 }
 
 function rowsOf({ path, schema, required }: Field): string[][] {
   const byDefault = JSON.stringify(schema.default);
   const fallback = byDefault && !["{}", "[]"].includes(byDefault) ? `\`${byDefault}\`` : "";
-  const row = [`\`${path}\``, typeOf(schema), required ? "required" : fallback, schema.description ?? ""];
+  const row = [`\`${path}\``, typeOf(schema), required || fallback, schema.description ?? ""];
   return [row, ...fieldsOf(schema, path).flatMap(rowsOf)];
 }
 
-function fieldsOf(schema: Schema, path: string): Field[] {
+/** `others` are the other forms that the block may take. */
+function fieldsOf(schema: Schema, path: string, others: readonly Schema[] = []): Field[] {
+  const rivals = others.flatMap((other) => other.required ?? []).map((key) => `\`${key}\``);
+  const required = rivals.length > 0 ? `required without ${rivals.join(" and ")}` : "required";
   const named = Object.entries(schema.properties ?? {}).flatMap(([key, child]) =>
     asSchemas(child).map((each) => ({
       path: path ? `${path}.${key}` : key,
       schema: each,
-      required: schema.required?.includes(key) ?? false,
+      required: schema.required?.includes(key) ? required : "",
     })),
   );
   return [
     ...named,
     ...asSchemas(schema.items).flatMap((item) => fieldsOf(item, `${path}[]`)),
     ...asSchemas(schema.additionalProperties).flatMap((value) => fieldsOf(value, `${path}.*`)),
-    ...alternativesOf(schema).flatMap((alternative) => fieldsOf(alternative, path)),
+    ...alternativesOf(schema).flatMap((form, index, forms) => fieldsOf(form, path, forms.toSpliced(index, 1))),
   ];
 }
 

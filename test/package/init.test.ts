@@ -17,7 +17,7 @@ describe("shootwright init", () => {
       scripts: { a: "b" },
       dependencies: { "@pulumi/kubernetes": "4.25.0", "@pulumi/pulumi": "3.248.0", shootwright: "file:x.tgz" },
     });
-    assert.equal(read(folder, ".gitignore"), "node_modules\r\nnotes\n*.kubeconfig\n");
+    assert.equal(read(folder, ".gitignore"), "node_modules\r\nnotes\n*.kubeconfig\n/snapshots\n");
     assert.ok(statSync(path.join(folder, "plugin/pulumi-resource-shootwright")).mode & 0o100);
     assert.deepEqual(readLandscape(path.join(folder, "landscapes/dev/landscape.yaml")).value.spec.seeds, []);
   });
@@ -43,6 +43,21 @@ describe("shootwright init", () => {
       ["1.140.0", { seed: { kubeconfig } }, 1],
     );
     assert.equal((await runCli(["init", folder, "--stack", "prod"])).status, 1);
+  });
+
+  it("warns of a kubeconfig that is not there", async () => {
+    const { status, stderr } = await runCli(["init", "--kubeconfig", "nope", "--gardener-version", "1.140.5"]);
+    assert.equal(status, 0);
+    assert.match(stderr, /^warning: nope does not exist/);
+  });
+
+  it("makes no project inside its own", async () => {
+    const folder = scratchFolder();
+    await runCli(["init", folder]);
+    const inside = path.join(folder, "landscapes/dev");
+    const { status, stderr } = await runCli(["init", inside, "--stack", "prod"]);
+    assert.match(stderr, /project-nested/);
+    assert.deepEqual([status, readdirSync(inside)], [1, ["landscape.yaml"]]);
   });
 
   for (const [file, text, reason] of [

@@ -70,7 +70,7 @@ describe("the GitHub workflows, in a project that init has made", function () {
     await assert.rejects(step(), /status 2/);
     assert.equal(read("summary.md"), read("plan.md"));
     const [id] = /garden-dev\/shop\/cpu@\w+/.exec(read("plan.md"));
-    writeFiles(project, { [file]: uncommented.replace("approved: []", `approved: [${id}]`) });
+    writeFiles(project, { [file]: `${uncommented}  - ${id} # roll\n` });
     await step();
   });
 });

@@ -1,17 +1,16 @@
-import { type FieldPath, isMapping, valueAt } from "../../../../config/document";
-import type { Finding } from "../../../../config/finding";
-import { KUBELET_BLOCKS, kubeletSchema } from "../../../../config/kubelet";
-import type { ShootManifest } from "../../../../config/manifests";
-import { nearestName } from "../../../../config/nearest-name";
-import { poolsOf } from "../../../../config/shoot";
-import { poolPath } from "../../../rolls/manifest-findings";
-import { type Problem, toFinding } from "../problem";
+import { type FieldPath, isMapping, valueAt } from "../../config/document";
+import { KUBELET_BLOCKS, kubeletSchema } from "../../config/kubelet";
+import { nearestName } from "../../config/nearest-name";
+import type { Problem } from "../../config/problem";
+import { poolsOf } from "../../config/shoot";
+import type { Manifest } from "./inputs";
+import { poolPath } from "./manifest-findings";
 
-/** No Gardener API server sees an owned shoot's manifest. The file is read as written, since parsing drops some fields. */
-export function unknownKubeletFields(manifest: ShootManifest): Finding[] {
-  const owners = [["spec"], ...poolsOf(manifest.shoot).map((_, index) => poolPath(index))];
+/** A misspelt field reads like a removed one, which may roll the pool. Parsing drops some, so the file is read as written. */
+export function unknownKubeletFields({ shoot, document }: Manifest): Problem[] {
+  const owners = [["spec"], ...poolsOf(shoot).map((_, index) => poolPath(index))];
   const check = (path: FieldPath, known: readonly string[]): Problem[] => {
-    const block = valueAt(manifest.document.value, path);
+    const block = valueAt(document?.value ?? shoot, path);
     const strangers = Object.keys(isMapping(block) ? block : {}).filter((key) => !known.includes(key));
     return strangers.map((key) => unknownField([...path, key], nearestName(key, known)));
   };
@@ -20,8 +19,7 @@ export function unknownKubeletFields(manifest: ShootManifest): Finding[] {
     .flatMap((kubelet) => [
       ...check(kubelet, Object.keys(kubeletSchema.shape)),
       ...Object.entries(KUBELET_BLOCKS).flatMap(([name, known]) => check([...kubelet, name], known)),
-    ])
-    .map((problem) => toFinding(manifest, problem));
+    ]);
 }
 
 /** A field that is like no other may be a later Gardener's. */

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { dump } from "js-yaml";
+import { listOf, liveShoot, runCli, shootNamed } from "./run-cli";
+
+const version = ["--gardener-version", "1.119.2", "--check", "-o", "json"];
+const findingsOf = (result) =>
+  result.json().findings.map(({ code, location }) => [code, location?.file, location?.line]);
+
+describe("a mistake in a landscape file", () => {
+  const landscape = (cluster, manifests = "shop.json") => `apiVersion: shootwright/v1
+kind: Landscape
+gardenerVersion: 1.119.2
+clusters:
+  eu: ${cluster}
+seeds:
+  - cluster: eu
+    shoots:
+      - manifests: [${manifests}]
+`;
+  const plan = (text, ...flags) =>
+    runCli(["plan", "--landscape", "l.yaml", "-o", "json", ...flags], {
+      "l.yaml": text,
+      "shop.json": shootNamed("shop"),
+      "eu.json": listOf(liveShoot("shop")),
+    });
+
+  for (const [kubeconfig, said] of [
+    ["~/seed.kubeconfig", /does not exist.*~ is not expanded/s],
+    ["shop.json", /shop\.json is not a kubeconfig/],
+    ["{secretConfig: seedEu}", /SHOOTWRIGHT_SECRET_seedEu.*text, and not its path/s],
+  ]) {
+    it(`has its line for the kubeconfig ${kubeconfig}`, async () => {
+      const result = await plan(landscape(`{kubeconfig: ${kubeconfig}}`));
+      assert.deepEqual(findingsOf(result), [["cluster-unreadable", "l.yaml", 5]]);
+      assert.match(result.stderr, said);
+    });
+  }
+
+  it("has its line for manifests that are not there", async () => {
+    const result = await plan(landscape("{snapshot: eu.json}", "shap.json"));
+    assert.deepEqual(findingsOf(result), [["no-such-file", "l.yaml", 9]]);
+    assert.match(result.stderr, /shap\.json: no file matches/);
+  });
+
+  it("says that a folder of snapshots is not there", async () => {
+    assert.match((await plan(landscape("{snapshot: eu.json}"), "--snapshot", "nope")).stderr, /it does not exist/);
+  });
+});
+
+describe("a forecast without a landscape", () => {
+  const forecast = (manifest, live = liveShoot("shop")) =>
+    runCli(["forecast", "shop.yaml", "--live", "live.json", ...version], {
+      "shop.yaml": manifest,
+      "live.json": listOf(live),
+    });
+
+  for (const [right, wrong, line] of [
+    ["kubeReserved", "kubeReserverd", 10],
+    ["memory", "memmory", 12],
+  ]) {
+    it(`names ${wrong}, and offers no id for the roll that it would cause`, async () => {
+      const result = await forecast(dump(shootNamed("shop")).replace(right, wrong));
+      assert.deepEqual(findingsOf(result), [["kubelet-field-unknown", "shop.yaml", line]]);
+      assert.match(result.stderr, new RegExp(`Did you mean ${right}\\?`));
+      assert.deepEqual([result.status, result.json().approvals.pending], [1, []]);
+    });
+  }
+
+  it("points to the landscape file if an ignored shoot would roll, and only then", async () => {
+    const live = liveShoot("shop");
+    live[0].spec.shoot.metadata.annotations = { "shoot.gardener.cloud/ignore": "true" };
+    const edit = dump(shootNamed("shop", { machineType: "m5.xlarge" }));
+    const notices = async (...args) =>
+      findingsOf(await forecast(...args)).filter(([code]) => code === "shoot-ignored").length;
+    assert.deepEqual(
+      [await notices(edit, live), await notices(edit), await notices(dump(shootNamed("shop")), live)],
+      [1, 0, 0],
+    );
+  });
+});
