@@ -148,7 +148,8 @@ export class KubeClient implements ObjectSource {
 
   /** Every existing object as `ADDED`, then each change, until the signal fires or the server ends the stream. */
   async *watch(kind: Kind, query: ListQuery, signal: AbortSignal): AsyncGenerator<WatchEvent> {
-    const path = collectionUrl(kind, query, { watch: "true" });
+    // Without a version the server waits for its cache to be current, which an old etcd never confirms.
+    const path = collectionUrl(kind, query, { watch: "true", resourceVersion: "0" });
     try {
       const response = await this.connection.send({ method: "GET", path, headers: {}, idleTimeoutMs: 0, signal });
       if (response.statusCode !== 200) {
