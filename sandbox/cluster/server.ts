@@ -3,10 +3,14 @@ import { createServer } from "node:net";
 import { eventually } from "../eventually";
 import { lastLines, type RunningProcess } from "../processes";
 
-/** A free loopback port, below the range from which outgoing connections take theirs. */
+/** Below the range from which outgoing connections take their ports. */
+const [lowestPort, portCount] = [20_000, 12_000];
+let turn = randomInt(portCount);
+
+/** A free loopback port. They are given out in turn, since a caller may keep one for a server that starts much later. */
 export async function freePort(): Promise<number> {
   for (let attempt = 0; attempt < 100; attempt++) {
-    const port = randomInt(20_000, 32_000);
+    const port = lowestPort + (turn++ % portCount);
     const isFree = await new Promise<boolean>((resolve) => {
       const server = createServer().once("error", () => resolve(false));
       server.listen(port, "127.0.0.1", () => server.close(() => resolve(true)));
