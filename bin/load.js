@@ -3,12 +3,14 @@ const path = require("node:path");
 
 const root = path.join(__dirname, "..");
 const stamp = path.join(root, "dist", ".built");
+const buildSettings = path.join(root, "tsconfig.build.json");
 
 /** In a checkout, a build that is older than a source file is passed over. */
 function buildIsCurrent() {
   if (!existsSync(stamp)) return false;
-  if (root.split(path.sep).includes("node_modules")) return true;
-  const sources = require("../tsconfig.build.json").include;
+  // The package has no sources, wherever it is unpacked.
+  if (!existsSync(buildSettings)) return true;
+  const sources = require(buildSettings).include;
   const built = statSync(stamp).mtimeMs;
   const within = (folder) => readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name));
   return sources

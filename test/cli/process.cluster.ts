@@ -6,12 +6,11 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ensureBuild } from "../../sandbox/ensure-build";
+import { checkout } from "../../sandbox/folders";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { readVectors } from "../vectors/read-vectors";
 import { liveShoot } from "./run-cli";
 import { assertAgrees, vectorFlags } from "./vector-case";
-
-const checkout = path.resolve(__dirname, "../..");
 
 describe("the built CLI as a process", function () {
   this.timeout(180_000);

@@ -58,6 +58,13 @@ describe("the packed package, outside the checkout", function () {
     assert.equal((await node("-e", script)).stdout, `${keys.v2} false\n`);
   });
 
+  it("runs where it is unpacked outside node_modules", async () => {
+    const unpacked = path.join(project, "unpacked");
+    cpSync(installed, unpacked, { recursive: true });
+    const { stdout } = await node(path.join(unpacked, "bin", "shootwright.js"), "--version");
+    assert.equal(stdout, `${require("../../package.json").version}\n`);
+  });
+
   it("has types", async () => {
     const program = `import { poolKey, ShootNodeConfig } from "shootwright";
       // @ts-expect-error
