@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { error, type Finding, warning } from "../config/finding";
 import { parseVersion } from "../gardener/version";
 import { landscapePath, type ProjectOptions } from "./init/project-files";
 import { writeProject } from "./init/write-project";
@@ -49,21 +50,25 @@ function init(folder: string, options: InitOptions, terminal: Terminal): number 
       projectOptions(folder, options),
       options.package ?? thisCopy,
     );
-    printFindings(findings, terminal);
+    printFindings(files ? [...findings, ...absentKubeconfig(options)] : findings, terminal);
     if (!files) return exitStatus.failure;
-    if (options.kubeconfig && !existsSync(options.kubeconfig))
-      terminal.stderr(`warning: ${options.kubeconfig} does not exist. Put the seed's kubeconfig there.\n`);
     const next = ["pulumi install", `pulumi stack init ${options.stack}`, "pulumi preview"];
     const list = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join("");
     terminal.stdout(
       `Wrote, in ${folder}:\n${list(files)}\nEdit ${landscapePath(options.stack)}. Then run, beside Pulumi.yaml:\n${list(next)}`,
     );
     return exitStatus.success;
-  } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
-    terminal.stderr(`error: cannot write the project: ${error.message}\n`);
+  } catch (cause) {
+    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+    const [message, fix] = [`cannot write the project: ${cause.message}`, "Give a folder that you may write to."];
+    printFindings([error("file-unwritable", `folder ${folder}`, message, fix)], terminal);
     return exitStatus.failure;
   }
+}
+
+function absentKubeconfig({ kubeconfig }: InitOptions): Finding[] {
+  if (!kubeconfig || existsSync(kubeconfig)) return [];
+  return [warning("file-unreadable", kubeconfig, "it does not exist", "Put the seed's kubeconfig there.")];
 }
 
 function projectOptions(folder: string, { stack, kubeconfig, gardenerVersion }: InitOptions): ProjectOptions {

@@ -1,4 +1,4 @@
-import type { FieldPath } from "../config/document";
+import type { FieldPath } from "../config/field-path";
 import type { Finding, Location } from "../config/finding";
 import { POOL_HASHES_SECRET } from "../gardener/pool-hashes";
 import type { LiveFleet } from "../plan/rolls/inputs";

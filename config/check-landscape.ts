@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
-import { type Document, type FieldPath, isMapping, parseDocument, valueAt } from "./document";
+import { type Document, isMapping, parseDocument, valueAt } from "./document";
+import type { FieldPath } from "./field-path";
 import type { Checked, Diagnosis, Finding } from "./finding";
 import { type Landscape, landscapeSchema } from "./landscape";
 import { withoutNulls } from "./without-nulls";

@@ -1,8 +1,7 @@
 import type { z } from "zod";
+import type { FieldPath } from "./field-path";
 import type { Checked, Location } from "./finding";
 import { describeIssue, plainMessage } from "./schema-issues";
-
-export type FieldPath = readonly PropertyKey[];
 
 /** One YAML or JSON value, which can say where in its file each field stands. */
 export interface Document {
@@ -33,13 +32,6 @@ export function valueAt(value: unknown, path: FieldPath): unknown {
     found = Reflect.get(found, key);
   }
   return found;
-}
-
-/** As in `spec.dns.providers[0].name`. */
-export function pathText(path: FieldPath): string {
-  return path
-    .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index > 0 ? "." : ""}${String(key)}`))
-    .join("");
 }
 
 /** The part of a document under one field. */

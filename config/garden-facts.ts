@@ -1,4 +1,5 @@
-import { type FieldPath, valueAt } from "./document";
+import { valueAt } from "./document";
+import type { FieldPath } from "./field-path";
 import type { KubeObject } from "./kube-object";
 
 /** A text field of a Garden, with its place. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseVersion } from "../gardener/version";
 import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "./cidr";
 import { clusterRefSchema } from "./cluster-entry";
-import type { FieldPath } from "./document";
+import type { FieldPath } from "./field-path";
 import { unparsedVersion } from "./fields";
 import type { Problem } from "./problem";
 

@@ -1,4 +1,4 @@
-import type { FieldPath } from "./document";
+import type { FieldPath } from "./field-path";
 import type { Diagnosis, Severity } from "./finding";
 
 /** Something wrong with one field: a finding that does not know its file yet. */

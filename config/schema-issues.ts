@@ -1,27 +1,18 @@
 import type { z } from "zod";
-import type { Diagnosis } from "./finding";
+import { type FieldPath, pathText } from "./field-path";
 import { nearestName } from "./nearest-name";
+import type { Problem } from "./problem";
 
-type Path = readonly PropertyKey[];
 type Issue = z.core.$ZodIssue;
 
 export interface IssueContext {
   readonly schema: z.core.$ZodType;
-  valueAt(path: Path): unknown;
-  written(path: Path): string | undefined;
+  valueAt(path: FieldPath): unknown;
+  written(path: FieldPath): string | undefined;
 }
 
-export interface FieldProblem extends Diagnosis {
-  readonly path: Path;
-}
-
-/** `spec.provider.workers[0].name`; keys that are no plain words are quoted. */
-export function describePath(path: Path): string {
-  const steps = path.map((key) => {
-    if (typeof key === "number") return `[${key}]`;
-    return /^[\w-]+$/.test(String(key)) ? `.${String(key)}` : `[${JSON.stringify(String(key))}]`;
-  });
-  return steps.join("").replace(/^\./, "") || "the document";
+function describePath(path: FieldPath): string {
+  return pathText(path) || "the document";
 }
 
 const typeNames: Readonly<Record<string, string>> = {
@@ -42,12 +33,12 @@ function typeOf(value: unknown): string {
 }
 
 /** Fields whose values may be secret are named, and never quoted. */
-function maySpell(path: Path): boolean {
+function maySpell(path: FieldPath): boolean {
   return !path.some((key) => /^(data|stringData|values)$|password|token$|secret$/i.test(String(key)));
 }
 
 /** The keys of the object schemas that a path leads to. */
-function knownKeys(schema: z.core.$ZodType, path: Path): string[] {
+function knownKeys(schema: z.core.$ZodType, path: FieldPath): string[] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   const [step, ...rest] = path;
   if ("innerType" in def) return knownKeys(def.innerType, path);
@@ -74,7 +65,7 @@ function knownKeys(schema: z.core.$ZodType, path: Path): string[] {
   }
 }
 
-function unknownKeys(keys: readonly string[], parent: Path, context: IssueContext): FieldProblem[] {
+function unknownKeys(keys: readonly string[], parent: FieldPath, context: IssueContext): Problem[] {
   const known = [...new Set(knownKeys(context.schema, parent))];
   return keys.map((key) => {
     const path = [...parent, key];
@@ -85,7 +76,7 @@ function unknownKeys(keys: readonly string[], parent: Path, context: IssueContex
   });
 }
 
-function missing(path: Path, wanted: string, context: IssueContext): FieldProblem {
+function missing(path: FieldPath, wanted: string, context: IssueContext): Problem {
   const [parent, key] = [path.slice(0, -1), String(path.at(-1))];
   const known = knownKeys(context.schema, parent);
   const strangers = Object.keys(context.valueAt(parent) ?? {}).filter((name) => !known.includes(name));
@@ -94,7 +85,7 @@ function missing(path: Path, wanted: string, context: IssueContext): FieldProble
   return { path, code: "missing-field", message: `${describePath(path)} is missing`, fix };
 }
 
-function wrongType(path: Path, expected: readonly string[], context: IssueContext): FieldProblem {
+function wrongType(path: FieldPath, expected: readonly string[], context: IssueContext): Problem {
   const value = context.valueAt(path);
   const wanted = [...new Set(expected.map((type) => typeNames[type] ?? type))].join(" or ");
   if (value === undefined) return missing(path, wanted, context);
@@ -113,7 +104,7 @@ function wrongType(path: Path, expected: readonly string[], context: IssueContex
   return { ...problem, fix: `Write ${wanted}${hint}.` };
 }
 
-function notAllowed(path: Path, values: readonly unknown[], context: IssueContext): FieldProblem {
+function notAllowed(path: FieldPath, values: readonly unknown[], context: IssueContext): Problem {
   const value = context.valueAt(path);
   const allowed = values.map(String);
   const wanted = allowed.length === 1 ? allowed.join("") : `one of ${allowed.join(", ")}`;
@@ -127,7 +118,7 @@ function notAllowed(path: Path, values: readonly unknown[], context: IssueContex
   };
 }
 
-function spell(path: Path, context: IssueContext): string | undefined {
+function spell(path: FieldPath, context: IssueContext): string | undefined {
   const value = context.valueAt(path);
   if (!maySpell(path) || typeof value === "object" || value === undefined) return undefined;
   if (typeof value !== "string") return context.written(path) ?? String(value);
@@ -136,7 +127,7 @@ function spell(path: Path, context: IssueContext): string | undefined {
 }
 
 /** Reports the alternative that the author most likely meant: the one with the fewest complaints. */
-function noAlternative(issue: z.core.$ZodIssueInvalidUnion, path: Path, context: IssueContext): FieldProblem[] {
+function noAlternative(issue: z.core.$ZodIssueInvalidUnion, path: FieldPath, context: IssueContext): Problem[] {
   if ("options" in issue && Array.isArray(issue.options)) return [notAllowed(path, issue.options, context)];
   const atTop = issue.errors.flatMap((issues) => issues.filter((inner) => inner.path.length === 0));
   const values = atTop.flatMap((inner) => (inner.code === "invalid_value" ? [inner.values] : []));
@@ -168,7 +159,7 @@ export const plainMessage: z.core.$ZodErrorMap = (issue) => {
   return issue.minimum === 1 && issue.origin !== "number" ? "is empty" : "is too small";
 };
 
-function otherProblem(issue: Issue, path: Path, context: IssueContext): FieldProblem {
+function otherProblem(issue: Issue, path: FieldPath, context: IssueContext): Problem {
   const params = issue.code === "custom" ? issue.params : undefined;
   const spelled = spell(path, context);
   const value = spelled === undefined || issue.message.includes(spelled) ? "" : ` (${spelled})`;
@@ -182,7 +173,7 @@ function otherProblem(issue: Issue, path: Path, context: IssueContext): FieldPro
 }
 
 /** Says what a zod issue means for the author of the file, and what to do. */
-export function describeIssue(issue: Issue, context: IssueContext, parent: Path = []): FieldProblem[] {
+export function describeIssue(issue: Issue, context: IssueContext, parent: FieldPath = []): Problem[] {
   const path = [...parent, ...issue.path];
   switch (issue.code) {
     case "unrecognized_keys":

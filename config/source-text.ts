@@ -1,5 +1,6 @@
 import type * as Yaml from "yaml";
-import type { Document, FieldPath } from "./document";
+import type { Document } from "./document";
+import type { FieldPath } from "./field-path";
 import type { Location } from "./finding";
 import type { TextProblem } from "./input-limits";
 

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { pathText } from "../../config/document";
+import { pathText } from "../../config/field-path";
 import { optional } from "../../config/fields";
 import { parseTopLevel } from "../../config/parse-documents";
 import { readBytes } from "../../config/read-documents";

@@ -1,5 +1,6 @@
 import { cloudProfileSchema } from "../../config/cloud-profile";
-import { type FieldPath, isMapping, valueAt } from "../../config/document";
+import { isMapping, valueAt } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import { gardenPaths } from "../../config/garden-facts";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
 import { shootSchema } from "../../config/shoot";

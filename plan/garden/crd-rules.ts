@@ -1,6 +1,7 @@
 import Ajv, { type ErrorObject } from "ajv";
 import addFormats from "ajv-formats";
-import { type FieldPath, isMapping, pathText, valueAt } from "../../config/document";
+import { isMapping, valueAt } from "../../config/document";
+import { type FieldPath, pathText } from "../../config/field-path";
 import type { KubeObject } from "../../config/kube-object";
 import { nearestName } from "../../config/nearest-name";
 import type { Problem } from "../../config/problem";

@@ -1,4 +1,5 @@
-import { type FieldPath, isMapping, pathText } from "../../config/document";
+import { isMapping } from "../../config/document";
+import { type FieldPath, pathText } from "../../config/field-path";
 import type { KubeObject } from "../../config/kube-object";
 import { formatDuration, parseDuration } from "../../gardener/duration";
 import { sha256 } from "../../gardener/hash";

@@ -1,4 +1,4 @@
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Finding } from "../../config/finding";
 import type { WantedObject } from "../../config/garden-objects";
 import { objectLabel } from "../../config/kube-object";

@@ -1,5 +1,6 @@
 import { cidrsOverlap, parseCidr } from "../../config/cidr";
-import { pathText, valueAt } from "../../config/document";
+import { valueAt } from "../../config/document";
+import { pathText } from "../../config/field-path";
 import { type Field, fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import type { Problem } from "../../config/problem";

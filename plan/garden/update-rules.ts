@@ -1,4 +1,5 @@
-import { type FieldPath, pathText, valueAt } from "../../config/document";
+import { valueAt } from "../../config/document";
+import { type FieldPath, pathText } from "../../config/field-path";
 import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import type { Problem } from "../../config/problem";

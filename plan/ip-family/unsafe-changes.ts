@@ -1,5 +1,5 @@
 import { type IpFamily, parseCidr } from "../../config/cidr";
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Finding } from "../../config/finding";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
 import type { Networks, Subnet } from "../../config/networks";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type FieldPath, isMapping, valueAt } from "../../config/document";
+import { isMapping, valueAt } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import { fieldAt, gardenPaths, gatewayHosts } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 

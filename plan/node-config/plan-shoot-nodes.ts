@@ -8,6 +8,7 @@ import { nodeLayoutOf } from "../../gardener/node-layout";
 import type { Consent } from "../consent";
 import { type Forecast, failedForecast } from "../rolls/forecast";
 import type { LiveShoot, Target } from "../rolls/inputs";
+import { manifestFinding } from "../rolls/manifest-findings";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
 import { unknownKubeletFields } from "../rolls/unknown-kubelet-fields";
@@ -15,7 +16,6 @@ import { versionAhead, versionBehind } from "../rolls/version-behind";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
-import { toFinding } from "./content/problem";
 import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
@@ -71,7 +71,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
-    ...unknownKubeletFields(manifest).map((problem) => toFinding(manifest, problem)),
+    ...unknownKubeletFields(manifest).map((problem) => manifestFinding(manifest, problem)),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];

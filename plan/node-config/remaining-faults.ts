@@ -1,12 +1,11 @@
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Finding } from "../../config/finding";
 import { poolsOf } from "../../config/shoot";
 import { behaviourOf } from "../../gardener/version-table";
 import type { Manifest, Target } from "../rolls/inputs";
-import { isFatal } from "../rolls/manifest-findings";
+import { isFatal, manifestFinding } from "../rolls/manifest-findings";
 import type { OwnedPlan } from "../rolls/owned-plan";
 import { checkManifest } from "./content/check-manifest";
-import { toFinding } from "./content/problem";
 
 /** What rendering would have found in the manifest, had another error not stopped it. No field is blamed twice. */
 export function remainingFaults({ locate }: Manifest, { wanted, refused }: OwnedPlan, target: Target): Finding[] {
@@ -18,7 +17,7 @@ export function remainingFaults({ locate }: Manifest, { wanted, refused }: Owned
   return poolsOf(shoot)
     .flatMap((pool) => checkManifest({ behaviour, featureGates, shoot, pool }))
     .filter(({ path }) => !path || !blamed.some((problem) => overlap(problem.path, path)))
-    .map((problem) => toFinding({ shoot, locate }, problem));
+    .map((problem) => manifestFinding({ shoot, locate }, problem));
 }
 
 /** One field is the other, or lies within it. */

@@ -1,4 +1,4 @@
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Pool } from "../../config/pool";
 import type { Problem } from "../../config/problem";
 import type { Behaviour } from "../../gardener/version-table";

@@ -1,5 +1,5 @@
 import type { CloudProfile } from "../../config/cloud-profile";
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Finding, Location } from "../../config/finding";
 import type { Shoot } from "../../config/shoot";
 import type { Worker } from "../../config/worker";

@@ -1,20 +1,24 @@
-import { type FieldPath, pathText } from "../../config/document";
+import { type FieldPath, pathText } from "../../config/field-path";
 import type { Finding } from "../../config/finding";
 import type { Problem } from "../../config/problem";
 import type { Manifest } from "./inputs";
 import { shootName } from "./pool-view";
 
+/** Without a path, no one field of the Shoot is at fault. */
+export type ShootProblem = Omit<Problem, "path"> & { readonly path?: FieldPath };
+
 export function poolPath(index: number, ...rest: FieldPath): FieldPath {
   return ["spec", "provider", "workers", index, ...rest];
 }
 
-export function manifestFinding(manifest: Manifest, { code, path, message, fix, severity }: Problem): Finding {
-  const location = manifest.locate?.(path);
+/** The subject is the shoot, so that a problem which its pools share gives equal findings. */
+export function manifestFinding(manifest: Manifest, { code, path, message, fix, severity }: ShootProblem): Finding {
+  const location = path && manifest.locate?.(path);
   return {
     code,
     severity: severity ?? "error",
     subject: shootName(manifest.shoot),
-    message: `${pathText(path)}: ${message}`,
+    message: path ? `${pathText(path)}: ${message}` : message,
     fix,
     ...(location && { location }),
   };

@@ -1,5 +1,5 @@
 import type { CloudProfileSpec, OfferedVersion } from "../../config/cloud-profile";
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Pool } from "../../config/pool";
 import type { Problem } from "../../config/problem";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../config/shoot";

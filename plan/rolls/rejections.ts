@@ -1,4 +1,4 @@
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Problem } from "../../config/problem";
 import { effectiveKubelet, poolsOf, type Shoot } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";

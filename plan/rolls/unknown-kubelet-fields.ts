@@ -1,4 +1,5 @@
-import { type FieldPath, isMapping, valueAt } from "../../config/document";
+import { isMapping, valueAt } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import { KUBELET_BLOCKS, kubeletSchema } from "../../config/kubelet";
 import { nearestName } from "../../config/nearest-name";
 import type { Problem } from "../../config/problem";

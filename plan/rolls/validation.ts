@@ -1,4 +1,4 @@
-import type { FieldPath } from "../../config/document";
+import type { FieldPath } from "../../config/field-path";
 import type { Kubelet } from "../../config/kubelet";
 import type { Pool } from "../../config/pool";
 import type { Problem } from "../../config/problem";

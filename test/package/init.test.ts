@@ -48,7 +48,13 @@ describe("shootwright init", () => {
   it("warns of a kubeconfig that is not there", async () => {
     const { status, stderr } = await runCli(["init", "--kubeconfig", "nope", "--gardener-version", "1.140.5"]);
     assert.equal(status, 0);
-    assert.match(stderr, /^warning: nope does not exist/);
+    assert.match(stderr, /^warning: nope: it does not exist \[file-unreadable\]/);
+  });
+
+  it("says why it cannot write", async () => {
+    const { status, stderr } = await runCli(["init", path.join(scratchFolder({ taken: "" }), "taken")]);
+    assert.equal(status, 1);
+    assert.match(stderr, /cannot write the project: .*taken.* \[file-unwritable\]\n\s+fix: /);
   });
 
   it("makes no project inside its own", async () => {

@@ -1,14 +1,14 @@
 import { DNS_NAME } from "../../../config/node-settings";
 import type { NodeLayout } from "../../../gardener/node-layout";
+import type { ShootProblem } from "../../rolls/manifest-findings";
 import { dnsAddressIn, serviceRanges } from "./cluster-dns";
 import type { PoolConfigInput } from "./inputs";
 import { logHostOf, logsAreShipped, sshAccessOf } from "./node";
-import type { Problem } from "./problem";
 
 const quoted = JSON.stringify;
 
 /** What was read from the seed, or set in the landscape file, that no node could use. */
-export function* checkFacts(input: PoolConfigInput, layout: NodeLayout): Generator<Problem> {
+export function* checkFacts(input: PoolConfigInput, layout: NodeLayout): Generator<ShootProblem> {
   const { facts, behaviour, settings } = input;
   if (
     !/^https:\/\/(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?(?:\/[\w./-]*)?$/i.test(facts.apiServerUrl) ||
@@ -46,7 +46,7 @@ export function* checkFacts(input: PoolConfigInput, layout: NodeLayout): Generat
   }
 }
 
-function* checkSshKeys({ shoot, facts }: PoolConfigInput, layout: NodeLayout): Generator<Problem> {
+function* checkSshKeys({ shoot, facts }: PoolConfigInput, layout: NodeLayout): Generator<ShootProblem> {
   if (!sshAccessOf(shoot, layout)) return;
   const secret = `secret labelled name=ssh-keypair in ${facts.namespace}`;
   if (facts.sshPublicKeys.length === 0) {
@@ -63,7 +63,7 @@ function* checkSshKeys({ shoot, facts }: PoolConfigInput, layout: NodeLayout): G
   yield { code: "ssh-key-invalid", message, fix: "Store one public key there, in OpenSSH's format." };
 }
 
-function* checkServiceRanges(input: PoolConfigInput): Generator<Problem> {
+function* checkServiceRanges(input: PoolConfigInput): Generator<ShootProblem> {
   const ranges = serviceRanges(input);
   const problem = { code: "service-range-invalid", path: ["spec", "networking", "services"] } as const;
   const fix = "Set the range of the shoot's services, such as 100.64.0.0/13.";

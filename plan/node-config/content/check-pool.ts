@@ -1,13 +1,14 @@
-import type { FieldPath } from "../../../config/document";
+import type { FieldPath } from "../../../config/field-path";
 import type { FindingCode } from "../../../config/finding-codes/catalogue";
 import { DNS_NAME } from "../../../config/node-settings";
 import { effectiveKubernetesVersion } from "../../../config/shoot";
 import type { NodeLayout } from "../../../gardener/node-layout";
 import { parseQuantity, wholeValue } from "../../../gardener/quantity";
 import { atLeast, parseVersion } from "../../../gardener/version";
+import type { ShootProblem } from "../../rolls/manifest-findings";
 import type { PoolManifest } from "./inputs";
 import { runtimeOf } from "./node";
-import { type Problem, poolPath } from "./problem";
+import { pathInPool } from "./path-in-pool";
 
 const LABEL_NAME = /^[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?$/;
 const LABEL_RULE = 'at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
@@ -17,21 +18,21 @@ const SYSCTL_NAME = /^[a-zA-Z\d*-][\w*./-]*$/;
 const quoted = JSON.stringify;
 
 /** What the manifest holds that no node could use. A kubelet exits on a bad label or taint, however well escaped. */
-export function* checkPool(input: PoolManifest, layout: NodeLayout): Generator<Problem> {
+export function* checkPool(input: PoolManifest, layout: NodeLayout): Generator<ShootProblem> {
   yield* checkVersionAndRuntime(input, layout);
   yield* checkLabelsAndTaints(input);
   yield* checkSysctls(input);
   yield* checkDataVolume(input);
 }
 
-function* checkVersionAndRuntime(input: PoolManifest, layout: NodeLayout): Generator<Problem> {
+function* checkVersionAndRuntime(input: PoolManifest, layout: NodeLayout): Generator<ShootProblem> {
   const { shoot, pool } = input;
   const written = effectiveKubernetesVersion(shoot, pool);
   const kubernetes = parseVersion(written ?? "");
   if (kubernetes?.parts !== 3 || written?.includes("+")) {
     yield {
       code: "kubernetes-version-invalid",
-      path: pool.kubernetes?.version ? poolPath(input, "kubernetes", "version") : ["spec", "kubernetes", "version"],
+      path: pool.kubernetes?.version ? pathInPool(input, "kubernetes", "version") : ["spec", "kubernetes", "version"],
       message: `${quoted(written ?? "")} does not name one Kubernetes release`,
       fix: 'Write a full version such as "1.33.4".',
     };
@@ -39,7 +40,7 @@ function* checkVersionAndRuntime(input: PoolManifest, layout: NodeLayout): Gener
   if (!pool.machine.image?.name) {
     yield {
       code: "machine-image-missing",
-      path: poolPath(input, "machine", "image"),
+      path: pathInPool(input, "machine", "image"),
       message: "names no image, so no operating system extension would take up this pool's configuration",
       fix: "Name an image of the CloudProfile.",
     };
@@ -49,15 +50,15 @@ function* checkVersionAndRuntime(input: PoolManifest, layout: NodeLayout): Gener
   if (runtime === "containerd" || (runtime === "docker" && dockerWorks)) return;
   yield {
     code: "container-runtime-unsupported",
-    path: poolPath(input, "cri", "name"),
+    path: pathInPool(input, "cri", "name"),
     message: `the runtime ${quoted(runtime)} does not work with Gardener 1.${layout.minor} and Kubernetes ${written}`,
     fix: "Set cri.name to containerd. docker ended with Kubernetes 1.23 and Gardener 1.87.",
   };
 }
 
-function* checkLabelsAndTaints(input: PoolManifest): Generator<Problem> {
+function* checkLabelsAndTaints(input: PoolManifest): Generator<ShootProblem> {
   const { pool, shoot } = input;
-  const at = (...path: FieldPath): FieldPath => poolPath(input, ...path);
+  const at = (...path: FieldPath): FieldPath => pathInPool(input, ...path);
   for (const [key, value] of Object.entries(pool.labels ?? {})) {
     yield* checkKey("node-label-invalid", at("labels", key), key);
     yield* checkValue("node-label-invalid", at("labels", key), value);
@@ -82,25 +83,25 @@ function* checkLabelsAndTaints(input: PoolManifest): Generator<Problem> {
   }
 }
 
-function* checkKey(code: FindingCode, path: FieldPath, key: string): Generator<Problem> {
+function* checkKey(code: FindingCode, path: FieldPath, key: string): Generator<ShootProblem> {
   const slash = key.indexOf("/");
   if ((slash < 0 || DNS_NAME.test(key.slice(0, slash))) && LABEL_NAME.test(key.slice(slash + 1))) return;
   const fix = `Use an optional lower-case domain and "/", then ${LABEL_RULE}.`;
   yield { code, path, message: `a kubelet refuses the key ${quoted(key)}`, fix };
 }
 
-function* checkName(code: FindingCode, path: FieldPath, name: string): Generator<Problem> {
+function* checkName(code: FindingCode, path: FieldPath, name: string): Generator<ShootProblem> {
   if (!LABEL_NAME.test(name))
     yield { code, path, message: `a kubelet refuses ${quoted(name)}`, fix: `Use ${LABEL_RULE}.` };
 }
 
-function* checkValue(code: FindingCode, path: FieldPath, value: string | undefined): Generator<Problem> {
+function* checkValue(code: FindingCode, path: FieldPath, value: string | undefined): Generator<ShootProblem> {
   if (value) yield* checkName(code, path, value);
 }
 
-function* checkSysctls(input: PoolManifest): Generator<Problem> {
+function* checkSysctls(input: PoolManifest): Generator<ShootProblem> {
   for (const [name, value] of Object.entries(input.pool.sysctls ?? {})) {
-    const problem = { code: "sysctl-invalid", path: poolPath(input, "sysctls", name) } as const;
+    const problem = { code: "sysctl-invalid", path: pathInPool(input, "sysctls", name) } as const;
     if (!SYSCTL_NAME.test(name)) {
       yield { ...problem, message: `${quoted(name)} is not a sysctl's name`, fix: "Use a name such as vm.swappiness." };
     }
@@ -111,18 +112,18 @@ function* checkSysctls(input: PoolManifest): Generator<Problem> {
   }
 }
 
-function* checkDataVolume(input: PoolManifest): Generator<Problem> {
+function* checkDataVolume(input: PoolManifest): Generator<ShootProblem> {
   const { kubeletDataVolumeName: name, dataVolumes = [] } = input.pool;
   if (name === undefined) return;
   const code = "kubelet-data-volume-invalid";
   const volume = dataVolumes.find((candidate) => candidate.name === name);
   if (!volume) {
     const message = `no data volume of this pool is named ${quoted(name)}`;
-    yield { code, path: poolPath(input, "kubeletDataVolumeName"), message, fix: "Name an entry of dataVolumes." };
+    yield { code, path: pathInPool(input, "kubeletDataVolumeName"), message, fix: "Name an entry of dataVolumes." };
     return;
   }
   const size = parseQuantity(volume.size);
   if (size && size.nanos > 0n && wholeValue(size) <= Number.MAX_SAFE_INTEGER) return;
-  const path = poolPath(input, "dataVolumes", dataVolumes.indexOf(volume), "size");
+  const path = pathInPool(input, "dataVolumes", dataVolumes.indexOf(volume), "size");
   yield { code, path, message: `${quoted(volume.size)} is not a volume's size`, fix: "Write a size such as 50Gi." };
 }

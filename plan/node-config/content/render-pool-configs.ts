@@ -1,6 +1,7 @@
 import { type Finding, isError } from "../../../config/finding";
 import { POOL_LABEL } from "../../../config/worker";
 import { nodeLayoutOf } from "../../../gardener/node-layout";
+import { manifestFinding, type ShootProblem } from "../../rolls/manifest-findings";
 import { checkFacts } from "./check-facts";
 import { checkManifest, isSkipped } from "./check-manifest";
 import { inPlaceUpdates } from "./in-place-updates";
@@ -12,6 +13,7 @@ import { collector } from "./logging/collector";
 import { tailer } from "./logging/tailer";
 import { type Node, nodeOf } from "./node";
 import type { OscSpec } from "./osc-spec";
+import { pathInPool } from "./path-in-pool";
 import { DOWNLOADER_DIR } from "./paths";
 import { joinPieces, NOTHING, type Piece } from "./piece";
 import { containerdInitializer } from "./pieces/containerd-initializer";
@@ -26,7 +28,6 @@ import { containerdRestart, rootCertificates } from "./pieces/root-certificates"
 import { runtimeMonitor } from "./pieces/runtime-monitor";
 import { sshdEnsurer } from "./pieces/sshd-ensurer";
 import { checkSysctlsApply, sysctls } from "./pieces/sysctls";
-import { type Problem, poolPath, toFinding } from "./problem";
 import { checkUserDataSize } from "./user-data-size";
 
 export interface PoolConfig {
@@ -46,17 +47,17 @@ export interface PoolConfigs {
 export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   const none = { provision: undefined, reconcile: undefined };
   if (isSkipped(input)) {
-    return { ...none, findings: [toFinding(input, skipped(input))] };
+    return { ...none, findings: [manifestFinding(input, skipped(input))] };
   }
   const layout = nodeLayoutOf(input.behaviour, input.featureGates);
   const problems = [...checkManifest(input), ...checkFacts(input, layout)];
-  const findings = problems.map((problem) => toFinding(input, problem));
+  const findings = problems.map((problem) => manifestFinding(input, problem));
   if (findings.some(isError)) return { ...none, findings };
 
   const node = nodeOf(input, layout);
   const provision = provisionSpec(node);
   for (const problem of [...checkSysctlsApply(node), ...checkUserDataSize(node, provision)]) {
-    findings.push(toFinding(input, problem));
+    findings.push(manifestFinding(input, problem));
   }
   if (findings.some(isError)) return { ...none, findings };
   const labels = {
@@ -66,11 +67,11 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   return { provision: { labels, spec: provision }, reconcile: { labels, spec: reconcileSpec(node) }, findings };
 }
 
-function skipped(input: PoolConfigInput): Problem {
+function skipped(input: PoolConfigInput): ShootProblem {
   return {
     code: "pool-without-image",
     severity: "warning",
-    path: poolPath(input, "machine", "image"),
+    path: pathInPool(input, "machine", "image"),
     message: "is not set, and no CloudProfile gives a default, so the pool gets no OperatingSystemConfig",
     fix: "Name an image and its version.",
   };

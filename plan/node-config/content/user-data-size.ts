@@ -1,6 +1,7 @@
+import type { ShootProblem } from "../../rolls/manifest-findings";
 import type { Node } from "./node";
 import type { OscFile, OscSpec } from "./osc-spec";
-import { type Problem, poolPath } from "./problem";
+import { pathInPool } from "./path-in-pool";
 
 /** In bytes, by provider type. OpenStack's limit is 65,535 bytes of base64. */
 const LIMITS = new Map([
@@ -26,7 +27,7 @@ function userDataSize({ units, files }: OscSpec, clusterCaBundle: string): { lea
   return { least, likely: least + sizes.length * BYTES_PER_ITEM + BYTES_OF_SET_UP };
 }
 
-export function* checkUserDataSize(node: Node, provision: OscSpec): Generator<Problem> {
+export function* checkUserDataSize(node: Node, provision: OscSpec): Generator<ShootProblem> {
   const cloud = node.shoot.spec.provider.type;
   const limit = LIMITS.get(cloud);
   if (limit === undefined) return;
@@ -37,7 +38,7 @@ export function* checkUserDataSize(node: Node, provision: OscSpec): Generator<Pr
   yield {
     code: certain ? "user-data-too-large" : "user-data-near-limit",
     severity: certain ? "error" : "warning",
-    path: poolPath(node),
+    path: pathInPool(node),
     message: `the user data takes ${size} bytes, and ${cloud} creates no machine with more than ${limit}`,
     fix: "Finish a CA or SSH key rotation that is under way, switch SSH access off, or shorten the CA bundles.",
   };

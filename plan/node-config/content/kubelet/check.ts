@@ -1,10 +1,11 @@
-import type { FieldPath } from "../../../../config/document";
+import type { FieldPath } from "../../../../config/field-path";
 import type { Kubelet } from "../../../../config/kubelet";
 import { effectiveKubelet } from "../../../../config/shoot";
 import { parseDuration } from "../../../../gardener/duration";
 import { parseQuantity } from "../../../../gardener/quantity";
+import type { ShootProblem } from "../../../rolls/manifest-findings";
 import type { PoolManifest } from "../inputs";
-import { type Problem, poolPath } from "../problem";
+import { pathInPool } from "../path-in-pool";
 import { IMAGE_GC_PERCENT } from "./config";
 
 /** A field below `kubernetes.kubelet`, its value, and what the value must be instead. */
@@ -33,10 +34,10 @@ const A_DURATION = "a duration of zero or more, such as 1m30s";
  * Settings on which a kubelet exits. No Gardener API server has seen an owned shoot's manifest, and these settings
  * reach all running nodes of a pool at once.
  */
-export function* checkKubelet(input: PoolManifest): Generator<Problem> {
+export function* checkKubelet(input: PoolManifest): Generator<ShootProblem> {
   const { shoot, pool } = input;
   const kubelet = effectiveKubelet(shoot, pool) ?? {};
-  const base = [...(pool.kubernetes?.kubelet ? poolPath(input) : ["spec"]), "kubernetes", "kubelet"];
+  const base = [...(pool.kubernetes?.kubelet ? pathInPool(input) : ["spec"]), "kubernetes", "kubelet"];
   for (const [path, value, wanted] of [...numberFaults(kubelet), ...textFaults(kubelet), ...amountFaults(kubelet)]) {
     yield problemOf([[...base, ...path], value, wanted]);
   }
@@ -45,7 +46,7 @@ export function* checkKubelet(input: PoolManifest): Generator<Problem> {
   yield problemOf([["spec", "kubernetes", "kubeControllerManager", "nodeMonitorGracePeriod"], grace, A_DURATION]);
 }
 
-function problemOf([path, value, wanted]: Fault): Problem {
+function problemOf([path, value, wanted]: Fault): ShootProblem {
   const message = `a kubelet cannot run with ${JSON.stringify(value)}`;
   return { code: "kubelet-setting-invalid", path, message, fix: `Set it to ${wanted}.` };
 }

@@ -1,9 +1,10 @@
 import { sortedEntries } from "../../../../gardener/key-order";
+import type { ShootProblem } from "../../../rolls/manifest-findings";
 import { lines } from "../formats";
 import { protectsKernelDefaults } from "../kubelet/config";
 import type { Node } from "../node";
+import { pathInPool } from "../path-in-pool";
 import { type Piece, plainFile } from "../piece";
-import { type Problem, poolPath } from "../problem";
 
 const PATH = "/etc/sysctl.d/99-k8s-general.conf";
 
@@ -66,7 +67,7 @@ export function sysctls(node: Node): Piece {
   };
 }
 
-export function* checkSysctlsApply(node: Node): Generator<Problem> {
+export function* checkSysctlsApply(node: Node): Generator<ShootProblem> {
   if (!node.layout.has("poolSysctls") || !setsKubeletNeeds(node)) return;
   for (const [name, value] of Object.entries(node.pool.sysctls ?? {})) {
     const needed = KUBELET_NEEDS.get(name.replaceAll(".", "/"));
@@ -75,7 +76,7 @@ export function* checkSysctlsApply(node: Node): Generator<Problem> {
     yield {
       code: "sysctl-conflicts-with-kubelet",
       severity: "warning",
-      path: poolPath(node, "sysctls", name),
+      path: pathInPool(node, "sysctls", name),
       message: `the kubelet insists on ${needed} here, so ${outcome}`,
       fix: "Remove this sysctl.",
     };
