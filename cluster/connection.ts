@@ -1,6 +1,7 @@
 import http from "node:http";
 import https from "node:https";
 import { resolve } from "node:path";
+import { createSecureContext, type SecureContext } from "node:tls";
 import { Credentials } from "./access/credentials";
 import type { ExecCredential } from "./access/exec-plugin";
 import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
@@ -28,6 +29,7 @@ export class Connection {
   /** The host and port of the proxy in between, without its password. */
   readonly proxy: string | undefined;
   private readonly keptAlive = new https.Agent({ keepAlive: true, maxSockets: 32 });
+  private tls: { readonly identity: string; readonly secureContext: SecureContext } | undefined;
 
   private constructor(
     private readonly applyContext: ApplyContext,
@@ -80,7 +82,8 @@ export class Connection {
     };
     await this.applyContext(options);
     const secure = this.server.startsWith("https:");
-    if (secure && !this.proxy) options.agent = this.keptAlive;
+    if (secure && !this.proxy)
+      Object.assign(options, { agent: this.keptAlive, secureContext: this.secureContext(options) });
     return new Promise((answered, reject) => {
       const sent = (secure ? https : http).request(this.server + path, options);
       let answer: http.IncomingMessage | undefined;
@@ -98,6 +101,13 @@ export class Connection {
       }
       sent.end(body);
     });
+  }
+
+  /** Left to Node, every socket would parse the certificates and the key again, which takes longer than a request. */
+  private secureContext({ ca, cert, key }: https.RequestOptions): SecureContext {
+    const identity = `${cert}${key}`;
+    if (this.tls?.identity !== identity) this.tls = { identity, secureContext: createSecureContext({ ca, cert, key }) };
+    return this.tls.secureContext;
   }
 }
 

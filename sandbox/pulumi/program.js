@@ -7,6 +7,9 @@ for (const name of ["serializeClosure", "codePaths"]) {
   require.cache[id] = { id, loaded: true, exports: {} };
 }
 
+// The SDK reads its own source maps for the stack trace that it keeps of every promise and resource.
+Error.prepareStackTrace = undefined;
+
 /** What a TypeScript file exports, or without one this checkout's program. */
 module.exports = (file) => {
   if (!file) return load("index");
