@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { globSync } from "tinyglobby";
 import { z } from "zod";
@@ -12,27 +12,36 @@ import { findKubernetesProvider } from "../sandbox/tools/kubernetes-provider";
 const countsSchema = z.object({ passes: z.number(), failures: z.number(), pending: z.number() });
 type Counts = z.infer<typeof countsSchema>;
 
-const countsFile = path.join(temporaryFolder("counts"), "counts.json");
-const env: NodeJS.ProcessEnv = { ...process.env, SHOOTWRIGHT_TEST_COUNTS: countsFile };
+// The servers and engines live for seconds, so their Go runtime may spend memory and not time.
+const env: NodeJS.ProcessEnv = { GOGC: "400", ...process.env };
+const print = (text: string): void => void process.stdout.write(text);
 
 async function main(args: readonly string[]): Promise<void> {
   const places = args.filter(isTestPlace);
   const options = args.filter((arg) => arg !== "--fast" && !places.includes(arg));
   const fastFiles = findTests(places, ".test.ts");
-  const clusterFiles = args.includes("--fast") ? [] : findTests(places, ".cluster.ts");
-  const needsTools = clusterFiles.length > 0;
+  const unlessFast = (ending: string): string[] => (args.includes("--fast") ? [] : findTests(places, ending));
+  const [slowFiles, clusterFiles] = [unlessFast(".slow.ts"), unlessFast(".cluster.ts")];
+  const needsTools = slowFiles.length + clusterFiles.length > 0;
+  const patient = ["--timeout=300000", ...options];
   const results: Counts[] = [];
   const bails = (): boolean => options.some((arg) => /^(-b|--bail)$/.test(arg)) && total(results).failures > 0;
 
-  const provider = needsTools ? findKubernetesProvider().catch(goOnWithout) : undefined;
+  const provider = clusterFiles.length > 0 ? findKubernetesProvider().catch(goOnWithout) : undefined;
   if (needsTools) for (const tool of allTools) await findTool(tool).catch(goOnWithout);
   if (fastFiles.length > 0) results.push(await runMocha([...options, ...fastFiles]));
-  if (provider && !bails()) await showingProgress(provider);
   if (needsTools && !bails()) await ensureBuild();
+  // These start no cluster, and use the core that a cluster suite leaves idle. What they print is held until the end.
+  const held: string[] = [];
+  const hold = clusterFiles.length > 0 ? (text: string): void => void held.push(text) : print;
+  const slow = slowFiles.length > 0 && !bails() ? runMocha([...patient, ...slowFiles], hold) : undefined;
+  if (provider && !bails()) await showingProgress(provider);
   // A process each, so that whatever one file leaves running ends before the next begins.
   for (const file of clusterFiles) {
-    if (!bails()) results.push(await runMocha(["--timeout=300000", ...options, file]));
+    if (!bails()) results.push(await runMocha([...patient, file]));
   }
+  if (slow) results.push(await slow);
+  print(held.join(""));
 
   const { passes, failures, pending } = total(results);
   if (passes + failures + pending === 0) console.error("No test matches these arguments.");
@@ -69,12 +78,11 @@ async function showingProgress(provider: Promise<unknown>): Promise<void> {
   await provider.finally(() => clearInterval(timer));
 }
 
-async function runMocha(args: readonly string[]): Promise<Counts> {
-  rmSync(countsFile, { force: true });
+async function runMocha(args: readonly string[], onOutput = print): Promise<Counts> {
+  const countsFile = path.join(temporaryFolder("counts"), "counts.json");
   const mocha = [require.resolve("mocha/bin/mocha.js"), "--require=./test/support/count-tests.ts", "--exit"];
   const flags = [...(process.stdout.isTTY ? ["--color"] : []), ...(process.env.CI ? ["--forbid-only"] : [])];
-  const onOutput = (text: string): void => void process.stdout.write(text);
-  const options = { cwd: checkout, env, onOutput };
+  const options = { cwd: checkout, env: { ...env, SHOOTWRIGHT_TEST_COUNTS: countsFile }, onOutput };
   const { status } = await startProcess(process.execPath, [...mocha, ...flags, ...args], options).done;
   const counts = existsSync(countsFile) ? countsSchema.parse(JSON.parse(readFileSync(countsFile, "utf8"))) : total([]);
   // A file that does not load, or a crash, has no failed test to show for it.

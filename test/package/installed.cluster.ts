@@ -24,7 +24,11 @@ describe("the packed package, outside the checkout", function () {
 
   before(async () => {
     const folder = scratchFolder();
-    const { stdout } = await run("npm", ["pack", "--silent", "--pack-destination", folder], { cwd: checkout });
+    // Packing builds anew, which other tests must not see.
+    const leftOut = [".git", "dist", "node_modules"].map((name) => path.join(checkout, name));
+    cpSync(checkout, folder, { recursive: true, filter: (source) => !leftOut.includes(source) });
+    symlinkSync(path.join(checkout, "node_modules"), path.join(folder, "node_modules"));
+    const { stdout } = await run("npm", ["pack", "--silent"], { cwd: folder });
     mkdirSync(installed, { recursive: true });
     await run("tar", [
       "-xzf",
