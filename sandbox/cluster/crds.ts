@@ -8,7 +8,7 @@ import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
 import { eventually } from "../eventually";
 
 const establishedSchema = z.object({
-  status: z.object({ conditions: z.array(z.object({ type: z.string(), status: z.string() })) }),
+  status: z.object({ conditions: z.array(z.looseObject({ type: z.string(), status: z.string() })) }),
 });
 
 /** A CRD that accepts any content. */
@@ -59,10 +59,19 @@ export function readManifests(file: string): KubeObject[] {
 export async function installCrds(client: KubeClient, crds: readonly KubeObject[]): Promise<void> {
   const install = async (crd: KubeObject): Promise<void> => {
     await client.create(kinds.customResourceDefinition, crd);
-    await eventually(`the CRD ${crd.metadata.name}`, async () => {
+    const conditions = await eventually(`the CRD ${crd.metadata.name}`, async () => {
       const live = establishedSchema.safeParse(await client.get(kinds.customResourceDefinition, crd.metadata));
-      return live.data?.status.conditions.some(({ type, status }) => type === "Established" && status === "True");
+      const found = live.data?.status.conditions;
+      return found?.some(({ type, status }) => type === "Established" && status === "True") && found;
     });
+    // For five seconds after that, the API server would hold up each creation for two, to let other servers catch up.
+    const backdated = conditions.map((condition) => ({ ...condition, lastTransitionTime: "2000-01-01T00:00:00Z" }));
+    await client.mergePatch(
+      kinds.customResourceDefinition,
+      crd.metadata,
+      { status: { conditions: backdated } },
+      "status",
+    );
   };
   await Promise.all(crds.map(install));
 }
