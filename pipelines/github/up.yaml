@@ -40,6 +40,8 @@ jobs:
       - name: Up
         run: pulumi up --yes --non-interactive --stack "$STACK"
         env:
+          # Emptied after the job. The Kubernetes provider leaves a copy of its kubeconfig there.
+          TMPDIR: ${{ runner.temp }}
           # For a self-managed backend: PULUMI_BACKEND_URL, PULUMI_CONFIG_PASSPHRASE and the bucket's credentials.
           PULUMI_ACCESS_TOKEN: ${{ secrets.PULUMI_ACCESS_TOKEN }}
 

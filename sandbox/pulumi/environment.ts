@@ -35,7 +35,8 @@ export function preparePulumiHome(folder: string): Record<string, string> {
 }
 
 export async function installKubernetesProvider(folder: string): Promise<void> {
-  const command = [await findKubernetesProvider()];
+  // It leaves a copy of its kubeconfig in the temporary folder at each start.
+  const command = ["env", `TMPDIR=${folder}`, await findKubernetesProvider()];
   installPlugin(path.join(folder, "home"), "resource", "kubernetes", kubernetesProviderVersion, command);
 }
 

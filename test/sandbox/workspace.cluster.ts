@@ -59,6 +59,15 @@ describe("a sandbox workspace", function () {
     assert.doesNotMatch(workspace.readState(), /a secret/);
   });
 
+  it("leaves no copy of the kubeconfig outside its own folder", async () => {
+    const temporary = scratchFolder();
+    const { status, output } = await workspace.spawn(["preview"], { env: { TMPDIR: temporary } }).done;
+    assert.equal(status, 0, output);
+    const copiesIn = (folder) => readdirSync(folder).filter((name) => /^kubeconfig\d+$/.test(name));
+    assert.deepEqual(copiesIn(temporary), []);
+    assert.notDeepEqual(copiesIn(path.dirname(workspace.folder)), []);
+  });
+
   it("shows a program's error once", async () => {
     const { status, output } = await workspace.spawn(["preview"], { env: { CASE: "throw" } }).done;
     assert.notEqual(status, 0);
