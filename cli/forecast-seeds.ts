@@ -1,6 +1,5 @@
 import { type Checked, type Finding, isError } from "../config/finding";
 import { groupBy } from "../config/group-by";
-import { objectPath } from "../config/kube-object";
 import type { Manifests, ShootManifest } from "../config/manifests";
 import { readManifests } from "../config/read-manifests";
 import { compareVersions, parseVersion, type Version } from "../gardener/version";
@@ -9,6 +8,7 @@ import { type Forecast, failedForecast, joinForecasts, type PoolForecast } from 
 import { forecastFleet } from "../plan/rolls/forecast-fleet";
 import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
 import type { LiveFleet } from "../plan/rolls/inputs";
+import { shootName } from "../plan/rolls/pool-view";
 import { baseOn, liveNames, withStrayDeletions } from "./base-of-seeds";
 import type { ForecastRequest } from "./forecast-options";
 import { failedReport, type Report } from "./output/report";
@@ -56,7 +56,7 @@ function checkHasShoots(seeds: readonly LiveSeed[], manifests: Manifests): Findi
 /** One file may hold several seeds, and each has an id of its own. */
 function poolsBySeed({ name, live }: LiveSeed, pools: readonly PoolForecast[]): SeedPools[] {
   const names = new Map(
-    live.shoots.map(({ shoot }) => [objectPath(shoot.metadata), shoot.status?.seedName ?? shoot.spec.seedName]),
+    live.shoots.map(({ shoot }) => [shootName(shoot), shoot.status?.seedName ?? shoot.spec.seedName]),
   );
   const seeds = groupBy(pools, (pool) => name ?? names.get(pool.shoot) ?? "unscheduled");
   return [...seeds].map(([seed, ofSeed]) => ({ seed, pools: ofSeed }));
@@ -64,12 +64,8 @@ function poolsBySeed({ name, live }: LiveSeed, pools: readonly PoolForecast[]): 
 
 /** A manifest belongs to the seed that has its Shoot. The first seed reports those that none has. */
 function manifestPicker(seeds: readonly LiveSeed[]): (seed: LiveSeed, all: Manifests) => ShootManifest[] {
-  const ids = ({ live }: LiveSeed) => [
-    ...live.unreadable,
-    ...live.shoots.map(({ shoot }) => objectPath(shoot.metadata)),
-  ];
-  const homes = new Map(seeds.flatMap((seed) => ids(seed).map((id) => [id, seed] as const)));
-  return (seed, all) => all.shoots.filter(({ id }) => (homes.get(id) ?? seeds[0]) === seed);
+  const homes = new Map(seeds.flatMap((seed) => liveNames(seed.live).map((id) => [id, seed] as const)));
+  return (seed, all) => all.shoots.filter(({ shoot }) => (homes.get(shootName(shoot)) ?? seeds[0]) === seed);
 }
 
 /** The forecast of the manifests that the command line names. The problems of all files are reported together. */

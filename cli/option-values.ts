@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import { nearestName } from "../config/nearest-name";
 import { parseVersion, type Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
+import { KEY_GATES } from "../gardener/version-table";
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -18,15 +19,13 @@ export function gardenerVersion(value: string): Version {
   return parsed;
 }
 
-/** The gates that decide a key. gardenlet's others are accepted, so that its whole list can be passed on. */
-const keyGates = ["NewWorkerPoolHash", "UseGardenerNodeAgent"];
-
+/** Gates that decide no key are accepted, so that gardenlet's whole list can be passed on. */
 export function featureGates(value: string, earlier: FeatureGates = {}): FeatureGates {
   const gates = { ...earlier };
   for (const setting of value.split(",")) {
     const [, name, state] = /^\s*([a-z]\w*)=(true|false)\s*$/i.exec(setting) ?? [];
     if (!name || !state) throw new InvalidArgumentError("Give NAME=true or NAME=false.");
-    const meant = nearestName(name, keyGates) ?? name;
+    const meant = nearestName(name, KEY_GATES.keys()) ?? name;
     if (meant !== name) throw new InvalidArgumentError(`Did you mean ${meant}?`);
     const enabled = state.toLowerCase() === "true";
     if (gates[name] === !enabled) throw new InvalidArgumentError(`${name} is given as both true and false.`);

@@ -5,15 +5,16 @@ import type { Finding } from "../config/finding";
 import type { ChartCrds, GardenSection } from "../config/garden";
 import type { Landscape } from "../config/landscape";
 import type { Problem } from "../config/problem";
+import { located } from "../config/problem";
 import { readGardenFiles } from "../config/read-garden";
 import { readChartCrds } from "../config/read-garden-chart";
+import { releaseOfTag } from "../gardener/image-tag";
 import { version as parseVersion, type Version } from "../gardener/version";
 import { checkGarden } from "../plan/garden/check-garden";
 import type { CheckedGarden, OperatorSource } from "../plan/garden/garden-plan";
 import type { LiveGarden } from "../plan/garden/live-garden";
-import { located } from "../plan/garden/locate-problems";
 import { chartSource } from "../plan/garden/operator-source";
-import { imageTag, releaseOfTag } from "../plan/garden/version-rules";
+import { imageTag } from "../plan/garden/version-rules";
 import type { PlanContext } from "./sections/section";
 
 const isAddress = (chart: string): boolean => /^(oci|https?):\/\//.test(chart);

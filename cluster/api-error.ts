@@ -40,6 +40,11 @@ export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
 }
 
+/** A fault that may go away by itself: no answer, 429 or 5xx. */
+export function isPassing(error: ClusterError): boolean {
+  return !(error instanceof ApiError) || error.status >= 500 || error.status === 429;
+}
+
 function advice(status: number): string {
   if (status === 401) return ". The kubeconfig's credentials were refused: renew them.";
   if (status === 403) return ". Grant the kubeconfig's user this right.";

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, type ClusterError, hasStatus } from "./api-error";
+import { type ClusterError, hasStatus, isPassing } from "./api-error";
 
 /** One try of a request. A fault that no further try can mend may be thrown instead. */
 export type Outcome = { readonly value: unknown } | { readonly error: ClusterError; readonly retryAfterMs?: number };
@@ -28,9 +28,9 @@ export async function retry(policy: RetryPolicy, attempt: (count: number) => Pro
     const outcome = await attempt(count);
     if ("value" in outcome) return outcome.value;
     const { error, retryAfterMs } = outcome;
-    const passing = !(error instanceof ApiError) || error.status >= 500;
     const remainingMs = policy.remainingMs?.() ?? Infinity;
-    if (!(hasStatus(error, 429) || (passing && repeatable)) || count >= attempts || remainingMs <= 0) throw error;
+    if (!(hasStatus(error, 429) || (isPassing(error) && repeatable)) || count >= attempts || remainingMs <= 0)
+      throw error;
     await sleep(Math.min(retryAfterMs || retryDelayMs * 2 ** (count - 1), remainingMs), undefined, { signal });
   }
 }

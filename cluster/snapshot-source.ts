@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Document, isMapping, parseDocument } from "../config/document";
+import { type Document, parseDocument } from "../config/document";
 import type { Checked, Finding } from "../config/finding";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectLabel } from "../config/kube-object";
 import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
 import { readText } from "../config/read-documents";
-import { base64 } from "../config/secret-data";
+import { asStored } from "../config/secret-data";
 import type { Kind } from "./kinds";
 import { ObjectIndex } from "./object-index";
 import type { ListQuery, ObjectSource } from "./object-source";
@@ -13,17 +13,6 @@ import { isHeader, type LocatedHeader, parseHeader, requireAnswer } from "./snap
 interface Entry {
   readonly object: KubeObject;
   readonly document: Document;
-}
-
-/** A Secret as the API server would store it: `stringData` is encoded into `data`, and wins. */
-function stored(object: KubeObject): KubeObject {
-  if (object.kind !== "Secret" || !isMapping(object.stringData)) return object;
-  const { stringData, ...secret } = object;
-  const encoded = Object.entries(stringData).map(([key, text]) => [
-    key,
-    typeof text === "string" ? base64(text) : text,
-  ]);
-  return { ...secret, data: { ...(isMapping(secret.data) && secret.data), ...Object.fromEntries(encoded) } };
 }
 
 /** Live state from a file that `shootwright snapshot` wrote, or as `kubectl get -o yaml` or `-o json` prints it. */
@@ -83,7 +72,7 @@ export class SnapshotSource implements ObjectSource {
   private add(document: Document): readonly Finding[] {
     const parsed = parseDocument(document, kubeObjectSchema, "not a Kubernetes object");
     if (!parsed.value) return parsed.findings;
-    const entry = { object: stored(parsed.value), document };
+    const entry = { object: asStored(parsed.value), document };
     const earlier = this.objects.add(entry);
     return !earlier || isDeepStrictEqual(earlier.object, entry.object) ? [] : [givenTwice(earlier, entry)];
   }

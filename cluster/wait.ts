@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ApiError, ClusterError } from "./api-error";
+import { ClusterError, isPassing } from "./api-error";
 
 /** One look at what is awaited. `waiting` says what is missing, in the controller's own words where it has any. */
 export type Observation<T> = { readonly done: T } | { readonly waiting: string } | { readonly failed: string };
@@ -50,8 +50,6 @@ export async function waitFor<T>(
 }
 
 function asWaiting(error: unknown): { waiting: string } {
-  const passing =
-    error instanceof ApiError ? error.status >= 500 || error.status === 429 : error instanceof ClusterError;
-  if (passing && error instanceof Error) return { waiting: error.message };
+  if (error instanceof ClusterError && isPassing(error)) return { waiting: error.message };
   throw error;
 }

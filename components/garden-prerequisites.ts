@@ -10,7 +10,7 @@ import {
 } from "@pulumi/pulumi";
 import { isMapping } from "../config/document";
 import { type KubeObject, objectPath } from "../config/kube-object";
-import { base64 } from "../config/secret-data";
+import { asStored } from "../config/secret-data";
 import { extensionStep } from "../provider/garden/extension-object";
 import { applyAnnotations } from "./cluster-provider";
 import { StepResource } from "./step-resource";
@@ -65,10 +65,9 @@ export class GardenPrerequisites extends ComponentResource {
       );
     }
     // Server-side apply could not remove a key that was written as `stringData`.
-    const encoded = Object.entries(texts(object.stringData) ?? {}).map(([key, text]) => [key, base64(text)]);
-    const data: Record<string, string> = { ...texts(object.data), ...Object.fromEntries(encoded) };
+    const data = texts(asStored(object).data);
     const type = typeof object.type === "string" ? object.type : undefined;
-    const content = Object.keys(data).length > 0 && { data: secret(data) };
+    const content = data && { data: secret(data) };
     // One that kubectl has applied before carries its values in an annotation too.
     const masked = { ...options, additionalSecretOutputs: ["metadata"] };
     return new core.v1.Secret(id, { ...common, type, ...content }, masked);

@@ -1,13 +1,9 @@
 import { z } from "zod";
+import { secretKeySchema } from "./fields";
 import type { FindingCode } from "./finding-codes/catalogue";
 
 /** The node's bootstrap script. It differs from class to class, and is no credential. */
 export const USER_DATA_KEY = "userData";
-
-const secretKeySchema = z
-  .string()
-  .max(253)
-  .regex(/^[-._a-zA-Z0-9]+$/, "must be the name of a key in a Secret: letters, digits, dots, dashes and underscores");
 
 const keyMapSchema = z.record(secretKeySchema, secretKeySchema);
 

@@ -68,3 +68,8 @@ export const rawExtension = z.record(z.string(), z.unknown());
 export const objectName = z
   .string()
   .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, "must be a name of lower-case letters, digits, dots and dashes");
+
+export const secretKeySchema = z
+  .string()
+  .max(253)
+  .regex(/^[-._a-zA-Z0-9]+$/, "must be the name of a key in a Secret: letters, digits, dots, dashes and underscores");

@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { clusterRefSchema } from "./cluster-entry";
-import { objectName, unparsedVersion } from "./fields";
+import { objectName, secretKeySchema, unparsedVersion } from "./fields";
 import type { KubeObject } from "./kube-object";
 import { migrateFromSchema } from "./migration";
 import { secretRefSchema } from "./secret-ref";
 
 const path = z.string().min(1);
-const secretKey = z.string().regex(/^[\w.-]+$/, "must be a key of letters, digits, dots, dashes and underscores");
 
 const operatorSchema = z
   .strictObject({
@@ -41,7 +40,7 @@ export const gardenSectionSchema = z
     manifest: path.describe("The file that holds the Garden. It may also hold Extensions, ConfigMaps and Secrets."),
     extensions: z.array(path).default([]).describe("Further files, which hold the operator's Extensions."),
     secrets: z
-      .record(objectName, z.record(secretKey, secretRefSchema))
+      .record(objectName, z.record(secretKeySchema, secretRefSchema))
       .default({})
       .describe("Secrets of namespace `garden`, such as those for backup and DNS: name, then key, then its source."),
     operator: operatorSchema.prefault({}).describe("Where gardener-operator comes from."),

@@ -19,3 +19,14 @@ export function secretData(secret: KubeObject | undefined): Record<string, Buffe
   const entries = Object.entries(isMapping(secret?.data) ? secret.data : {});
   return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(String(value), "base64")]));
 }
+
+/** A Secret as the API server would store it: `stringData` is encoded into `data`, and wins. */
+export function asStored(object: KubeObject): KubeObject {
+  if (object.kind !== "Secret" || !isMapping(object.stringData)) return object;
+  const { stringData, ...secret } = object;
+  const encoded = Object.entries(stringData).map(([key, text]) => [
+    key,
+    typeof text === "string" ? base64(text) : text,
+  ]);
+  return { ...secret, data: { ...(isMapping(secret.data) && secret.data), ...Object.fromEntries(encoded) } };
+}

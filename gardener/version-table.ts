@@ -79,6 +79,12 @@ export function behaviourOf(version: Version, gates: FeatureGates = {}): Behavio
   return { version, has, nodeAgent, latestHashVersion: newHash ? 2 : 1 };
 }
 
+/** The gates that decide a key, each with the way to tell whether it is in effect. */
+export const KEY_GATES: ReadonlyMap<string, (behaviour: Behaviour) => boolean> = new Map([
+  ["NewWorkerPoolHash", ({ latestHashVersion }: Behaviour) => latestHashVersion === 2],
+  ["UseGardenerNodeAgent", ({ nodeAgent }: Behaviour) => nodeAgent],
+]);
+
 const TURNING_POINTS = [...new Set(Object.values(TABLE).flatMap(([first, last]) => [first, last + 1]))].sort(
   (left, right) => left - right,
 );

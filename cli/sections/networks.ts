@@ -3,6 +3,7 @@ import { readNetwork } from "../../cluster/networks/read-network";
 import { readFailure } from "../../cluster/read-failure";
 import { type Finding, isError } from "../../config/finding";
 import type { NetworkEntry } from "../../config/networks";
+import { located } from "../../config/problem";
 import { describePlan } from "../../plan/ip-family/describe-plan";
 import { hostWarnings } from "../../plan/ip-family/host-families";
 import { modeOf } from "../../plan/ip-family/live-network";
@@ -41,11 +42,7 @@ async function planCluster(entry: NetworkEntry, index: number, context: PlanCont
     const problems = [...plan.problems, ...(hosts ? hostWarnings(entry, hosts, plan.pending.node.conversion) : [])];
     return {
       row: { cluster, master: plan.master, node: plan.node },
-      findings: problems.map(({ path, ...problem }) => ({
-        ...problem,
-        subject,
-        location: context.landscape.locate(["networks", index, ...path]),
-      })),
+      findings: located(subject, (path) => context.landscape.locate(["networks", index, ...path]), problems),
       lines: describePlan(cluster, entry, live, plan),
     };
   } catch (error) {

@@ -1,7 +1,7 @@
 import { type Finding, isError } from "../../config/finding";
 import { objectPath } from "../../config/kube-object";
 import type { SecretWrite } from "../../plan/credentials/plan-credentials";
-import { ApiError, ClusterError, hasStatus } from "../api-error";
+import { ApiError, ClusterError, hasStatus, isPassing } from "../api-error";
 import { kinds } from "../kinds";
 import type { KubeClient } from "../kube-client";
 import type { SeedCredentialsPlan } from "./plan-seed-credentials";
@@ -64,7 +64,7 @@ async function patch(client: MendOptions["client"], { target, changes }: SecretW
 }
 
 function isFinal(error: ClusterError | undefined): boolean {
-  return error instanceof ApiError && error.status < 500 && error.status !== 409 && error.status !== 429;
+  return error !== undefined && !isPassing(error) && !hasStatus(error, 409);
 }
 
 function notWritten({ target, changes }: SecretWrite, error: ClusterError | undefined): Finding {

@@ -3,17 +3,12 @@ import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { valueAt } from "../../config/document";
 import { jsonAs } from "../../config/json-as";
-import { gatewayService } from "../../plan/garden/garden-plan";
-import { type Access, accessOf, hostOf, kubeconfigOf } from "../../plan/migration/kubeconfig";
-import { trustedHosts } from "../../plan/migration/target-garden";
+import { type Access, hostOf, kubeconfigOf } from "../../plan/garden/kubeconfig";
 import type { Seen } from "../../plan/migration/verification";
 import { ApiError, ClusterError } from "../api-error";
 import { Connection } from "../connection";
-import { readGatewayAddress } from "../garden/gateway";
-import { kinds } from "../kinds";
 import { pageSchema } from "../kube-client";
 import { defaultRetries, mayRestartList, type Outcome, retry, retryAfterMsOf } from "../retry";
-import { type Migration, readLookup, secretOf } from "./migration";
 
 export type Item = NonNullable<z.infer<typeof pageSchema>["items"]>[number];
 
@@ -151,27 +146,4 @@ export async function seen<T>(read: Promise<T>): Promise<Seen<T>> {
     if (error instanceof ClusterError) return { fault: error.message };
     throw error;
   }
-}
-
-export async function readLegacyAccess(migration: Migration): Promise<Access> {
-  const { adminKubeconfig } = migration.from;
-  const access = accessOf((await readLookup(migration, secretOf(adminKubeconfig)))(adminKubeconfig));
-  if (access) return access;
-  throw new ClusterError("the legacy garden's kubeconfig is missing: check migrateFrom.adminKubeconfig");
-}
-
-const portsSchema = z.array(z.object({ name: z.string().optional(), port: z.number() })).catch([]);
-
-/** The old credentials and the old CA, aimed at the gateway's own address: DNS plays no part. */
-export async function readGatewayAccess(migration: Migration): Promise<Access> {
-  const source = await migration.clusters.source(migration.cluster);
-  const [address, service] = await Promise.all([readGatewayAddress(source), source.get(kinds.service, gatewayService)]);
-  if (!address) throw new Unreachable(`Service ${gatewayService.namespace}/${gatewayService.name} has no address`);
-  const port = portsSchema.parse(valueAt(service, ["spec", "ports"])).find(({ name }) => name === "tcp")?.port ?? 443;
-  const [host] = trustedHosts(migration.target);
-  return {
-    ...(await readLegacyAccess(migration)),
-    server: `https://${address.includes(":") ? `[${address}]` : address}:${port}`,
-    host,
-  };
 }

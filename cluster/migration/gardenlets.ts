@@ -1,7 +1,7 @@
 import { valueAt } from "../../config/document";
 import type { GardenletEntry } from "../../config/migration";
-import { base64, secretData } from "../../config/secret-data";
-import { type Access, accessOf, hostOf, withServer } from "../../plan/migration/kubeconfig";
+import { base64, secretText } from "../../config/secret-data";
+import { type Access, accessOf, hostOf, withServer } from "../../plan/garden/kubeconfig";
 import { trustedHosts } from "../../plan/migration/target-garden";
 import { ClusterError } from "../api-error";
 import { kinds } from "../kinds";
@@ -33,7 +33,7 @@ async function readGardenlet({ clusters, target }: Migration, entry: GardenletEn
   const { namespace } = entry;
   const secret = await source.get(kinds.secret, { namespace, name: entry.secret });
   const deployment = await source.get(kinds.deployment, { namespace, name: entry.deployment });
-  const kubeconfig = secretData(secret).kubeconfig?.toString() ?? "";
+  const kubeconfig = secretText(secret, "kubeconfig") ?? "";
   const access = deployment && accessOf(kubeconfig);
   const previous = secret?.metadata.annotations?.[previousServer];
   const restarted = valueAt(deployment, ["spec", "template", "metadata", "annotations", startedFor]) === access?.server;

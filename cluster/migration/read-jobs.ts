@@ -10,6 +10,7 @@ import type { Clusters } from "../clusters";
 import { Connection, type KubeconfigSource } from "../connection";
 import { kinds } from "../kinds";
 import { listAll } from "../object-source";
+import { whyStuck } from "../why-stuck";
 import { jobKind } from "./kinds";
 import type { Migration } from "./migration";
 
@@ -19,9 +20,7 @@ const containers = z
   .array(
     z.object({
       name: z.string(),
-      state: z
-        .object({ waiting: cause.optional(), terminated: z.object({ exitCode: z.number() }).optional() })
-        .default({}),
+      state: z.object({ terminated: z.object({ exitCode: z.number() }).optional() }).default({}),
     }),
   )
   .default([]);
@@ -85,10 +84,9 @@ async function readJob(clusters: Clusters, cluster: string, ref: ObjectRef): Pro
     };
   }
   if (end) return { state: "failed", why: end.type === "Failed" ? `${end.reason}: ${end.message}` : "its pod is gone" };
-  const stuck = all.find(({ state }) => state.waiting)?.state.waiting ?? status.conditions.find((each) => each.message);
   return {
     state: "running",
-    why: pod ? [status.phase, stuck?.reason, stuck?.message].filter(Boolean).join(": ") : "it has no pod yet",
+    why: pod ? [status.phase, whyStuck(pod)].filter(Boolean).join(": ") : "it has no pod yet",
   };
 }
 

@@ -1,10 +1,10 @@
 import type { KubeObject } from "../../config/kube-object";
-import { secretData } from "../../config/secret-data";
+import { secretText } from "../../config/secret-data";
 import { gardenNamespace } from "../../plan/garden/garden-plan";
+import { accessOf } from "../../plan/garden/kubeconfig";
 import { importLabel } from "../../plan/garden/operator-marks";
 import { operatorKeyLabels } from "../../plan/migration/import-secrets";
 import { keySources, secretNames } from "../../plan/migration/key-sources";
-import { accessOf } from "../../plan/migration/kubeconfig";
 import { type Preflight, preflight } from "../../plan/migration/preflight";
 import type { LegacyObjects, PreflightInput } from "../../plan/migration/preflight-input";
 import { kinds } from "../kinds";
@@ -69,5 +69,5 @@ export function readOperatorKeys(source: ObjectSource): Promise<KubeObject[]> {
 export async function readLocalBuckets({ clusters, cluster, target }: Migration): Promise<string | undefined> {
   if (target.backup?.provider.toLowerCase() !== "local" || !target.backup.secret) return undefined;
   const secret = await (await clusters.source(cluster)).get(kinds.secret, { namespace, name: target.backup.secret });
-  return secretData(secret).hostPath?.toString();
+  return secretText(secret, "hostPath");
 }

@@ -7,7 +7,8 @@ import { type NewSide, type RollbackFacts, rollbackConsent } from "../../plan/mi
 import { workloadOf } from "../../plan/migration/workload";
 import { kinds } from "../kinds";
 import { listAll, type ObjectSource } from "../object-source";
-import { GardenClient, readGatewayAccess, seen } from "./garden-client";
+import { readGatewayAccess } from "./garden-access";
+import { GardenClient, seen } from "./garden-client";
 import { readSeeds } from "./garden-content";
 import { type Gardenlet, readGardenlets } from "./gardenlets";
 import { druidEtcdKind, networkPolicyKind } from "./kinds";

@@ -4,10 +4,10 @@ import { error } from "../../config/finding";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
 import { FindingsError, valueOrThrow } from "../../config/findings-error";
 import type { KubeObject } from "../../config/kube-object";
+import { type Workload, workloadSchema } from "../../config/workload";
 import type { LiveConfig, LiveNetwork } from "../../plan/ip-family/live-network";
 import { annotations, configKey, configName, ovnNamespace } from "../../plan/ip-family/names";
 import { parseOvnkubeConf } from "../../plan/ip-family/ovnkube-conf";
-import { type Workload, workloadSchema } from "../../plan/ip-family/workload";
 import { defineKind, type Kind, kinds } from "../kinds";
 import type { ObjectSource } from "../object-source";
 

@@ -5,9 +5,9 @@ import { gardenPaths } from "../../config/garden-facts";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
 import { shootSchema } from "../../config/shoot";
 import { machineSchema, workerSchema } from "../../config/worker";
+import { workloadSchema } from "../../config/workload";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 import { configKey } from "../../plan/ip-family/names";
-import { workloadSchema } from "../../plan/ip-family/workload";
 import { tieFiles } from "../../plan/node-config/cluster-ties";
 import { secretDataShape } from "./redact-secret";
 import { cut, type Fields, fieldsOf, inJson, type Shape } from "./shape";
@@ -114,7 +114,7 @@ function shapesByKind(tokens: Tokens): Record<string, Shape> {
     ConfigMap: { data: { [configKey]: ovnSettings, record: inJson(migrationRecord) } },
     Network: { spec: whole("managementState", "migration") },
     Infrastructure: { status: { platformStatus: whole("type") } },
-    Node: { metadata: whole("name"), status: whole("addresses") },
+    Node: { metadata: whole("name"), spec: whole("podCIDRs"), status: whole("addresses") },
     ServiceCIDR: { spec: whole("cidrs") },
     Pod: { spec: { containers: (all) => (Array.isArray(all) ? all.map(serviceRangeFlag) : []) } },
     Namespace: {},

@@ -1,10 +1,12 @@
 import type { Finding } from "../../config/finding";
 import { type KubeObject, objectLabel } from "../../config/kube-object";
 import type { Problem } from "../../config/problem";
+import { located } from "../../config/problem";
+import { someOf } from "../some-of";
 import { claimedObjects, gitOpsFindings } from "./adoption";
 import { differingFields, extraFields, isOurs } from "./drift";
 import type { GardenInputs } from "./garden-inputs";
-import { inManifest, located, someOf } from "./locate-problems";
+import { inManifest } from "./in-manifest";
 import { isAdopted } from "./operator-marks";
 import { isOperatorDeployment } from "./operator-source";
 

@@ -2,9 +2,10 @@ import { valueAt } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
 import type { Problem } from "../../config/problem";
+import { located } from "../../config/problem";
 import { crdValidator } from "./crd-rules";
 import type { GardenInputs } from "./garden-inputs";
-import { inManifest, located } from "./locate-problems";
+import { inManifest } from "./in-manifest";
 import { isOperatorDeployment } from "./operator-source";
 import { imageTag, imageTagProblems } from "./version-rules";
 
@@ -39,13 +40,13 @@ function imageFindings(inputs: GardenInputs): Finding[] {
     const path = ["values", "image", "tag"];
     return aboutOperator(
       inputs,
-      imageTagProblems(String(valueAt(operator, path)), version, [...operatorField, ...path]),
+      imageTagProblems(String(valueAt(operator, path)), version.text, [...operatorField, ...path]),
     );
   }
   const deployment = files.operatorObjects?.find(({ object }) => isOperatorDeployment(object));
   if (deployment) {
     const path = ["spec", "template", "spec", "containers", 0, "image"];
-    return inManifest(deployment, imageTagProblems(imageTag(deployment.object), version, path));
+    return inManifest(deployment, imageTagProblems(imageTag(deployment.object), version.text, path));
   }
   const message = "its manifests hold no Deployment garden/gardener-operator";
   const fix = "Render the whole chart, with --namespace garden.";

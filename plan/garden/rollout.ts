@@ -1,13 +1,11 @@
-import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
+import { workloadSchema } from "../../config/workload";
+import { rolloutOf } from "../rollout";
 
-/** Undefined once every pod of a Deployment is of its current template and available. */
+/** Undefined once every pod of a Deployment is of its current template and available, even if an old one is still ending. */
 export function whyNotRolledOut(deployment: KubeObject): string | undefined {
-  const count = (...path: string[]): number => Number(valueAt(deployment, path) ?? 0);
-  if (count("status", "observedGeneration") < (deployment.metadata.generation ?? 0)) return "its rollout has not begun";
-  const [wanted, updated] = [count("spec", "replicas"), count("status", "updatedReplicas")];
-  if (updated < wanted) return `${updated} of ${wanted} pods are updated`;
-  if (count("status", "replicas") > updated) return "old pods still run";
-  const available = count("status", "availableReplicas");
-  return available < wanted ? `${available} of ${wanted} pods are available` : undefined;
+  const { observed, desired, updated, available } = rolloutOf(workloadSchema.parse(deployment));
+  if (!observed) return "its rollout has not begun";
+  if (updated < desired) return `${updated} of ${desired} pods are updated`;
+  return available < desired ? `${available} of ${desired} pods are available` : undefined;
 }

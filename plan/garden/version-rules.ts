@@ -3,22 +3,17 @@ import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
 import type { KubeObject } from "../../config/kube-object";
 import type { Problem } from "../../config/problem";
 import type { Seed } from "../../config/seed";
+import { releaseOfTag, tagOfImage } from "../../gardener/image-tag";
 import { compareVersions, majorMinor, parseVersion, type Version } from "../../gardener/version";
 import { supportedKubernetes } from "./kubernetes-support";
 import type { Sighting } from "./live-garden";
 
 const versionField = ["gardenerVersion"];
 
-/** The tag of a Deployment's first image: its digest if it has only that, and `latest` if it has neither. */
+/** The tag of a Deployment's first image. */
 export function imageTag(deployment: KubeObject): string {
   const [image] = fieldsAt(deployment, ["spec", "template", "spec", "containers"], "image");
-  const [name = "", digest] = (image?.text ?? "").split("@");
-  return /:([^:/]+)$/.exec(name)?.[1] ?? digest ?? "latest";
-}
-
-/** The release that an image tag names. A mirror's suffix, as in `v1.140.5-fips`, makes it no other. */
-export function releaseOfTag(tag: string): Version | undefined {
-  return parseVersion(/^v?\d+\.\d+\.\d+/.exec(tag)?.[0] ?? "");
+  return tagOfImage(image?.text ?? "");
 }
 
 export function runningVersion(garden: KubeObject | undefined): Version | undefined {
@@ -48,15 +43,15 @@ export function upgradeProblems(live: KubeObject | undefined, wanted: Version, o
   return [{ code: "gardener-upgrade-unfinished", severity: "warning", path, message, fix }];
 }
 
-export function imageTagProblems(tag: string, wanted: Version, path: Problem["path"]): Problem[] {
-  const fix = `Use the tag v${wanted.text}, or that image's digest.`;
+export function imageTagProblems(tag: string, wanted: string, path: Problem["path"]): Problem[] {
+  const fix = `Use the tag v${wanted}, or that image's digest.`;
   if (tag === "latest" || tag === "") {
     const message = "the operator's image tag is latest, so any restart could bring another version";
     return [{ code: "operator-image-latest", path, message, fix }];
   }
   const release = releaseOfTag(tag);
-  if (!release || release.text === releaseOfTag(wanted.text)?.text) return [];
-  const message = `the operator's image is ${tag}, but gardenerVersion is ${wanted.text}`;
+  if (!release || release.text === releaseOfTag(wanted)?.text) return [];
+  const message = `the operator's image is ${tag}, but gardenerVersion is ${wanted}`;
   return [{ code: "operator-image-version", path, message, fix }];
 }
 

@@ -1,7 +1,9 @@
 import type { IpFamily } from "../../config/cidr";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
 import type { Networks } from "../../config/networks";
-import { familyOf, type Problem } from "./unsafe-changes";
+import type { Problem } from "../../config/problem";
+import { someOf } from "../some-of";
+import { familyOf } from "./unsafe-changes";
 
 /** The IP families of what a conversion does not reconfigure. Undefined is "could not be seen". */
 export interface HostFamilies {
@@ -19,8 +21,7 @@ export function hostWarnings({ serviceNetwork }: Networks, hosts: HostFamilies, 
     void problems.push({ code, severity, message, fix, path: ["serviceNetwork", 1] });
   const lacking = (hosts.nodes ?? []).filter(({ families }) => !families.includes(family)).map(({ name }) => name);
   if (lacking.length > 0) {
-    const names = [...lacking.slice(0, namesShown), ...(lacking.length > namesShown ? ["..."] : [])].join(", ");
-    const message = `${lacking.length} of ${hosts.nodes?.length} nodes have no ${family} address: ${names}`;
+    const message = `${lacking.length} of ${hosts.nodes?.length} nodes have no ${family} address: ${someOf(lacking, namesShown)}`;
     add("warning", "nodes-lack-family", message, "Give the hosts such addresses, and the kubelets both in --node-ip.");
   }
   if (hosts.apiServer && !hosts.apiServer.includes(family)) {

@@ -1,6 +1,7 @@
 import type { Networks } from "../../config/networks";
+import type { Workload } from "../../config/workload";
 import type { OvnkubeConf } from "./ovnkube-conf";
-import { annotationOf, type Workload } from "./workload";
+import { annotationOf } from "./workload";
 
 export const roles = ["master", "node"] as const;
 export type Role = (typeof roles)[number];

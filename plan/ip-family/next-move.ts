@@ -1,7 +1,8 @@
 import type { Release } from "../../config/networks";
+import { type Rollout, rolloutOf } from "../rollout";
 import { type LiveNetwork, liveVersions, type Role, roles } from "./live-network";
 import { liveModeOf, type Pending, type Target } from "./pending";
-import { type Rollout, rolloutOf, withinAllowance } from "./rollout";
+import { withinAllowance } from "./rollout";
 import { rolloutKindOf } from "./rollout-mark";
 import { versionOrder } from "./version-order";
 import { annotationOf, templateAnnotationOf } from "./workload";

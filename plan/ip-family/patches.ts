@@ -1,10 +1,11 @@
+import type { Workload } from "../../config/workload";
 import { type LiveNetwork, modeOf, type Role } from "./live-network";
 import { annotations, configKey } from "./names";
 import type { Change, Situation } from "./next-move";
 import { subnetsText, withNetworks } from "./ovnkube-conf";
 import type { Target } from "./pending";
 import { conversionMark, releaseMark } from "./rollout-mark";
-import { annotationOf, imageOf, templateAnnotationOf, type Workload, workloadName } from "./workload";
+import { annotationOf, imageOf, templateAnnotationOf, workloadName } from "./workload";
 
 /** One JSON merge patch, which holds the resourceVersion that the decision saw. */
 export interface Write {

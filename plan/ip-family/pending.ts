@@ -1,7 +1,8 @@
 import type { Networks, Release } from "../../config/networks";
+import type { Workload } from "../../config/workload";
 import { type LiveNetwork, modeOf, type Role } from "./live-network";
 import { sameNetworks } from "./ovnkube-conf";
-import { annotationOf, imageOf, templateAnnotationOf, type Workload } from "./workload";
+import { annotationOf, imageOf, templateAnnotationOf } from "./workload";
 
 export interface Target extends Networks {
   readonly release?: Release | undefined;

@@ -1,9 +1,11 @@
+import type { Problem } from "../../config/problem";
+import { rolloutOf } from "../rollout";
 import { type LiveNetwork, liveVersions, type Role, roles } from "./live-network";
 import { type Move, nextMove, type Situation } from "./next-move";
 import { markHung, type Write, writeFor } from "./patches";
 import { lacksAnything, lacksOnlyStamp, type Pending, pendingChanges, type Target } from "./pending";
-import { describeRollout, rolloutOf, withinAllowance } from "./rollout";
-import { type Problem, refusal, unsafeChanges } from "./unsafe-changes";
+import { describeRollout, withinAllowance } from "./rollout";
+import { refusal, unsafeChanges } from "./unsafe-changes";
 import { versionOrder } from "./version-order";
 import { isMarkedHung, workloadName } from "./workload";
 

@@ -1,4 +1,5 @@
-import { annotationOf, imageOf, type Workload } from "./workload";
+import type { Workload } from "../../config/workload";
+import { annotationOf, imageOf } from "./workload";
 
 /*
  * The annotation that tells a conversion's rollout from a release's outlives the rollout. So each kind names what the

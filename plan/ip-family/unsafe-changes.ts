@@ -1,14 +1,11 @@
 import { type IpFamily, parseCidr } from "../../config/cidr";
 import type { FieldPath } from "../../config/field-path";
-import type { Finding } from "../../config/finding";
 import type { FindingCode } from "../../config/finding-codes/catalogue";
 import type { Networks, Subnet } from "../../config/networks";
+import type { Problem } from "../../config/problem";
 import { type LiveNetwork, modeOf } from "./live-network";
 import { subnetsText } from "./ovnkube-conf";
 import { annotationOf } from "./workload";
-
-/** A finding that has yet to be given its cluster and its line. `path` is within the entry under `networks`. */
-export type Problem = Omit<Finding, "subject" | "location"> & { readonly path: FieldPath };
 
 const convertiblePlatforms = ["BareMetal", "None", "VSphere"];
 const leastIpv6Mtu = 1280;

@@ -1,9 +1,9 @@
 import { error, type Finding, info } from "../../config/finding";
 import { fromBase64 } from "../../config/secret-data";
-import { someOf } from "../garden/locate-problems";
+import { type Access, accessOf, hostOf } from "../garden/kubeconfig";
+import { someOf } from "../some-of";
 import { certificatesIn } from "./key-formats";
 import { describeSource } from "./key-sources";
-import { type Access, accessOf, hostOf } from "./kubeconfig";
 import type { PreflightInput } from "./preflight-input";
 import { trustedHosts } from "./target-garden";
 

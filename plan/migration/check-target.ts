@@ -21,7 +21,7 @@ export function checkManifest(input: ManifestInput): Finding[] {
 }
 
 function legacyMinor(servers: LegacyServers): string | undefined {
-  const legacy = parseVersion(servers["gardener-apiserver"]?.tag ?? "");
+  const legacy = servers["gardener-apiserver"]?.version;
   return legacy && majorMinor(legacy);
 }
 
@@ -40,7 +40,7 @@ function checkVersions({ legacy: { servers }, target }: PreflightInput): Finding
     const fix = "Make sure that gardenerVersion has the legacy control plane's minor.";
     findings.push(warning("minor-unknown", "gardener-apiserver", "its image has no version as its tag", fix));
   }
-  const [old, next] = [parseVersion(servers["kube-apiserver"]?.tag ?? ""), parseVersion(target.kubernetesVersion)];
+  const [old, next] = [servers["kube-apiserver"]?.version, parseVersion(target.kubernetesVersion)];
   if (old && next && (next.minor < old.minor || next.minor > old.minor + 1)) {
     const message = `Kubernetes ${next.text} cannot be trusted to read what ${old.text} has stored`;
     const fix = `Set it to ${majorMinor(old)} or the next minor.`;

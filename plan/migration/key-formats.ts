@@ -1,5 +1,6 @@
-import { createHash, createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
+import { createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
 import { base64 } from "../../config/secret-data";
+import { sha256 } from "../../gardener/hash";
 
 /** The Secret's data that gardener-operator adopts, as text. */
 export type KeyData = Readonly<Record<string, string>>;
@@ -62,5 +63,5 @@ export function fingerprint(data: Readonly<Record<string, Uint8Array | string>>)
   const text = (key: string): string => Buffer.from(data[key] ?? "").toString();
   const secret = text("encoding") === "none" ? base64(data.secret ?? "") : text("secret");
   const parts = [text("ca.crt"), text("ca.key"), text("id_rsa"), text("key"), secret];
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+  return sha256(JSON.stringify(parts)).slice(0, 16);
 }

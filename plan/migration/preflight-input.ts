@@ -1,8 +1,8 @@
 import type { KubeObject } from "../../config/kube-object";
 import type { GardenletEntry, MigrateFrom } from "../../config/migration";
 import type { Role } from "../../config/migration-record";
+import type { Access } from "../garden/kubeconfig";
 import type { KeySources, Lookup } from "./key-sources";
-import type { Access } from "./kubeconfig";
 import type { LegacyServers } from "./server";
 import type { TargetGarden } from "./target-garden";
 import type { Seen } from "./verification";

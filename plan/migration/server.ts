@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { KubeObject } from "../../config/kube-object";
 import { type Container, type Volume, workloadSchema } from "../../config/migration-workload";
+import { releaseOfTag, tagOfImage } from "../../gardener/image-tag";
+import { parseVersion, type Version } from "../../gardener/version";
 
 export interface SecretKey {
   readonly secret: string;
@@ -46,8 +48,10 @@ export class Server {
     return this.container.env.findLast((variable) => variable.name === name)?.value;
   }
 
-  get tag(): string | undefined {
-    return /:v?(\d+\.\d+[^:@/]*)(@|$)/.exec(this.container.image)?.[1];
+  /** By its image's tag, which may lack the patch. */
+  get version(): Version | undefined {
+    const tag = tagOfImage(this.container.image);
+    return releaseOfTag(tag) ?? (tag.includes(".") ? parseVersion(tag) : undefined);
   }
 
   /** The volume that a path lies in, and the path inside it. */

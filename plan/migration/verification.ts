@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Snapshot } from "../../config/migration-record";
-import { someOf } from "../garden/locate-problems";
+import { someOf } from "../some-of";
 
 /** What the legacy garden held just before it was stopped. */
 export const inventorySchema = z.object({

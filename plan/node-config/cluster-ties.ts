@@ -6,12 +6,10 @@ import { type Consent, consentTo } from "../consent";
 import { NODE_LOCAL_DNS } from "./content/cluster-dns";
 import type { ShootFacts } from "./content/inputs";
 import { type OscSpec, toWireSpec } from "./content/osc-spec";
-import { AGENT_DIR, DOWNLOADER_DIR, KUBELET_CA, KUBELET_CONFIG } from "./content/paths";
+import { AGENT_DIR, AGENT_TOKEN, DOWNLOADER_SERVER, KUBELET_CA, KUBELET_CONFIG, SUSE_CA_DIR } from "./content/paths";
 
 /** The one path at which every layout has the CA bundle. */
-const TRUST_ANCHOR = "/etc/pki/trust/anchors/ROOTcerts.pem";
-const DOWNLOADER_SERVER = `${DOWNLOADER_DIR}/credentials/server`;
-const AGENT_TOKEN = `${AGENT_DIR}/credentials/token`;
+const TRUST_ANCHOR = `${SUSE_CA_DIR}/ROOTcerts.pem`;
 const AGENT_CONFIG = new RegExp(`^${AGENT_DIR}/config(-[^/]+)?\\.yaml$`);
 
 /** A pool whose running nodes get the wanted config in the place of the live one. */

@@ -2,6 +2,7 @@ import { valueAt } from "../../config/document";
 import type { KubeObject } from "../../config/kube-object";
 import type { LiveConfig } from "../../config/operating-system-config";
 import { KEY_LABEL, POOL_LABEL } from "../../config/worker";
+import { keyInConfigName } from "../../gardener/pool-key";
 import type { LiveShoot } from "../rolls/inputs";
 
 /** Something that makes or is a node: a Machine, or a pool of the Worker, from which more Machines can come. */
@@ -61,10 +62,9 @@ export function keyOf(config: LiveConfig): string {
   return keyInName(config.metadata.name, poolOf(config), config.spec.type);
 }
 
-/** The name less its purpose and, after a hash of five digits, less the image's name. */
+/** A name that is not of the pool, or whose pool is unknown, stands for itself, less its image and its purpose. */
 function keyInName(configName: string, pool: unknown, image: unknown): string {
   const name = configName.replace(/-(init|downloader|original)$/, "");
-  const withoutImage = name.endsWith(`-${image}`) ? name.slice(0, -`-${image}`.length) : "";
-  const inPlace = name === `gardener-node-agent-${pool}`;
-  return !inPlace && /-[0-9a-f]{5}$/.test(withoutImage) ? withoutImage : name;
+  const key = typeof pool === "string" ? keyInConfigName(pool, configName) : undefined;
+  return key ?? (name.endsWith(`-${image}`) ? name.slice(0, -`-${image}`.length) : name);
 }

@@ -1,9 +1,10 @@
 import type { FieldPath } from "../../config/field-path";
 import type { Finding } from "../../config/finding";
+import { isFatal } from "../../config/problem";
 import { poolsOf } from "../../config/shoot";
 import { behaviourOf } from "../../gardener/version-table";
 import type { Manifest, Target } from "../rolls/inputs";
-import { isFatal, manifestFinding } from "../rolls/manifest-findings";
+import { manifestFinding } from "../rolls/manifest-findings";
 import type { OwnedPlan } from "../rolls/owned-plan";
 import { checkManifest } from "./content/check-manifest";
 

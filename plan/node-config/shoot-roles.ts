@@ -5,7 +5,7 @@ import type { NodeLayout } from "../../gardener/node-layout";
 const apiGroup = "rbac.authorization.k8s.io";
 const apiVersion = `${apiGroup}/v1`;
 const AGENT = "gardener-node-agent";
-const group = (name: string): object => ({ apiGroup, kind: "Group", name });
+export const group = (name: string): object => ({ apiGroup, kind: "Group", name });
 
 /** What the agent's roles hold beyond what every release gives them. */
 export const agentRightsSchema = z.object({
@@ -68,6 +68,10 @@ export function bootstrapBindings(): KubeObject[] {
   return Object.entries(groupByRole).map(([name, members]) => binding("ClusterRole", { name }, [group(members)]));
 }
 
-function binding(kind: "ClusterRole" | "Role", metadata: KubeObject["metadata"], subjects: object[]): KubeObject {
+export function binding(
+  kind: "ClusterRole" | "Role",
+  metadata: KubeObject["metadata"],
+  subjects: object[],
+): KubeObject {
   return { apiVersion, kind: `${kind}Binding`, metadata, roleRef: { apiGroup, kind, name: metadata.name }, subjects };
 }

@@ -3,6 +3,7 @@ import { objectPath } from "../../config/kube-object";
 import type { ShootManifest } from "../../config/manifests";
 import type { ShootGroup } from "../../config/seed";
 import type { FleetInput, LiveFleet, LiveShoot } from "../rolls/inputs";
+import { shootName } from "../rolls/pool-view";
 import { OWNER_LABEL } from "./marks";
 import { errorAbout } from "./plan-shoot-nodes";
 
@@ -68,7 +69,7 @@ export function sortShoots(contents: SeedContents): SortedShoots {
         .filter(({ id }) => !claimed.has(liveById.get(id)?.namespace ?? "")),
       newShoots: byGardenlet
         .filter(({ group, manifest }) => group.new.includes(manifest.id))
-        .map(({ manifest }) => manifest.id),
+        .map(({ manifest }) => shootName(manifest.shoot)),
     },
     findings: [
       ...homeless.map(({ manifest }) => clusterMissing(cluster, manifest)),

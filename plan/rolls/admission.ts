@@ -2,6 +2,7 @@ import type { Kubelet } from "../../config/kubelet";
 import type { Pool } from "../../config/pool";
 import type { Problem } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
+import { KUBELET_DEFAULTS, serializesPullsByDefault } from "../../gardener/kubelet-defaults";
 import { atLeast, parseVersion } from "../../gardener/version";
 import {
   isFilled,
@@ -134,10 +135,10 @@ function defaultCri(stored: Pool | undefined, kubernetes: string | undefined, { 
 function kubeletDefaults(kubelet: Kubelet | undefined): Kubelet {
   return {
     ...kubelet,
-    failSwapOn: kubelet?.failSwapOn ?? true,
-    imageGCHighThresholdPercent: kubelet?.imageGCHighThresholdPercent ?? 50,
-    imageGCLowThresholdPercent: kubelet?.imageGCLowThresholdPercent ?? 40,
-    serializeImagePulls: kubelet?.serializeImagePulls ?? (kubelet?.maxParallelImagePulls ?? 1) < 2,
+    failSwapOn: kubelet?.failSwapOn ?? KUBELET_DEFAULTS.failSwapOn,
+    imageGCHighThresholdPercent: kubelet?.imageGCHighThresholdPercent ?? KUBELET_DEFAULTS.imageGCHighThresholdPercent,
+    imageGCLowThresholdPercent: kubelet?.imageGCLowThresholdPercent ?? KUBELET_DEFAULTS.imageGCLowThresholdPercent,
+    serializeImagePulls: kubelet?.serializeImagePulls ?? serializesPullsByDefault(kubelet?.maxParallelImagePulls),
   };
 }
 

@@ -1,10 +1,11 @@
 import type { Finding } from "../../config/finding";
 import type { Pool } from "../../config/pool";
 import type { Problem } from "../../config/problem";
+import { isFatal } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { type AdmissionContext, type Admitted, admit } from "./admission";
 import type { Manifest, OwnedInput } from "./inputs";
-import { isFatal, manifestFinding } from "./manifest-findings";
+import { manifestFinding } from "./manifest-findings";
 import type { NodesBefore } from "./nodes-before";
 import { compareTexts } from "./offered-versions";
 import { operationsOf, touchesNodes } from "./operations";

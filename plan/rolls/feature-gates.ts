@@ -1,7 +1,7 @@
 import type { Finding } from "../../config/finding";
 import { nearestName } from "../../config/nearest-name";
 import { decodePoolHashes } from "../../gardener/pool-hashes";
-import { behaviourOf } from "../../gardener/version-table";
+import { behaviourOf, KEY_GATES } from "../../gardener/version-table";
 import type { LiveShoot, Target } from "./inputs";
 import { runningVersion } from "./live-state";
 import { shootName } from "./pool-view";
@@ -10,19 +10,14 @@ import { shootName } from "./pool-view";
 export function gateWarnings({ gardenerVersion, featureGates = {} }: Target): Finding[] {
   const behaviour = behaviourOf(gardenerVersion, featureGates);
   if (!behaviour) return [];
-  const inEffect = new Map([
-    ["NewWorkerPoolHash", behaviour.latestHashVersion === 2],
-    ["UseGardenerNodeAgent", behaviour.nodeAgent],
-  ]);
   return Object.entries(featureGates).flatMap(([gate, value]): Finding[] => {
     const warning = { code: "feature-gate-ignored", severity: "warning", subject: `feature gate ${gate}` } as const;
-    if (inEffect.has(gate)) {
+    const inEffect = KEY_GATES.get(gate)?.(behaviour);
+    if (inEffect !== undefined) {
       const message = `cannot be ${value} in Gardener ${gardenerVersion.text}, so the forecast takes it as ${!value}`;
-      return inEffect.get(gate) === value
-        ? []
-        : [{ ...warning, message, fix: "Remove it from gardenlet's configuration." }];
+      return inEffect === value ? [] : [{ ...warning, message, fix: "Remove it from gardenlet's configuration." }];
     }
-    const meant = nearestName(gate, inEffect.keys());
+    const meant = nearestName(gate, KEY_GATES.keys());
     return meant ? [{ ...warning, message: "is not a gate that keys depend on", fix: `Did you mean ${meant}?` }] : [];
   });
 }

@@ -1,26 +1,20 @@
 import type { CloudProfile } from "../../config/cloud-profile";
 import { effectiveKubelet, nodeLocalDnsEnabled, type Shoot } from "../../config/shoot";
-import { goDurationMilliseconds } from "../../gardener/go-time";
+import { parseDuration } from "../../gardener/duration";
 import { sha256 } from "../../gardener/hash";
 import { leavesOf } from "../../gardener/json-text";
+import {
+  defaultNodeMonitorGracePeriod,
+  hardeningDefaults,
+  KUBELET_DEFAULTS,
+  serializesPullsByDefault,
+} from "../../gardener/kubelet-defaults";
 import { isDisruptive, type Judgement, type Reason } from "./forecast";
 import { type PoolView, poolField } from "./pool-view";
 import { profileFor } from "./profiles";
 
-/** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */
-const KUBELET_DEFAULTS: Readonly<Record<string, string>> = {
-  containerLogMaxSize: "100Mi",
-  cpuCFSQuota: "true",
-  failSwapOn: "true",
-  imageGCHighThresholdPercent: "50",
-  imageGCLowThresholdPercent: "40",
-  imageMaximumGCAge: "0s",
-  imageMinimumGCAge: "2m",
-  maxPods: "110",
-  protectKernelDefaults: "true",
-  serializeImagePulls: "true",
-  streamingConnectionIdleTimeout: "5m",
-};
+/** The Shoot has these fields, but Gardener passes neither on to the kubelet. */
+const WITHOUT_EFFECT = ["imageMaximumGCAge", "imageMinimumGCAge"];
 
 /** Where the setting that a pool inherits is written: in the pool's block if either side has one. */
 export function kubeletField(before: PoolView, after: PoolView): string {
@@ -86,13 +80,23 @@ function kubeletChanges(before: PoolView, after: PoolView): Reason[] {
   );
   return changes.filter((change) => {
     const name = change.field.slice(field.length + 1);
-    const fallback = KUBELET_DEFAULTS[name];
+    if (WITHOUT_EFFECT.includes(name)) return false;
     // The API fills in a swap behaviour beside the NodeSwap gate.
     if (name === "memorySwap.swapBehavior" && change.before === "LimitedSwap" && change.after === null) {
       return !effectiveKubelet(after.shoot, after.pool)?.featureGates?.NodeSwap;
     }
-    return !sameSetting(change.before ?? fallback, change.after ?? fallback);
+    return !sameSetting(change.before ?? defaultOf(name, before), change.after ?? defaultOf(name, after));
   });
+}
+
+/** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */
+function defaultOf(name: string, { shoot, pool, inputs }: PoolView): string | undefined {
+  const defaults: Readonly<Record<string, string | number | boolean>> = {
+    ...KUBELET_DEFAULTS,
+    ...hardeningDefaults(inputs.kubernetes),
+    serializeImagePulls: serializesPullsByDefault(effectiveKubelet(shoot, pool)?.maxParallelImagePulls),
+  };
+  return defaults[name]?.toString();
 }
 
 /** The kubelet's connection timeouts follow it. Its default was two minutes before it became 40 seconds. */
@@ -100,14 +104,14 @@ function gracePeriodChange(before: PoolView, after: PoolView): Reason[] {
   const [old, next] = [before, after].map(
     ({ shoot }) => shoot.spec.kubernetes?.kubeControllerManager?.nodeMonitorGracePeriod,
   );
-  if (sameSetting(old ?? "40s", next ?? "40s") || (next === undefined && sameSetting(old, "2m"))) return [];
+  const fallback = defaultNodeMonitorGracePeriod(after.inputs.kubernetes);
+  if (sameSetting(old ?? fallback, next ?? fallback) || (next === undefined && sameSetting(old, "2m"))) return [];
   return changedLeaves("spec.kubernetes.kubeControllerManager.nodeMonitorGracePeriod", old, next);
 }
 
 /** The API stores `5m` as `5m0s`. */
 function sameSetting(left: string | undefined, right: string | undefined): boolean {
-  const value = (text: string | undefined): unknown =>
-    text === undefined ? text : (goDurationMilliseconds(text) ?? text);
+  const value = (text: string | undefined): unknown => (text === undefined ? text : (parseDuration(text) ?? text));
   return value(left) === value(right);
 }
 

@@ -1,12 +1,13 @@
 import type { Checked } from "../../config/finding";
 import { jsonAs } from "../../config/json-as";
+import { isFatal } from "../../config/problem";
 import { poolsOf, type Shoot, shootSchema } from "../../config/shoot";
 import { decodePoolHashes, NO_POOL_HASHES, type PoolHashes } from "../../gardener/pool-hashes";
 import { parseVersion, type Version, version } from "../../gardener/version";
 import { type Behaviour, behaviourOf } from "../../gardener/version-table";
 import { admit } from "./admission";
 import type { LiveShoot, Target } from "./inputs";
-import { isFatal, manifestFinding } from "./manifest-findings";
+import { manifestFinding } from "./manifest-findings";
 import { candidateStates, workerKey } from "./nodes-before";
 import { isPartial } from "./offered-versions";
 import { shootName, viewsOf } from "./pool-view";

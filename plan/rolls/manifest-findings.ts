@@ -23,7 +23,3 @@ export function manifestFinding(manifest: Manifest, { code, path, message, fix, 
     ...(location && { location }),
   };
 }
-
-export function isFatal({ severity = "error" }: Problem): boolean {
-  return severity === "error";
-}

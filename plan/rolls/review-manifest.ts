@@ -1,5 +1,6 @@
 import type { Checked } from "../../config/finding";
 import type { Problem } from "../../config/problem";
+import { isFatal } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";
 import { atLeast } from "../../gardener/version";
@@ -7,7 +8,7 @@ import type { Behaviour } from "../../gardener/version-table";
 import { type AdmissionContext, admit } from "./admission";
 import { inferReservationMode } from "./admit-reservations";
 import type { LiveShoot, Manifest, Target } from "./inputs";
-import { isFatal, manifestFinding, poolPath } from "./manifest-findings";
+import { manifestFinding, poolPath } from "./manifest-findings";
 import { operationProblems } from "./operations";
 import { type PoolView, viewOf, viewsOf } from "./pool-view";
 import { profileProblems } from "./profile-checks";

@@ -5,6 +5,7 @@ import { mendCredentials } from "../../cluster/credentials/mend-credentials";
 import { planSeedCredentials, type SyncedSeed } from "../../cluster/credentials/plan-seed-credentials";
 import { providerSettingsSchema } from "../../config/credentials";
 import { type Finding, isError } from "../../config/finding";
+import { someOf } from "../../plan/some-of";
 import type { Step } from "../step";
 
 /** State is written whole on each change. The next plan names any that are left out here. */
@@ -34,10 +35,7 @@ export const syncCredentialsStep: Step<SyncedSeed> = {
       plan: () => planSeedCredentials(clusters, seed),
       progress,
     });
-    if (updated.length > 0) {
-      const more = updated.length > maxNamed ? `, and ${updated.length - maxNamed} more` : "";
-      log("info", `updated ${counted(updated.length, "secret")}: ${updated.slice(0, maxNamed).join(", ")}${more}`);
-    }
+    if (updated.length > 0) log("info", `updated ${counted(updated.length, "secret")}: ${someOf(updated, maxNamed)}`);
     if (errors.length > maxStoredErrors)
       log("warning", `${errors.length} errors, of which ${maxStoredErrors} are kept`);
     return { errors: stored(errors) };

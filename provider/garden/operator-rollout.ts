@@ -3,12 +3,13 @@ import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll, type ObjectSource } from "../../cluster/object-source";
 import { type Observation, waitFor } from "../../cluster/wait";
+import { whyStuck } from "../../cluster/why-stuck";
 import { valueAt } from "../../config/document";
 import { fieldAt, fieldsAt } from "../../config/garden-facts";
 import { type KubeObject, stringMap } from "../../config/kube-object";
 import { gardenNamespace, operatorDeployment } from "../../plan/garden/garden-plan";
 import { whyNotRolledOut } from "../../plan/garden/rollout";
-import { imageTag, releaseOfTag } from "../../plan/garden/version-rules";
+import { imageTag, imageTagProblems } from "../../plan/garden/version-rules";
 import type { Step } from "../step";
 
 const inputs = z.object({ cluster: z.string(), version: z.string(), replicas: z.number(), timeoutSeconds: z.number() });
@@ -52,8 +53,7 @@ async function observe(source: ObjectSource, { version, replicas }: OperatorRoll
   const deployment = await source.get(kinds.deployment, operatorDeployment);
   if (!deployment) return { failed: `there is no Deployment garden/gardener-operator. ${refreshAdvice}` };
   const tag = imageTag(deployment);
-  const release = releaseOfTag(tag);
-  if (tag === "latest" || (release && release.text !== releaseOfTag(version)?.text)) {
+  if (imageTagProblems(tag, version, []).length > 0) {
     return { failed: `its image has the tag ${tag}, and not v${version}. ${refreshAdvice}` };
   }
   if (isStopped(deployment) !== (replicas === 0)) return { waiting: replicas ? "it is scaled to 0" : "it still runs" };
@@ -66,19 +66,13 @@ async function observe(source: ObjectSource, { version, replicas }: OperatorRoll
 
 /** What Kubernetes has to say about pods that cannot be created, placed or started. */
 function troubles(deployment: KubeObject, pods: readonly KubeObject[]): string[] {
-  const conditions = [deployment, ...pods].flatMap((object) =>
-    fieldsAt(object, ["status", "conditions"], "reason")
-      .filter(({ text }) => ["FailedCreate", "Unschedulable"].includes(text))
-      .map((reason) => ({ object, reason })),
-  );
-  const containers = pods.flatMap((object) =>
-    fieldsAt(object, ["status", "containerStatuses"], "state", "waiting", "reason").map((reason) => ({
-      object,
-      reason,
-    })),
-  );
-  return [...conditions, ...containers].map(({ object, reason }) => {
-    const message = fieldAt(object, [...reason.path.slice(0, -1), "message"])?.text;
-    return [object.metadata.name, reason.text, message].filter(Boolean).join(": ");
-  });
+  const refusals = fieldsAt(deployment, ["status", "conditions"], "reason")
+    .filter(({ text }) => text === "FailedCreate")
+    .map(({ text, path }) => [
+      deployment.metadata.name,
+      text,
+      fieldAt(deployment, [...path.slice(0, -1), "message"])?.text,
+    ]);
+  const stuck = pods.map((pod) => [pod.metadata.name, whyStuck(pod)]);
+  return [...refusals, ...stuck].filter(([, why]) => why).map((parts) => parts.filter(Boolean).join(": "));
 }

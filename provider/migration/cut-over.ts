@@ -1,5 +1,6 @@
 import { ClusterError } from "../../cluster/api-error";
-import { GardenClient, readLegacyAccess } from "../../cluster/migration/garden-client";
+import { readLegacyAccess } from "../../cluster/migration/garden-access";
+import { GardenClient } from "../../cluster/migration/garden-client";
 import { issueToken, takeInventory } from "../../cluster/migration/garden-content";
 import { networkPolicyKind } from "../../cluster/migration/kinds";
 import { readLegacyObjects } from "../../cluster/migration/read-legacy-objects";

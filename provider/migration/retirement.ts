@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { ClusterError } from "../../cluster/api-error";
 import { kinds } from "../../cluster/kinds";
-import { GardenClient, readGatewayAccess } from "../../cluster/migration/garden-client";
+import { readGatewayAccess } from "../../cluster/migration/garden-access";
+import { GardenClient } from "../../cluster/migration/garden-client";
 import { retirableKinds, volumeKind } from "../../cluster/migration/kinds";
 import { readLeftovers, readVolumes, releasesOf } from "../../cluster/migration/read-leftovers";
 import { readLegacy } from "../../cluster/migration/read-legacy";

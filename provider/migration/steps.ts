@@ -4,7 +4,7 @@ import { readPosition } from "../../cluster/migration/read-state";
 import { readRecord, type StoredRecord } from "../../cluster/migration/record-store";
 import { kubeObjectSchema } from "../../config/kube-object";
 import { dnsRecords } from "../../plan/garden/dns-records";
-import { downtimeOf } from "../../plan/migration/outlook";
+import { downtimeOf } from "../../plan/migration/downtime";
 import { heldBack, writesDns } from "../../plan/migration/target-garden";
 import { applyGarden, type GardenObjectInputs, gardenObjectStep } from "../garden/garden-object";
 import type { AnyStep, Step, StepContext } from "../step";

@@ -1,5 +1,6 @@
 import { kinds } from "../../cluster/kinds";
-import { GardenClient, readGatewayAccess } from "../../cluster/migration/garden-client";
+import { readGatewayAccess } from "../../cluster/migration/garden-access";
+import { GardenClient } from "../../cluster/migration/garden-client";
 import { readSeeds } from "../../cluster/migration/garden-content";
 import { type Gardenlet, moveGardenlet, readGardenlets } from "../../cluster/migration/gardenlets";
 import { readLabelledSecrets } from "../../cluster/migration/read-preflight";

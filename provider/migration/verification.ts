@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { ClusterError } from "../../cluster/api-error";
-import { GardenClient, readGatewayAccess, seen, Unreachable } from "../../cluster/migration/garden-client";
+import { readGatewayAccess } from "../../cluster/migration/garden-access";
+import { GardenClient, seen, Unreachable } from "../../cluster/migration/garden-client";
 import { readSecretDigest, readSeeds, readUids } from "../../cluster/migration/garden-content";
 import { readOperatorKeys } from "../../cluster/migration/read-preflight";
 import { readAttachment, readRecord } from "../../cluster/migration/record-store";
 import { waitFor } from "../../cluster/wait";
 import { secretData } from "../../config/secret-data";
 import { sha256 } from "../../gardener/hash";
+import type { Access } from "../../plan/garden/kubeconfig";
 import { fingerprint } from "../../plan/migration/key-formats";
-import type { Access } from "../../plan/migration/kubeconfig";
 import { type Inventory, inventorySchema, type Observations, verify } from "../../plan/migration/verification";
 import { type Run, save } from "./phase";
 

@@ -7,13 +7,14 @@ import { type Observation, waitFor } from "../../cluster/wait";
 import { isError } from "../../config/finding";
 import { FindingsError } from "../../config/findings-error";
 import type { NetworkEntry } from "../../config/networks";
+import { located } from "../../config/problem";
+import type { Workload } from "../../config/workload";
 import { reason } from "../../plan/ip-family/describe-plan";
 import type { LiveNetwork } from "../../plan/ip-family/live-network";
 import { configName, ovnNamespace } from "../../plan/ip-family/names";
 import type { Write } from "../../plan/ip-family/patches";
 import { planNetwork } from "../../plan/ip-family/plan-network";
-import { rolloutOf } from "../../plan/ip-family/rollout";
-import type { Workload } from "../../plan/ip-family/workload";
+import { rolloutOf } from "../../plan/rollout";
 import type { StepContext } from "../step";
 
 type Reporter = Pick<StepContext, "progress" | "log">;
@@ -74,7 +75,7 @@ class Driver {
     const live = await readNetwork(this.client, subject);
     if (live.managed && this.hasWritten) throw takenOver(subject);
     const plan = planNetwork(this.entry, live, this.hasStalled(live.node));
-    const findings = plan.problems.map((problem) => ({ ...problem, subject }));
+    const findings = located(subject, () => undefined, plan.problems);
     if (findings.some(isError)) throw new FindingsError(findings.filter(isError));
     for (const { code, message, fix } of findings) {
       // The other warnings were in the plan that the stack printed.

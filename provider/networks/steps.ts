@@ -1,8 +1,9 @@
 import { readNetwork } from "../../cluster/networks/read-network";
 import { type NetworkEntry, networkEntrySchema } from "../../config/networks";
+import { isFatal } from "../../config/problem";
 import { reason } from "../../plan/ip-family/describe-plan";
 import { planNetwork } from "../../plan/ip-family/plan-network";
-import { rolloutOf } from "../../plan/ip-family/rollout";
+import { rolloutOf } from "../../plan/rollout";
 import type { AnyStep, Step } from "../step";
 import { driveNetwork } from "./drive-network";
 
@@ -16,7 +17,7 @@ export const ovnRolloutStep: Step<NetworkEntry> = {
     const live = await readNetwork(await clusters.source(entry.cluster), `cluster ${entry.cluster}`);
     const plan = planNetwork(entry, live);
     const { move } = plan;
-    if (move.do === "nothing") return plan.problems.find(({ severity }) => severity === "error")?.message;
+    if (move.do === "nothing") return plan.problems.find(isFatal)?.message;
     // Long after a rollout, a node that reboots must not show up as a change.
     const podDown = move.do === "wait" && plan.master === "none" && plan.node === "none";
     return podDown && !rolloutOf(live[move.role]).replacing ? undefined : reason(live, plan);

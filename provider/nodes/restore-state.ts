@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { hasStatus } from "../../cluster/api-error";
 import { defineKind, type Kind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { parseLiveConfig } from "../../cluster/nodes/namespace-reader";
 import { readShootState } from "../../cluster/nodes/read-shoot-state";
+import { patchOrCreate } from "../../cluster/patch-or-create";
 import { valueAt } from "../../config/document";
 import type { ObjectRef } from "../../config/kube-object";
 import type { ResourceRef } from "../../config/operating-system-config";
@@ -59,10 +59,7 @@ export async function writeCarriedState(
       labels: kept("labels"),
       annotations: kept("annotations"),
     };
-    await client.create(kindOf(ref), { ...object, metadata }).catch((error) => {
-      if (!hasStatus(error, 409)) throw error;
-      return client.mergePatch(kindOf(ref), metadata, { ...object, metadata });
-    });
+    await patchOrCreate(client, kindOf(ref), { ...object, metadata });
   }
   if (status.state !== undefined || status.resources)
     await client.mergePatch(kinds.operatingSystemConfig, config, { status }, "status");

@@ -6,7 +6,7 @@ import { listAll } from "../../cluster/object-source";
 import { readSnapshot } from "../../cluster/snapshot-source";
 import { FindingsError } from "../../config/findings-error";
 import { ovnNamespace } from "../../plan/ip-family/names";
-import { rolloutOf } from "../../plan/ip-family/rollout";
+import { rolloutOf } from "../../plan/rollout";
 import { type Cluster, type ClusterOptions, startCluster } from "../cluster/cluster";
 import { eventually } from "../eventually";
 import { checkout } from "../folders";

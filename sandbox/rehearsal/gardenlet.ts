@@ -3,7 +3,7 @@ import { ClusterError } from "../../cluster/api-error";
 import { kinds } from "../../cluster/kinds";
 import { KubeClient } from "../../cluster/kube-client";
 import { secretData } from "../../config/secret-data";
-import { accessOf, hostOf, kubeconfigOf } from "../../plan/migration/kubeconfig";
+import { accessOf, hostOf, kubeconfigOf } from "../../plan/garden/kubeconfig";
 import { leaseKind, seedLease } from "./garden-server";
 import type { Program } from "./program";
 

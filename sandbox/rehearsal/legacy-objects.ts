@@ -3,7 +3,7 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { dump } from "js-yaml";
 import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
-import { kubeconfigOf } from "../../plan/migration/kubeconfig";
+import { kubeconfigOf } from "../../plan/garden/kubeconfig";
 import { createAuthority, createKey, issueCertificate, type KeyPair } from "../cluster/certificates";
 import { readManifests } from "../cluster/crds";
 import { checkout } from "../folders";

@@ -51,6 +51,11 @@ describe("forecast flags beside a landscape's own manifests", () => {
     }
   });
 
+  it("declare one new that has no namespace", async () => {
+    const result = await forecast(["--new", "all"], { "shoots/fresh.json": withoutNamespace(shootNamed("fresh")) });
+    assert.deepEqual(result, [2, ...both("/fresh", "create"), roll]);
+  });
+
   it("give them a namespace", async () => {
     assert.deepEqual(await forecast(["-n", "garden-dev"], { "shoots/shop.json": withoutNamespace(edited) }), [2, roll]);
   });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { goDurationMilliseconds, goTimeText } from "../../gardener/go-time";
+import { goTimeText } from "../../gardener/go-time";
 import { chainHash } from "../../gardener/hash";
 import { inPlaceElements, textsOf } from "../../gardener/hash-inputs";
 import { decodePoolHashes, encodePoolHashes } from "../../gardener/pool-hashes";
@@ -81,17 +81,6 @@ describe("the version table", () => {
 describe("Go's texts", () => {
   it("prints a time in UTC and whole seconds", () => {
     assert.equal(goTimeText("2025-03-04T06:06:07.9+01:00"), "2025-03-04 05:06:07 +0000 UTC");
-  });
-
-  it("reads durations", () => {
-    assert.deepEqual(["1m30s", "0", "1.5h", "5ms", "5", ""].map(goDurationMilliseconds), [
-      90_000,
-      0,
-      5_400_000,
-      5,
-      undefined,
-      undefined,
-    ]);
   });
 
   it("orders versions that strict semver refuses", () => {

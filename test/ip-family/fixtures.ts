@@ -1,5 +1,5 @@
+import { workloadSchema } from "../../config/workload";
 import { parseOvnkubeConf } from "../../plan/ip-family/ovnkube-conf";
-import { workloadSchema } from "../../plan/ip-family/workload";
 
 export const modeKey = "networkoperator.openshift.io/ip-family-mode";
 export const versionKey = "release.openshift.io/version";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { workloadSchema } from "../../config/workload";
 import { planNetwork } from "../../plan/ip-family/plan-network";
-import { rolloutOf } from "../../plan/ip-family/rollout";
-import { workloadSchema } from "../../plan/ip-family/workload";
+import { rolloutOf } from "../../plan/rollout";
 import { daemonSet, dual, live, release, single } from "./fixtures";
 
 const done = [3, 3, 3, 0, 2, 2];

@@ -5,7 +5,7 @@ import { readState } from "../../cluster/migration/read-state";
 import { parseSnapshot } from "../../cluster/snapshot-source";
 import { checkLandscape } from "../../config/check-landscape";
 import { documentOf } from "../../config/document";
-import { accessOf, kubeconfigOf } from "../../plan/migration/kubeconfig";
+import { accessOf, kubeconfigOf } from "../../plan/garden/kubeconfig";
 import { targetGardenOf } from "../../plan/migration/target-garden";
 import { createKey } from "../../sandbox/cluster/certificates";
 import { legacyHost, secret } from "../../sandbox/rehearsal/legacy-objects";

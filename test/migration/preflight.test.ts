@@ -169,6 +169,13 @@ const mistakes = [
     "kubernetes-skew",
     () => ({ garden: { "spec.virtualCluster.kubernetes.version": "1.33.4" } }),
   ],
+  [
+    "a far newer Kubernetes than a vendor's build",
+    "kubernetes-skew",
+    () => ({
+      changes: { [kubeApiServer]: { [`${container}.image`]: "example.org:5000/kube-apiserver:v1.28.4_vendor.1" } },
+    }),
+  ],
   ["the legacy bucket", "bucket-shared", () => ({ garden: { [`${backup}.bucketName`]: "legacy-etcd/new" } })],
   ["no bucket name", "target-backup", () => ({ garden: { [`${backup}.bucketName`]: undefined } })],
   [

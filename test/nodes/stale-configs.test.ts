@@ -26,6 +26,7 @@ describe("the key in a config's name", () => {
     [`${key}-suse-chost-original`, { type: "suse-chost" }, key],
     ["cloud-config-cpu-77ac3-gardenlinux-downloader", {}, "cloud-config-cpu-77ac3"],
     ["gardener-node-agent-cpu-c7f0ff04783d502f-init", {}, "gardener-node-agent-cpu-c7f0ff04783d502f"],
+    [`${key}-gardenlinux-init`, { pool: "another" }, key],
     ["gardener-node-agent-cpu-original", {}, "gardener-node-agent-cpu"],
     [
       "gardener-node-agent-a-12345-local-init",

@@ -102,6 +102,24 @@ describe("manifests as people keep them", () => {
     assert.equal(keyOf({ architecture: "arm64" }), keyOf({ image: image("2100.0.0") }));
   });
 
+  for (const [field, value, kubernetes, verdict] of [
+    ["kubelet.protectKernelDefaults", true, "1.25.9", "live"],
+    ["kubelet.protectKernelDefaults", false, "1.25.9", "none"],
+    ["kubelet.protectKernelDefaults", true, "1.26.9", "none"],
+    ["kubelet.streamingConnectionIdleTimeout", "5m", "1.25.9", "live"],
+    ["kubelet.streamingConnectionIdleTimeout", "240m", "1.25.9", "none"],
+    ["kubelet.streamingConnectionIdleTimeout", "300s", "1.26.9", "none"],
+    ["spec.kubernetes.kubeControllerManager.nodeMonitorGracePeriod", "40s", "1.26.9", "live"],
+    ["spec.kubernetes.kubeControllerManager.nodeMonitorGracePeriod", "40s", "1.27.9", "none"],
+    ["kubelet.imageMinimumGCAge", "5m", "1.27.9", "none"],
+  ]) {
+    it(`takes ${field}: ${value} as ${verdict} at Kubernetes ${kubernetes}`, () => {
+      const old = set({ "spec.kubernetes.version": kubernetes });
+      const { pools } = forecastOf(settled(storedShoot(old)), [storedShoot(old, set({ [field]: value }))]);
+      assert.equal(pools[0].verdict, verdict);
+    });
+  }
+
   it("resolves a partial Kubernetes version to the highest supported patch", () => {
     const { verdict, reasons } = change(set({ "spec.kubernetes.version": "1.33" }));
     assert.deepEqual([verdict, reasons[0].after], ["live", "1.33.5"]);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { kinds } from "../../cluster/kinds";
+import { readHostFamilies } from "../../cluster/networks/read-host-families";
 import { listAll } from "../../cluster/object-source";
 import { readSeed } from "../../cluster/read-seed";
 import { Recorder } from "../../cluster/snapshot/recorder";
@@ -65,6 +66,12 @@ describe("what a snapshot keeps", () => {
     const [cluster] = liveShoot("shop");
     cluster.spec.shoot.spec.kubernetes.kubelet.ofTomorrow = { on: true };
     assert.deepEqual(redactor(new Tokens())(cluster).spec.shoot.spec, cluster.spec.shoot.spec);
+  });
+
+  it("keeps the pod ranges by which a Node without an address is judged", async () => {
+    const node = { apiVersion: "v1", kind: "Node", metadata: { name: "n" }, spec: { podCIDRs: ["10.128.0.0/24"] } };
+    const { nodes } = await readHostFamilies(sourceOf(await taken([node], readHostFamilies)));
+    assert.deepEqual(nodes, [{ name: "n", families: ["IPv4"] }]);
   });
 
   it("refuses a kind that it has no rule for", () => {

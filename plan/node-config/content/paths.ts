@@ -3,7 +3,9 @@
 export const AGENT_DIR = "/var/lib/gardener-node-agent";
 export const AGENT_BINARY = "/opt/bin/gardener-node-agent";
 export const AGENT_CA = `${AGENT_DIR}/cluster-ca.crt`;
+export const AGENT_TOKEN = `${AGENT_DIR}/credentials/token`;
 export const DOWNLOADER_DIR = "/var/lib/cloud-config-downloader";
+export const DOWNLOADER_SERVER = `${DOWNLOADER_DIR}/credentials/server`;
 
 export const KUBELET_DIR = "/var/lib/kubelet";
 export const KUBELET_CA = `${KUBELET_DIR}/ca.crt`;
@@ -14,3 +16,4 @@ export const COPY_BINARY = `${KUBELET_DIR}/copy-kubernetes-binary.sh`;
 
 export const LOCAL_CA_DIR = "/var/lib/ca-certificates-local";
 export const ROOT_CERTIFICATES = `${LOCAL_CA_DIR}/ROOTcerts.crt`;
+export const SUSE_CA_DIR = "/etc/pki/trust/anchors";

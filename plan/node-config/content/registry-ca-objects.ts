@@ -3,6 +3,7 @@ import type { NodeSettings } from "../../../config/node-settings";
 import { base64 } from "../../../config/secret-data";
 import { nodeLayoutOf } from "../../../gardener/node-layout";
 import type { Behaviour } from "../../../gardener/version-table";
+import { binding, group } from "../shoot-roles";
 
 export const REGISTRY_CA_CONFIG_MAP = "registry-ca-bundle";
 
@@ -12,17 +13,10 @@ export function registryCaObjects(behaviour: Behaviour, settings: NodeSettings |
   if (!bundle || !nodeLayoutOf(behaviour).has("registryCaConfigMap")) return [];
   const name = REGISTRY_CA_CONFIG_MAP;
   const metadata = { name, namespace: "kube-system" };
-  const apiGroup = "rbac.authorization.k8s.io";
   const rules = [{ apiGroups: [""], resources: ["configmaps"], resourceNames: [name], verbs: ["get"] }];
   return [
     { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "bundle.crt": base64(bundle) } },
-    { apiVersion: `${apiGroup}/v1`, kind: "Role", metadata, rules },
-    {
-      apiVersion: `${apiGroup}/v1`,
-      kind: "RoleBinding",
-      metadata,
-      subjects: [{ apiGroup, kind: "Group", name: "system:bootstrappers" }],
-      roleRef: { apiGroup, kind: "Role", name },
-    },
+    { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role", metadata, rules },
+    binding("Role", metadata, [group("system:bootstrappers")]),
   ];
 }

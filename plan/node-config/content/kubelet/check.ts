@@ -2,11 +2,11 @@ import type { FieldPath } from "../../../../config/field-path";
 import type { Kubelet } from "../../../../config/kubelet";
 import { effectiveKubelet } from "../../../../config/shoot";
 import { parseDuration } from "../../../../gardener/duration";
+import { KUBELET_DEFAULTS } from "../../../../gardener/kubelet-defaults";
 import { parseQuantity } from "../../../../gardener/quantity";
 import type { ShootProblem } from "../../../rolls/manifest-findings";
 import type { PoolManifest } from "../inputs";
 import { pathInPool } from "../path-in-pool";
-import { IMAGE_GC_PERCENT } from "./config";
 
 /** A field below `kubernetes.kubelet`, its value, and what the value must be instead. */
 type Fault = [path: FieldPath, value: unknown, wanted: string];
@@ -57,12 +57,15 @@ function* numberFaults(kubelet: Kubelet): Generator<Fault> {
     if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) continue;
     yield [[field], value, `a whole number from ${least}${most < INT32 ? ` to ${most}` : ""}`];
   }
-  const { imageGCHighThresholdPercent: high = IMAGE_GC_PERCENT.high, imageGCLowThresholdPercent: low } = kubelet;
-  if (low === undefined && high <= IMAGE_GC_PERCENT.low) {
+  const {
+    imageGCHighThresholdPercent: high = KUBELET_DEFAULTS.imageGCHighThresholdPercent,
+    imageGCLowThresholdPercent: low,
+  } = kubelet;
+  if (low === undefined && high <= KUBELET_DEFAULTS.imageGCLowThresholdPercent) {
     yield [
       ["imageGCHighThresholdPercent"],
       high,
-      `more than imageGCLowThresholdPercent, which is ${IMAGE_GC_PERCENT.low}`,
+      `more than imageGCLowThresholdPercent, which is ${KUBELET_DEFAULTS.imageGCLowThresholdPercent}`,
     ];
   } else if (low !== undefined && low >= high) {
     yield [["imageGCLowThresholdPercent"], low, `less than imageGCHighThresholdPercent, which is ${high}`];

@@ -1,5 +1,6 @@
 import type { Reserved } from "../../../../config/kubelet";
 import type { Pool } from "../../../../config/pool";
+import { hardeningDefaults, KUBELET_DEFAULTS, serializesPullsByDefault } from "../../../../gardener/kubelet-defaults";
 import { atLeast } from "../../../../gardener/version";
 import { clusterDns } from "../cluster-dns";
 import type { Node } from "../node";
@@ -7,7 +8,6 @@ import { KUBELET_CA, KUBELET_DIR } from "../paths";
 import { durationText, evictionSettings } from "./eviction";
 
 export const VOLUME_PLUGIN_DIR = `${KUBELET_DIR}/volumeplugins`;
-export const IMAGE_GC_PERCENT = { high: 50, low: 40 };
 const CONTROL_PLANE_TAINT = "node-role.kubernetes.io/control-plane";
 
 const FIXED = {
@@ -83,7 +83,10 @@ export function usesSystemdCgroups({ layout, kubernetes }: Node): boolean {
 }
 
 export function protectsKernelDefaults({ layout, kubelet, kubernetes }: Node): boolean {
-  return layout.has("kubeletHardening") && (kubelet.protectKernelDefaults ?? atLeast(kubernetes, "1.26"));
+  return (
+    layout.has("kubeletHardening") &&
+    (kubelet.protectKernelDefaults ?? hardeningDefaults(kubernetes).protectKernelDefaults)
+  );
 }
 
 function cgroupDriver(node: Node): string | undefined {
@@ -94,18 +97,18 @@ function cgroupDriver(node: Node): string | undefined {
 function resourceSettings({ layout, kubelet }: Node): object {
   const { kubeReserved: { cpu = "80m", memory = "1Gi", ...otherReserved } = {}, systemReserved, memorySwap } = kubelet;
   return {
-    cpuCFSQuota: kubelet.cpuCFSQuota ?? true,
+    cpuCFSQuota: kubelet.cpuCFSQuota ?? KUBELET_DEFAULTS.cpuCFSQuota,
     cpuManagerPolicy: kubelet.cpuManagerPolicy ?? "none",
-    failSwapOn: kubelet.failSwapOn ?? true,
+    failSwapOn: kubelet.failSwapOn ?? KUBELET_DEFAULTS.failSwapOn,
     kubeReserved: reserved({ cpu, memory, ...otherReserved }),
-    maxPods: kubelet.maxPods ?? 110,
+    maxPods: kubelet.maxPods ?? KUBELET_DEFAULTS.maxPods,
     podPidsLimit: kubelet.podPidsLimit,
     ...(layout.has("systemReserved") && systemReserved && { systemReserved: reserved(systemReserved) }),
     ...(layout.has("memorySwap") && memorySwap?.swapBehavior && { memorySwap }),
     ...(layout.has("singleProcessOomKill") && { singleProcessOOMKill: kubelet.singleProcessOOMKill }),
     ...(layout.has("kubeletHardening") && {
       containerLogMaxFiles: kubelet.containerLogMaxFiles,
-      containerLogMaxSize: kubelet.containerLogMaxSize ?? "100Mi",
+      containerLogMaxSize: kubelet.containerLogMaxSize ?? KUBELET_DEFAULTS.containerLogMaxSize,
     }),
   };
 }
@@ -117,11 +120,11 @@ function reserved({ ephemeralStorage, ...rest }: Reserved): object {
 function imageSettings({ layout, kubelet }: Node): object {
   const maxParallelImagePulls = layout.has("maxParallelImagePulls") ? kubelet.maxParallelImagePulls : undefined;
   return {
-    imageGCHighThresholdPercent: kubelet.imageGCHighThresholdPercent ?? IMAGE_GC_PERCENT.high,
-    imageGCLowThresholdPercent: kubelet.imageGCLowThresholdPercent ?? IMAGE_GC_PERCENT.low,
+    imageGCHighThresholdPercent: kubelet.imageGCHighThresholdPercent ?? KUBELET_DEFAULTS.imageGCHighThresholdPercent,
+    imageGCLowThresholdPercent: kubelet.imageGCLowThresholdPercent ?? KUBELET_DEFAULTS.imageGCLowThresholdPercent,
     maxParallelImagePulls,
-    // The kubelet refuses parallel pulls that are also serial, and Gardener's API settles that for the Shoot's block only.
-    serializeImagePulls: kubelet.serializeImagePulls ?? (maxParallelImagePulls ?? 1) < 2,
+    // Gardener's API fills this in for the Shoot's block only.
+    serializeImagePulls: kubelet.serializeImagePulls ?? serializesPullsByDefault(maxParallelImagePulls),
     registryPullQPS: layout.has("registryLimits") ? kubelet.registryPullQPS : 5,
     registryBurst: layout.has("registryLimits") ? kubelet.registryBurst : 10,
     ...(layout.has("imageMaximumGcAge") && { imageMaximumGCAge: "0s" }),
@@ -134,7 +137,8 @@ function imageSettings({ layout, kubelet }: Node): object {
 
 function securitySettings(node: Node): object {
   const { layout, kubelet, kubernetes } = node;
-  const idleTimeout = kubelet.streamingConnectionIdleTimeout ?? (atLeast(kubernetes, "1.26") ? "5m" : "4h");
+  const idleTimeout =
+    kubelet.streamingConnectionIdleTimeout ?? hardeningDefaults(kubernetes).streamingConnectionIdleTimeout;
   return {
     ...(protectsKernelDefaults(node) && { protectKernelDefaults: true }),
     ...(layout.has("kubeletHardening") && { streamingConnectionIdleTimeout: durationText(idleTimeout) }),

@@ -1,6 +1,7 @@
 import type { Kubelet } from "../../../../config/kubelet";
 import { formatDuration, parseDuration } from "../../../../gardener/duration";
 import { quantity, wholeValue } from "../../../../gardener/quantity";
+import { machineTypeOf } from "../../../rolls/offered-versions";
 import type { Node } from "../node";
 
 const SIGNALS = [
@@ -37,7 +38,7 @@ export function evictionSettings(node: Node): object {
 }
 
 function memoryThresholds({ cloudProfile, pool }: Node): { hard: string; soft: string } {
-  const machine = cloudProfile?.machineTypes?.find(({ name }) => name === pool.machine.type);
+  const machine = machineTypeOf(cloudProfile, pool);
   if (!machine) return FIXED_MEMORY;
   const large = wholeValue(quantity(machine.memory ?? "0")) > LARGEST_SMALL_MACHINE;
   return large ? { hard: "1Gi", soft: "1.5Gi" } : { hard: "5%", soft: "10%" };

@@ -1,5 +1,5 @@
 import { parseDuration } from "../../../../gardener/duration";
-import { atLeast } from "../../../../gardener/version";
+import { defaultNodeMonitorGracePeriod } from "../../../../gardener/kubelet-defaults";
 import { AT_BOOT, unitText, yamlText } from "../formats";
 import type { Node } from "../node";
 import { COPY_BINARY, KUBELET_CA, KUBELET_CONFIG, KUBELET_DIR, ROOT_CERTIFICATES } from "../paths";
@@ -40,7 +40,7 @@ export function kubelet(node: Node): Piece {
 /** The kubelet must notice a dead connection two seconds before the control plane gives the node up. */
 function http2Timeouts({ shoot, kubernetes }: Node): string[] {
   const written = shoot.spec.kubernetes?.kubeControllerManager?.nodeMonitorGracePeriod;
-  const grace = Number(parseDuration(written ?? (atLeast(kubernetes, "1.27") ? "40s" : "2m"))) / 1e9;
+  const grace = Number(parseDuration(written ?? defaultNodeMonitorGracePeriod(kubernetes))) / 1e9;
   const budget = grace < 46 ? Math.max(grace - 2, 0) : 45;
   return [
     `Environment=HTTP2_READ_IDLE_TIMEOUT_SECONDS=${Math.floor((budget * 2) / 3)}`,

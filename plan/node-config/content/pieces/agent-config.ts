@@ -4,7 +4,7 @@ import { quantity, wholeValue } from "../../../../gardener/quantity";
 import { yamlText } from "../formats";
 import type { Node } from "../node";
 import type { OscFile, OscSpec } from "../osc-spec";
-import { AGENT_CA, AGENT_DIR } from "../paths";
+import { AGENT_CA, AGENT_DIR, AGENT_TOKEN } from "../paths";
 import { encodedFile } from "../piece";
 
 function configPath({ layout, agentVersion }: Node): string {
@@ -44,7 +44,7 @@ export function agentConfigFiles(node: Node, purpose: OscSpec["purpose"]): OscFi
 }
 
 function tokenController({ layout, logHost }: Node, purpose: OscSpec["purpose"]): object {
-  const own = { secretName: "gardener-node-agent", path: `${AGENT_DIR}/credentials/token` };
+  const own = { secretName: "gardener-node-agent", path: AGENT_TOKEN };
   const shipper = { secretName: `gardener-${layout.logShipper}`, path: `/var/lib/${layout.logShipper}/auth-token` };
   const shippers = logHost && purpose === "reconcile" ? [shipper] : [];
   const ownFirst = !layout.has("authorizerInAgentConfig");

@@ -1,7 +1,7 @@
 import { AT_BOOT, script, shellWord, unitText } from "../formats";
 import type { Node } from "../node";
 import type { OscFile } from "../osc-spec";
-import { DOWNLOADER_DIR } from "../paths";
+import { DOWNLOADER_DIR, DOWNLOADER_SERVER } from "../paths";
 import { encodedFile, type Piece, placeholderFile } from "../piece";
 import { API_READER } from "./api-reader";
 
@@ -12,7 +12,7 @@ export const DOWNLOADER_TOKEN = `${CREDENTIALS}/token`;
 
 /** The API reader with the downloader's address and CA, and `save FILE TEXT`, which never leaves half a file. */
 export const DOWNLOADER_SHELL = `umask 077
-server=$(<${CREDENTIALS}/server)
+server=$(<${DOWNLOADER_SERVER})
 ca=${CREDENTIALS}/ca.crt
 ${API_READER}
 save() {
@@ -68,7 +68,7 @@ exec $executor`,
 function lastingFiles({ apiServerUrl, facts, key }: Node): OscFile[] {
   const secretRef = { name: facts.clusterCa.secretName, dataKey: "bundle.crt" };
   return [
-    encodedFile(`${CREDENTIALS}/server`, 0o644, apiServerUrl),
+    encodedFile(DOWNLOADER_SERVER, 0o644, apiServerUrl),
     { path: `${CREDENTIALS}/ca.crt`, permissions: 0o644, content: { secretRef } },
     encodedFile(PATH, 0o744, downloadScript(key)),
   ];

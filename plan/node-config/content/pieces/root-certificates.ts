@@ -1,7 +1,7 @@
 import { AT_BOOT, script, unitText } from "../formats";
 import type { Node } from "../node";
 import type { OscFile } from "../osc-spec";
-import { KUBELET_KUBECONFIG, LOCAL_CA_DIR, ROOT_CERTIFICATES } from "../paths";
+import { KUBELET_KUBECONFIG, LOCAL_CA_DIR, ROOT_CERTIFICATES, SUSE_CA_DIR } from "../paths";
 import { encodedFile, NOTHING, type Piece, pathsOf } from "../piece";
 
 const UPDATE = "/usr/sbin/update-ca-certificates";
@@ -29,7 +29,7 @@ export function trustScript({ layout }: Node): OscFile {
 
 export function anchorPaths({ layout }: Node, name: string): [local: string, suse: string] {
   const local = layout.has("localCaDirectory") ? `${LOCAL_CA_DIR}/${name}.crt` : `/etc/ssl/certs/${name}.pem`;
-  return [local, `/etc/pki/trust/anchors/${name}.pem`];
+  return [local, `${SUSE_CA_DIR}/${name}.pem`];
 }
 
 export function rootCertificates(node: Node): Piece {

@@ -24,6 +24,7 @@ const kubeconfigSchema = z.looseObject({
       user: z.looseObject({
         "client-certificate-data": z.string().optional(),
         "client-key-data": z.string().optional(),
+        token: z.unknown().optional(),
       }),
     }),
   ),
@@ -42,15 +43,20 @@ export interface Access {
 
 type Kubeconfig = z.infer<typeof kubeconfigSchema>;
 
-function parse(
-  text: string,
-): { config: Kubeconfig; cluster: Kubeconfig["clusters"][number]["cluster"]; user: string } | undefined {
+interface Parsed {
+  readonly config: Kubeconfig;
+  readonly cluster: Kubeconfig["clusters"][number]["cluster"];
+  readonly user: Kubeconfig["users"][number]["user"] | undefined;
+}
+
+function parse(text: string): Parsed | undefined {
   // The parser's findings are dropped, since they may quote the text.
   const config = kubeconfigSchema.safeParse(parseDocuments(text, "").value?.[0]?.value).data;
   const { context } =
     config?.contexts.find(({ name }) => name === config["current-context"]) ?? config?.contexts[0] ?? {};
   const cluster = config?.clusters.find(({ name }) => name === context?.cluster)?.cluster;
-  return config && context && cluster && { config, cluster, user: context.user };
+  const user = config?.users.find(({ name }) => name === context?.user)?.user;
+  return config && cluster && { config, cluster, user };
 }
 
 /** Takes the address and the inline certificates alone: a kubeconfig from a cluster must not name a file or a command. */
@@ -58,18 +64,23 @@ export function accessOf(text: string | undefined): Access | undefined {
   const parsed = parse(text ?? "");
   if (!parsed) return undefined;
   const { server, "tls-server-name": host, "certificate-authority-data": authority } = parsed.cluster;
-  const user = parsed.config.users.find(({ name }) => name === parsed.user)?.user;
+  const { user } = parsed;
   return { server, host, authority, certificate: user?.["client-certificate-data"], key: user?.["client-key-data"] };
+}
+
+export function tokenOf(text: string): string | undefined {
+  const token = parse(text)?.user?.token;
+  return typeof token === "string" ? token : undefined;
 }
 
 export function hostOf({ server, host }: Access): string {
   return host ?? new URL(server).hostname;
 }
 
-export function kubeconfigOf({ server, host, authority, certificate, key, token }: Access): string {
+export function kubeconfigOf({ server, host, authority, certificate, key, token }: Access, name = "garden"): string {
   const cluster = { server, "tls-server-name": host, "certificate-authority-data": authority };
   const user = token ? { token } : { "client-certificate-data": certificate, "client-key-data": key };
-  return JSON.stringify(singleKubeconfig("garden", cluster, user));
+  return JSON.stringify(singleKubeconfig(name, cluster, user));
 }
 
 /** The same kubeconfig with another address, and no name that would override it. */
