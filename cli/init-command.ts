@@ -21,8 +21,8 @@ Examples:
   npm install ./shootwright-0.1.0.tgz && npx shootwright init
   npx shootwright init --stack prod --kubeconfig ~/seed-eu.kubeconfig --gardener-version 1.140.5
 
-In a project that init has made, it adds a stack with its landscape file. It never overwrites a file; to package.json
-and .gitignore it only adds.`;
+In a project that init has made, it adds a stack with its landscape file. It never overwrites a file; to package.json,
+.gitignore and .gitattributes it only adds.`;
 
 export function addInitCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
   const command = program
@@ -43,7 +43,7 @@ export function addInitCommand(program: Command, terminal: Terminal, finish: (st
 }
 
 function init(folder: string, options: InitOptions, terminal: Terminal): number {
-  const thisCopy = `file:${path.relative(folder, path.dirname(require.resolve("shootwright/package.json")))}`;
+  const thisCopy = `file:${path.relative(folder, packageFolder())}`;
   try {
     const { value: files, findings } = writeProject(
       folder,
@@ -64,6 +64,12 @@ function init(folder: string, options: InitOptions, terminal: Terminal): number 
     printFindings([error("file-unwritable", `folder ${folder}`, message, fix)], terminal);
     return exitStatus.failure;
   }
+}
+
+/** The build has a copy of package.json, so `require.resolve` would find that one. */
+function packageFolder(): string {
+  const above = path.dirname(__dirname);
+  return existsSync(path.join(above, "bin")) ? above : path.dirname(above);
 }
 
 function absentKubeconfig({ kubeconfig }: InitOptions): Finding[] {

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { type FieldPath, pathText } from "./field-path";
+import { knownKeys } from "./known-keys";
 import { nearestName } from "./nearest-name";
 import type { Problem } from "./problem";
 
@@ -35,34 +36,6 @@ function typeOf(value: unknown): string {
 /** Fields whose values may be secret are named, and never quoted. */
 function maySpell(path: FieldPath): boolean {
   return !path.some((key) => /^(data|stringData|values)$|password|token$|secret$/i.test(String(key)));
-}
-
-/** The keys of the object schemas that a path leads to. */
-function knownKeys(schema: z.core.$ZodType, path: FieldPath): string[] {
-  const { def } = (schema as z.core.$ZodTypes)._zod;
-  const [step, ...rest] = path;
-  if ("innerType" in def) return knownKeys(def.innerType, path);
-  switch (def.type) {
-    case "object": {
-      if (step === undefined) return Object.keys(def.shape);
-      const field = def.shape[String(step)] ?? def.catchall;
-      return field ? knownKeys(field, rest) : [];
-    }
-    case "array":
-      return knownKeys(def.element, rest);
-    case "record":
-      return knownKeys(def.valueType, rest);
-    case "union":
-      return def.options.flatMap((option) => knownKeys(option, path));
-    case "intersection":
-      return [def.left, def.right].flatMap((side) => knownKeys(side, path));
-    case "pipe":
-      return [def.in, def.out].flatMap((side) => knownKeys(side, path));
-    case "lazy":
-      return knownKeys(def.getter(), path);
-    default:
-      return [];
-  }
 }
 
 function unknownKeys(keys: readonly string[], parent: FieldPath, context: IssueContext): Problem[] {

@@ -19,6 +19,12 @@ const packageSchema = z.looseObject({
   devDependencies: stringMap.optional(),
 });
 
+const gitSettings = {
+  ".gitignore": ["node_modules", "*.kubeconfig", "/snapshots"],
+  // With CRLF, its first line would name no program.
+  ".gitattributes": [`/${pluginPath} text eol=lf`],
+};
+
 type PackageJson = z.infer<typeof packageSchema>;
 
 /**
@@ -39,7 +45,8 @@ export function writeProject(folder: string, options: ProjectOptions, shootwrigh
   if (!packageJson || clashes.length > 0) return { value: undefined, findings: [...findings, ...clashes] };
   if (!isProject) {
     files["package.json"] = `${JSON.stringify(withDependencies(packageJson, shootwright), undefined, 2)}\n`;
-    files[".gitignore"] = withIgnores(existsSync(at(".gitignore")) ? readFileSync(at(".gitignore"), "utf8") : "");
+    for (const [file, lines] of Object.entries(gitSettings))
+      files[file] = withLines(existsSync(at(file)) ? readFileSync(at(file), "utf8") : "", lines);
   }
   for (const [file, text] of Object.entries(files)) {
     mkdirSync(path.dirname(at(file)), { recursive: true });
@@ -79,11 +86,9 @@ function withDependencies(packageJson: PackageJson, shootwright: string): Packag
   return { ...packageJson, dependencies: { ...Object.fromEntries(missing), ...packageJson.dependencies } };
 }
 
-function withIgnores(text: string): string {
-  const missing = ["node_modules", "*.kubeconfig", "/snapshots"].filter(
-    (pattern) => !text.split(/\r?\n/).includes(pattern),
-  );
-  return text + (text === "" || text.endsWith("\n") ? "" : "\n") + missing.map((pattern) => `${pattern}\n`).join("");
+function withLines(text: string, lines: readonly string[]): string {
+  const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
+  return text + (text === "" || text.endsWith("\n") ? "" : "\n") + missing.map((line) => `${line}\n`).join("");
 }
 
 function clash(file: string): Finding {

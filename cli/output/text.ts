@@ -91,7 +91,8 @@ function unmatchedLines({ gate, newByFlag }: Report, all: boolean): string[] {
   if (shoots.length === 0) return [];
   const shown = all ? shoots : shoots.slice(0, maxIds);
   const declaration = (shoot: string): string => {
-    if (shoot.startsWith("/")) return `# ${shoot.slice(1)} needs a namespace first`;
+    if (shoot.startsWith("/"))
+      return `# ${shoot.slice(1)} needs a namespace first: set metadata.namespace, or pass --namespace to forecast`;
     return newByFlag ? `--new ${shoot}` : `- ${approvalText(shoot)}`;
   };
   const how = newByFlag ? "pass" : "add to the list `new` beside its `manifests` in the landscape file";

@@ -70,8 +70,9 @@ export function readContext(label: string, source: KubeconfigSource): Context {
   const wanted = source.context ?? current ?? "";
   const context = contexts.find((each) => each.name === wanted)?.context;
   const refuse = (problem: string): AccessError => new AccessError(`${label}: the kubeconfig ${problem}.`);
+  if (contexts.length === 0) throw refuse("has no contexts. Check that it is the right file");
   if (!context) {
-    const names = contexts.map((each) => each.name).join(", ") || "it has none";
+    const names = contexts.map((each) => each.name).join(", ");
     throw refuse(`has no ${wanted ? `context "${wanted}"` : "current context"}. Name one of its contexts: ${names}`);
   }
   const cluster = clusters.find((each) => each.name === context.cluster)?.cluster;

@@ -11,7 +11,7 @@ import type { LiveShoot, Target } from "../rolls/inputs";
 import { manifestFinding } from "../rolls/manifest-findings";
 import type { OwnedPlan, OwnedState } from "../rolls/owned-plan";
 import { planOwnedShoot, withLiveUpdates } from "../rolls/plan-owned";
-import { unknownKubeletFields } from "../rolls/unknown-kubelet-fields";
+import { unknownFields } from "../rolls/unknown-fields";
 import { versionAhead, versionBehind } from "../rolls/version-behind";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
@@ -71,7 +71,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
-    ...unknownKubeletFields(manifest).map((problem) => manifestFinding(manifest, problem)),
+    ...unknownFields(manifest).map((problem) => manifestFinding(manifest, problem)),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];

@@ -82,7 +82,9 @@ function clusterMissing(cluster: string, manifest: ShootManifest): Finding {
   return errorAbout(manifest, {
     code: "cluster-object-missing",
     message: `seed ${cluster} has no Cluster object for a Shoot of this namespace and name`,
-    fix: "Check metadata.namespace and the seed. Without a Cluster, no OS extension acts on the shoot's configs.",
+    fix: manifest.shoot.metadata.namespace
+      ? "Check metadata.namespace and the seed. Without a Cluster, no OS extension acts on the shoot's configs."
+      : "Add metadata.namespace: the Shoot has none.",
   });
 }
 
@@ -91,9 +93,10 @@ function orphaned(cluster: string, namespace: string): Finding {
     code: "configs-without-manifest",
     severity: "error",
     subject: `seed ${cluster}`,
-    message: `namespace ${namespace} holds OperatingSystemConfigs of the stack, but no manifest of its Shoot is listed`,
+    message: `namespace ${namespace} holds OperatingSystemConfigs of a Shootwright stack, but no manifest of its Shoot is listed`,
     fix:
-      "Check the patterns under `manifests`. To give the shoot up, list it with owner: gardenlet for one run; " +
+      "If they are another stack's, leave this seed to that stack. Otherwise check the patterns under `manifests`. " +
+      "To give the shoot up, list it with owner: gardenlet for one run; " +
       `if it is gone for good, delete the configs labelled ${OWNER_LABEL}.`,
   };
 }

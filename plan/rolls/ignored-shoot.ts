@@ -16,7 +16,7 @@ export function ignoredNotice(live: Shoot, pools: readonly PoolForecast[]): Find
       severity: "info",
       subject: shootName(live),
       message: `it is annotated ${IGNORE_ANNOTATION}=true, and the verdicts are for when gardenlet takes it up again`,
-      fix: "If a stack owns it, give that stack's file with --landscape: the live Shoot lacks the stack's edits.",
+      fix: "If a stack owns it, forecast it from a landscape file that lists it with owner: stack: the live Shoot lacks the stack's edits.",
     },
   ];
 }

@@ -4,7 +4,7 @@ import { configNames } from "../../gardener/pool-key";
 import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../gardener/version-table";
 import { admitOwned, ownedRejections } from "./admit-owned";
 import { type Forecast, failedForecast, type Judgement, type PoolForecast } from "./forecast";
-import type { OwnedInput, Target } from "./inputs";
+import type { Manifest, OwnedInput, Target } from "./inputs";
 import type { NextState } from "./judge";
 import { asWitness, defaultedShoot, readSecret, runningVersion } from "./live-state";
 import { manifestFinding } from "./manifest-findings";
@@ -25,10 +25,10 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const shoot = shootName(manifest.shoot);
   const behaviour = behaviourOf(target.gardenerVersion, target.featureGates);
   if (!behaviour)
-    return { forecast: failedForecast([unknownVersion(shoot, target.gardenerVersion.text)]), wanted: undefined };
+    return { forecast: failedForecast([unknownVersion(manifest, target.gardenerVersion.text)]), wanted: undefined };
 
   const records = readRecords(input, shoot);
-  const inCluster = clusterViews(input, target, shoot);
+  const inCluster = clusterViews(input, target);
   const stored = readSecret(live, behaviour);
   const mendable = Object.keys(input.records).length > 0;
   const secret = stored.value ?? (mendable ? NO_POOL_HASHES : undefined);
@@ -73,7 +73,7 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
 export function withLiveUpdates(forecast: Forecast, changedPools: readonly string[]): Forecast {
   const update = (entry: PoolForecast): PoolForecast => {
     if (entry.verdict !== "none" || !changedPools.includes(entry.pool)) return entry;
-    const note = "Files or units change on the running nodes. The diff shows which.";
+    const note = "Files or units change on the running nodes. `pulumi preview --diff` shows which.";
     return {
       ...entry,
       verdict: "live",
@@ -116,21 +116,22 @@ function readRecords({ records }: OwnedInput, shoot: string): Checked<PoolRecord
 }
 
 /** Empty in a namespace without nodes. With records, the Cluster is only a fallback, and may be of no use. */
-function clusterViews(input: OwnedInput, target: Target, shoot: string): Checked<PoolView[]> {
+function clusterViews(input: OwnedInput, target: Target): Checked<PoolView[]> {
   if (!showsNodes(input)) return { value: [], findings: [] };
   const running = runningVersion(input.live, target);
   const behaviour = behaviourOf(running, target.featureGates);
   const stored = behaviour && defaultedShoot(input.live, target, behaviour);
   if (behaviour && stored?.value) return { value: viewsOf(stored.value, behaviour), findings: [] };
   if (Object.keys(input.records).length > 0) return { value: [], findings: [] };
-  return { value: undefined, findings: stored?.findings ?? [unknownVersion(shoot, running.text)] };
+  return { value: undefined, findings: stored?.findings ?? [unknownVersion(input.manifest, running.text)] };
 }
 
-function unknownVersion(shoot: string, version: string): Finding {
+function unknownVersion({ shoot, locate }: Manifest, version: string): Finding {
   return {
     code: "unknown-gardener-version",
     severity: "error",
-    subject: shoot,
+    subject: shootName(shoot),
+    location: locate?.(["metadata", "name"]),
     message: `the keys of Gardener ${version} are not known, so the stack cannot own this shoot`,
     fix: `Use a version from 1.${FIRST_MINOR} to 1.${LAST_MINOR}, or owner: gardenlet.`,
   };

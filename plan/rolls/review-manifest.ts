@@ -14,7 +14,7 @@ import { type PoolView, viewOf, viewsOf } from "./pool-view";
 import { profileProblems } from "./profile-checks";
 import { profileFor } from "./profiles";
 import { nodeLocalDnsRejections, poolRejections, shootRejections } from "./rejections";
-import { unknownKubeletFields } from "./unknown-kubelet-fields";
+import { unknownFields } from "./unknown-fields";
 import { validationProblems } from "./validation";
 
 /** How a Shoot is admitted in this garden, as far as the settings and the live Shoot tell. */
@@ -38,7 +38,7 @@ export function admissionContext(
 export function reviewManifest(manifest: Manifest, context: AdmissionContext): Checked<Shoot> {
   const { stored, behaviour } = context;
   const { shoot, problems: unresolved } = admit(manifest.shoot, context);
-  const problems = [...unknownKubeletFields(manifest), ...unresolved, ...validationProblems(shoot, behaviour)];
+  const problems = [...unknownFields(manifest), ...unresolved, ...validationProblems(shoot, behaviour)];
   if (!unresolved.some(isFatal)) {
     problems.push(...profileProblems(stored, shoot, context));
     if (stored) problems.push(...updateProblems(stored, shoot, behaviour));

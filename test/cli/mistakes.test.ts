@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { dump } from "js-yaml";
+import { edited } from "../garden/garden-case";
 import { listOf, liveShoot, runCli, shootNamed } from "./run-cli";
 
 const version = ["--gardener-version", "1.119.2", "--check", "-o", "json"];
@@ -65,6 +66,35 @@ describe("a forecast without a landscape", () => {
       assert.deepEqual([result.status, result.json().approvals.pending], [1, []]);
     });
   }
+
+  const pool = "spec.provider.workers.0";
+  for (const [changes, fix] of [
+    [{ [`${pool}.taint`]: [] }, "Did you mean taints?"],
+    [{ [`${pool}.datavolumes`]: [] }, "Did you mean dataVolumes?"],
+    [{ [`${pool}.machine.image.verison`]: "1" }, "Did you mean version?"],
+    [{ "spec.kubernetes.kublet": {} }, "Did you mean kubelet?"],
+    [{ "spec.provider.worker": [] }, "Did you mean workers?"],
+    [{ [`${pool}.kubelet`]: {} }, "Check its indentation: it belongs under spec.provider.workers[0].kubernetes."],
+    [{ [`${pool}.machine.sysctls`]: {} }, "Check its indentation: it belongs under spec.provider.workers[0]."],
+  ]) {
+    const [field] = Object.keys(changes);
+    it(`refuses ${field}, which would read as a field left out`, async () => {
+      const text = dump(edited(shootNamed("shop"), changes));
+      const line = text
+        .split("\n")
+        .findIndex((each) =>
+          each.startsWith(`${" ".repeat(2 * (field.split(".").length - 1))}${field.split(".").at(-1)}:`),
+        );
+      const result = await forecast(text);
+      assert.deepEqual(findingsOf(result), [["unknown-field", "shop.yaml", line + 1]]);
+      assert.deepEqual([result.status, result.json().findings[0].fix], [1, fix]);
+    });
+  }
+
+  it("lets the fields of a Shoot pass that no plan reads", async () => {
+    const others = { "spec.dns": { domain: "a" }, [`${pool}.maxUnavailable`]: 0, [`${pool}.labels`]: { taint: "a" } };
+    assert.deepEqual(findingsOf(await forecast(dump(edited(shootNamed("shop"), others)))), []);
+  });
 
   it("points to the landscape file if an ignored shoot would roll, and only then", async () => {
     const live = liveShoot("shop");

@@ -18,6 +18,7 @@ describe("shootwright init", () => {
       dependencies: { "@pulumi/kubernetes": "4.25.0", "@pulumi/pulumi": "3.248.0", shootwright: "file:x.tgz" },
     });
     assert.equal(read(folder, ".gitignore"), "node_modules\r\nnotes\n*.kubeconfig\n/snapshots\n");
+    assert.equal(read(folder, ".gitattributes"), "/plugin/pulumi-resource-shootwright text eol=lf\n");
     assert.ok(statSync(path.join(folder, "plugin/pulumi-resource-shootwright")).mode & 0o100);
     assert.deepEqual(readLandscape(path.join(folder, "landscapes/dev/landscape.yaml")).value.spec.seeds, []);
   });

@@ -69,6 +69,12 @@ describe("the packed package, outside the checkout", function () {
     assert.equal(stdout, `${require("../../package.json").version}\n`);
   });
 
+  it("names its own folder as the dependency of a project elsewhere", async () => {
+    await node(path.join(installed, "bin", "shootwright.js"), "init", "other");
+    const { dependencies } = require(path.join(project, "other", "package.json"));
+    assert.equal(dependencies.shootwright, "file:../node_modules/shootwright");
+  });
+
   it("has types", async () => {
     const program = `import { poolKey, ShootNodeConfig } from "shootwright";
       // @ts-expect-error
