@@ -73,6 +73,8 @@ describe("the packed package, outside the checkout", function () {
     await node(path.join(installed, "bin", "shootwright.js"), "init", "other");
     const { dependencies } = require(path.join(project, "other", "package.json"));
     assert.equal(dependencies.shootwright, "file:../node_modules/shootwright");
+    // npm runs this in a folder that it links to.
+    await run("npm", ["run", "prepare"], { cwd: installed });
   });
 
   it("has types", async () => {
