@@ -1,8 +1,7 @@
 import type { Finding } from "../../config/finding";
 import { fieldAt, gardenPaths } from "../../config/garden-facts";
 import { type KubeObject, objectLabel } from "../../config/kube-object";
-import type { Problem } from "../../config/problem";
-import { located } from "../../config/problem";
+import { located, type Problem } from "../../config/problem";
 import { describeDrift, isOurs } from "./drift";
 import { changedExtension, changedPrimaries, missingExtensions } from "./extension-rules";
 import type { GardenInputs } from "./garden-inputs";

@@ -24,7 +24,6 @@ const kubeconfigSchema = z.looseObject({
       user: z.looseObject({
         "client-certificate-data": z.string().optional(),
         "client-key-data": z.string().optional(),
-        token: z.unknown().optional(),
       }),
     }),
   ),

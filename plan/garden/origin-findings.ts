@@ -1,7 +1,6 @@
 import type { Finding } from "../../config/finding";
 import { type KubeObject, objectLabel } from "../../config/kube-object";
-import type { Problem } from "../../config/problem";
-import { located } from "../../config/problem";
+import { located, type Problem } from "../../config/problem";
 import { someOf } from "../some-of";
 import { claimedObjects, gitOpsFindings } from "./adoption";
 import { differingFields, extraFields, isOurs } from "./drift";

@@ -1,8 +1,7 @@
 import { valueAt } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
-import type { Problem } from "../../config/problem";
-import { located } from "../../config/problem";
+import { located, type Problem } from "../../config/problem";
 import { crdValidator } from "./crd-rules";
 import type { GardenInputs } from "./garden-inputs";
 import { inManifest } from "./in-manifest";

@@ -1,8 +1,7 @@
 import { isMapping } from "../../config/document";
 import type { Finding } from "../../config/finding";
 import type { KubeObject } from "../../config/kube-object";
-import type { Problem } from "../../config/problem";
-import { located } from "../../config/problem";
+import { located, type Problem } from "../../config/problem";
 import type { GardenInputs } from "./garden-inputs";
 import { gardenNamespace } from "./garden-plan";
 import { inManifest } from "./in-manifest";

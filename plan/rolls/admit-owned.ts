@@ -1,7 +1,6 @@
 import type { Finding } from "../../config/finding";
 import type { Pool } from "../../config/pool";
-import type { Problem } from "../../config/problem";
-import { isFatal } from "../../config/problem";
+import { isFatal, type Problem } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { type AdmissionContext, type Admitted, admit } from "./admission";
 import type { Manifest, OwnedInput } from "./inputs";

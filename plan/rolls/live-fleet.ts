@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { CloudProfile } from "../../config/cloud-profile";
-import { cloudProfileSchema } from "../../config/cloud-profile";
+import { type CloudProfile, cloudProfileSchema } from "../../config/cloud-profile";
 import { clusterSchema } from "../../config/cluster";
 import { type Document, parseDocument, subDocument, valueAt } from "../../config/document";
 import type { FieldPath } from "../../config/field-path";

@@ -1,6 +1,5 @@
 import type { Checked } from "../../config/finding";
-import type { Problem } from "../../config/problem";
-import { isFatal } from "../../config/problem";
+import { isFatal, type Problem } from "../../config/problem";
 import { poolsOf, type Shoot } from "../../config/shoot";
 import { sortedJson } from "../../gardener/json-text";
 import { atLeast } from "../../gardener/version";

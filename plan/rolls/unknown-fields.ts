@@ -1,6 +1,5 @@
 import { isMapping, valueAt } from "../../config/document";
-import type { FieldPath } from "../../config/field-path";
-import { pathText } from "../../config/field-path";
+import { type FieldPath, pathText } from "../../config/field-path";
 import { knownKeys } from "../../config/known-keys";
 import { KUBELET_BLOCKS, kubeletSchema } from "../../config/kubelet";
 import { nearestName } from "../../config/nearest-name";
@@ -18,20 +17,21 @@ export function unknownFields({ shoot, document }: Manifest): Problem[] {
 /** Gardener has many more fields than a plan reads, so only one that seems meant as one of these is reported. */
 function slips(value: unknown, path: FieldPath): Problem[] {
   if (Array.isArray(value)) return value.flatMap((item, index) => slips(item, [...path, index]));
+  if (!isMapping(value) || path.at(-1) === "kubelet") return [];
   const known = fieldsAt(path);
-  if (!isMapping(value) || known.length === 0 || path.at(-1) === "kubelet") return [];
+  if (known.length === 0) return [];
   return Object.entries(value).flatMap(([key, child]): Problem[] => {
     if (known.includes(key)) return slips(child, [...path, key]);
-    const fix = meantAs(key, path);
+    const fix = meantAs(key, path, known);
     return fix ? [{ code: "unknown-field", path: [...path, key], message: "is not a field of a Shoot", fix }] : [];
   });
 }
 
-function meantAs(key: string, path: FieldPath): string | undefined {
-  const nearest = nearestName(key, fieldsAt(path));
+function meantAs(key: string, path: FieldPath, known: readonly string[]): string | undefined {
+  const nearest = nearestName(key, known);
   if (nearest) return `Did you mean ${nearest}?`;
   const parent = path.slice(0, typeof path.at(-1) === "number" ? -2 : -1);
-  const around = [...fieldsAt(path).map((name) => [...path, name]), parent];
+  const around = [...known.map((name) => [...path, name]), parent];
   const homes = around.filter((place) => place.length > 0 && fieldsAt(place).includes(key)).map(pathText);
   return homes.length > 0 ? `Check its indentation: it belongs under ${homes.join(" or ")}.` : undefined;
 }

@@ -146,7 +146,7 @@ describe("the migration's client of a garden, against a scripted server", () => 
   });
 
   describe("gives up within seconds on a garden that", function () {
-    this.timeout(20_000);
+    this.timeout(8000);
     const givesUp = async (server, message) => {
       const error = await GardenClient.with("new garden", { ...access, server }, names).catch((thrown) => thrown);
       assert.match(error.message, message);
