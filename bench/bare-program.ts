@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { apiextensions, core, Provider } from "@pulumi/kubernetes";
 import { Config } from "@pulumi/pulumi";
-import type { KubeObject } from "../config/kube-object";
+import type { KubeObject } from "../objects/kube-object";
 
 // The yardstick of owned-pools.bench.ts: ready-made objects, declared with nothing but Pulumi's Kubernetes provider.
 const config = new Config("shootwright");

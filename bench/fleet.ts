@@ -1,10 +1,10 @@
 import { kinds } from "../cluster/kinds";
-import type { KubeObject } from "../config/kube-object";
-import { KEY_LABEL, POOL_LABEL } from "../config/worker";
+import { forecastFleet } from "../features/forecast/plan/forecast-fleet";
+import { liveFleetOf } from "../features/forecast/plan/live-fleet";
 import { POOL_HASHES_SECRET } from "../gardener/pool-hashes";
 import { version } from "../gardener/version";
-import { forecastFleet } from "../plan/rolls/forecast-fleet";
-import { liveFleetOf } from "../plan/rolls/live-fleet";
+import type { KubeObject } from "../objects/kube-object";
+import { KEY_LABEL, POOL_LABEL } from "../objects/worker";
 
 export const poolsPerShoot = 4;
 export const runningVersion = "1.140.5";

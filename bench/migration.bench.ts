@@ -1,14 +1,14 @@
 import { writeFileSync } from "node:fs";
-import { readLegacy } from "../cluster/migration/read-legacy";
-import { copyJob, snapshotJob } from "../plan/migration/job-manifests";
-import { routeOf } from "../plan/migration/preflight";
-import { heldBack } from "../plan/migration/target-garden";
-import { preparationStep } from "../provider/migration/steps";
+import { copyJob, snapshotJob } from "../features/migration/plan/job-manifests";
+import { routeOf } from "../features/migration/plan/preflight";
+import { heldBack } from "../features/migration/plan/target-garden";
+import { readLegacy } from "../features/migration/read/read-legacy";
+import { preparationStep } from "../features/migration/write/steps";
 import { eventually } from "../sandbox/eventually";
+import { Rehearsal } from "../sandbox/migration/rehearsal";
+import { installOperator, stepArguments } from "../sandbox/migration/without-engine";
 import { runProcess } from "../sandbox/processes";
 import { Workspace } from "../sandbox/pulumi/workspace";
-import { Rehearsal } from "../sandbox/rehearsal/rehearsal";
-import { installOperator, stepArguments } from "../sandbox/rehearsal/without-engine";
 import { findTool } from "../sandbox/tools/find-tool";
 import type { Benchmark } from "./benchmark";
 

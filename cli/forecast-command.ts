@@ -5,7 +5,7 @@ import { landscapeForecast } from "./on-demand";
 import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
-import { addSnapshotOptions } from "./snapshot/options";
+import { addSnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 
 const examples = `

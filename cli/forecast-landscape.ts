@@ -1,18 +1,18 @@
-import { readSeed } from "../cluster/read-seed";
-import type { Checked, Finding } from "../config/finding";
-import { FindingsError } from "../config/findings-error";
 import type { LandscapeSpec } from "../config/landscape";
-import { readManifests } from "../config/read-manifests";
 import { hasOwnedShoots } from "../config/seed";
+import { joinForecasts } from "../features/forecast/plan/forecast";
+import { readSeed } from "../features/forecast/read/read-seed";
+import type { PlanContext } from "../features/shared/section";
+import type { Checked, Finding } from "../findings/finding";
+import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
-import { checkLandscapeApprovals } from "../plan/landscape-gate";
-import { joinForecasts } from "../plan/rolls/forecast";
+import { readManifests } from "../objects/read-manifests";
+import { checkLandscapeApprovals } from "../planner/gate";
+import type { Report } from "../planner/report/report";
+import { planSeedsSection } from "../planner/seeds/seeds";
 import type { ForecastRequest } from "./forecast-options";
 import { forecastSeeds, type LiveSeed } from "./forecast-seeds";
-import type { Report } from "./output/report";
 import { readApprovals } from "./read-approvals";
-import type { PlanContext } from "./sections/section";
-import { planSeedsSection } from "./sections/seeds";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 

@@ -1,7 +1,7 @@
+import type { AdmissionSettings } from "../features/forecast/plan/inputs";
 import type { Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
-import type { AdmissionSettings } from "../plan/rolls/inputs";
-import type { SnapshotOptions } from "./snapshot/options";
+import type { SnapshotOptions } from "./snapshot-options";
 
 /** The flags of `shootwright forecast` that decide what is forecast. */
 export interface ForecastOptions extends SnapshotOptions {

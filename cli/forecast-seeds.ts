@@ -1,17 +1,17 @@
-import { type Checked, type Finding, isError } from "../config/finding";
-import { groupBy } from "../config/group-by";
-import type { Manifests, ShootManifest } from "../config/manifests";
-import { readManifests } from "../config/read-manifests";
+import { type Forecast, failedForecast, joinForecasts, type PoolForecast } from "../features/forecast/plan/forecast";
+import { forecastFleet } from "../features/forecast/plan/forecast-fleet";
+import { checkApprovals, type SeedPools } from "../features/forecast/plan/gate";
+import type { LiveFleet } from "../features/forecast/plan/inputs";
+import { shootName } from "../features/forecast/plan/pool-view";
+import { type Checked, type Finding, isError } from "../findings/finding";
 import { compareVersions, parseVersion, type Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
-import { type Forecast, failedForecast, joinForecasts, type PoolForecast } from "../plan/rolls/forecast";
-import { forecastFleet } from "../plan/rolls/forecast-fleet";
-import { checkApprovals, type SeedPools } from "../plan/rolls/gate";
-import type { LiveFleet } from "../plan/rolls/inputs";
-import { shootName } from "../plan/rolls/pool-view";
-import { baseOn, liveNames, withStrayDeletions } from "./base-of-seeds";
+import { groupBy } from "../input/group-by";
+import type { Manifests, ShootManifest } from "../objects/manifests";
+import { readManifests } from "../objects/read-manifests";
+import { failedReport, type Report } from "../planner/report/report";
+import { baseOn, liveNames, withStrayDeletions } from "../planner/seeds/base-of-seeds";
 import type { ForecastRequest } from "./forecast-options";
-import { failedReport, type Report } from "./output/report";
 import { readApprovals } from "./read-approvals";
 
 export interface LiveSeed {

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { error, type Finding, warning } from "../config/finding";
+import { error, type Finding, warning } from "../findings/finding";
 import { parseVersion } from "../gardener/version";
+import { exitStatus } from "../planner/report/report";
 import { landscapePath, type ProjectOptions } from "./init/project-files";
 import { writeProject } from "./init/write-project";
-import { exitStatus } from "./output/report";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
 

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
-import { type Finding, isError } from "../config/finding";
-import type { ObjectRef } from "../config/kube-object";
+import type { PlanContext } from "../features/shared/section";
+import { type Finding, isError } from "../findings/finding";
+import type { ObjectRef } from "../objects/kube-object";
+import { exitStatus } from "../planner/report/report";
 import { landscapeOpener } from "./on-demand";
-import { exitStatus } from "./output/report";
 import { printFindings } from "./print-report";
-import type { PlanContext } from "./sections/section";
 import type { Terminal } from "./terminal";
 
 interface KubeconfigOptions {
@@ -50,7 +50,7 @@ async function printKubeconfig(
     const location = landscape.locate([]);
     return { findings: [{ ...problem, code: "garden-missing", severity: "error", subject: "landscape", location }] };
   }
-  const access: typeof import("../cluster/garden/virtual-garden-access") = require("../cluster/garden/virtual-garden-access");
+  const access: typeof import("../features/garden/read/virtual-garden-access") = require("../features/garden/read/virtual-garden-access");
   const runtime = await clusters.client(garden.cluster);
   const { kubeconfig, expires } = await access.requestKubeconfig(runtime, serviceAccount, minutes * 60);
   terminal.stdout(`${JSON.stringify(kubeconfig, undefined, 2)}\n`);

@@ -1,9 +1,9 @@
-import type { Finding } from "../config/finding";
-import { wantedObjects } from "../plan/node-config/wanted-objects";
-import type { Report } from "./output/report";
-import { planLandscape } from "./plan-landscape";
-import { planSeedsSection } from "./sections/seeds";
-import type { SnapshotOptions } from "./snapshot/options";
+import { wantedObjects } from "../features/nodes/plan/wanted-objects";
+import type { Finding } from "../findings/finding";
+import { planLandscape } from "../planner/plan-landscape";
+import type { Report } from "../planner/report/report";
+import { planSeedsSection } from "../planner/seeds/seeds";
+import type { SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Command, CommanderError } from "commander";
+import { exitStatus } from "../planner/report/report";
 import { addForecastCommand } from "./forecast-command";
 import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
-import { exitStatus } from "./output/report";
 import { addPlanCommand } from "./plan-command";
 import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";

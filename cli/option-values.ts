@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
-import { nearestName } from "../config/nearest-name";
 import { parseVersion, type Version } from "../gardener/version";
 import { type FeatureGates, KEY_GATES } from "../gardener/version-table";
+import { nearestName } from "../input/nearest-name";
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];

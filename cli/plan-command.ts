@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { landscapeReports } from "./on-demand";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
-import { addSnapshotOptions, type SnapshotOptions } from "./snapshot/options";
+import { addSnapshotOptions, type SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 
 const examples = `

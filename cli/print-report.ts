@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
-import { type Finding, isError } from "../config/finding";
-import { reportMarkdown } from "./output/markdown";
-import { failedReport, type Report, reportJson, statusOf } from "./output/report";
-import { findingLines, reportText } from "./output/text";
+import { type Finding, isError } from "../findings/finding";
+import { reportMarkdown } from "../planner/report/markdown";
+import { failedReport, type Report, reportJson, statusOf } from "../planner/report/report";
+import { findingLines, reportText } from "../planner/report/text";
 import type { Terminal } from "./terminal";
 
 const formats = ["table", "json", "markdown"] as const;

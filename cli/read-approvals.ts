@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseDocument } from "../config/document";
-import type { Checked } from "../config/finding";
-import { readDocuments } from "../config/read-documents";
+import type { Checked } from "../findings/finding";
+import { parseDocument } from "../input/document";
+import { readDocuments } from "../input/read-documents";
 import type { ForecastOptions } from "./forecast-options";
 
 /** The ids of `--approve` and `--approvals`. */

@@ -1,11 +1,11 @@
-import { readSeed } from "../cluster/read-seed";
 import { checkAge } from "../cluster/snapshot/check-age";
 import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
-import type { Document } from "../config/document";
-import type { Checked } from "../config/finding";
-import { readText } from "../config/read-documents";
-import { stdinLabel } from "../config/read-manifests";
-import type { LiveFleet } from "../plan/rolls/inputs";
+import type { LiveFleet } from "../features/forecast/plan/inputs";
+import { readSeed } from "../features/forecast/read/read-seed";
+import type { Checked } from "../findings/finding";
+import type { Document } from "../input/document";
+import { readText } from "../input/read-documents";
+import { stdinLabel } from "../objects/read-manifests";
 import type { ForecastRequest } from "./forecast-options";
 import type { LiveSeed } from "./forecast-seeds";
 

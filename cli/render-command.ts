@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { dump } from "js-yaml";
 import { readFailure } from "../cluster/read-failure";
-import { isError } from "../config/finding";
+import { isError } from "../findings/finding";
+import { exitStatus } from "../planner/report/report";
 import { landscapeReports } from "./on-demand";
-import { exitStatus } from "./output/report";
 import { printFindings } from "./print-report";
-import { addSnapshotOptions, type SnapshotOptions } from "./snapshot/options";
+import { addSnapshotOptions, type SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 
 interface RenderOptions extends SnapshotOptions {

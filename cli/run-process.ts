@@ -1,6 +1,6 @@
-import { readStream } from "../config/read-documents";
+import { readStream } from "../input/read-documents";
+import { exitStatus } from "../planner/report/report";
 import { main } from "./main";
-import { exitStatus } from "./output/report";
 import { wantsColour } from "./terminal";
 
 /** Runs the command line of this process. It sets the exit code and never calls exit, which would cut a pipe short. */

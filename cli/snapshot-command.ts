@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
-import { snapshotText, writeSnapshot } from "../cluster/snapshot/write-snapshot";
-import { type Finding, isError } from "../config/finding";
+import { type Finding, isError } from "../findings/finding";
+import { exitStatus } from "../planner/report/report";
+import { counted } from "../planner/report/wording";
+import type { Snapshot, Taken } from "../planner/snapshot/take-snapshots";
+import { snapshotFile } from "../planner/snapshot/with-snapshots";
+import { snapshotText, writeSnapshot } from "../planner/snapshot/write-snapshot";
 import { landscapeOpener } from "./on-demand";
-import { exitStatus } from "./output/report";
-import { counted } from "./output/wording";
 import { printFindings } from "./print-report";
-import type { Snapshot, Taken } from "./snapshot/take-snapshots";
-import { snapshotFile } from "./snapshot/with-snapshots";
 import type { Terminal } from "./terminal";
 
 interface SnapshotCommandOptions {
@@ -59,7 +59,7 @@ export function addSnapshotCommand(program: Command, terminal: Terminal, finish:
 }
 
 function take({ landscape, kubeconfig = "", context }: SnapshotCommandOptions, terminal: Terminal): Promise<Taken> {
-  const taking: typeof import("./snapshot/take-snapshots") = require("./snapshot/take-snapshots");
+  const taking: typeof import("../planner/snapshot/take-snapshots") = require("../planner/snapshot/take-snapshots");
   return landscape
     ? landscapeOpener().withLandscape(landscape, terminal, taking.takeLandscapeSnapshots)
     : taking.takeSeedSnapshot(kubeconfig, context);

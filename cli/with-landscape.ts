@@ -1,10 +1,10 @@
 import { checkAge } from "../cluster/snapshot/check-age";
-import type { Finding } from "../config/finding";
-import { FindingsError } from "../config/findings-error";
 import { secretsFromEnvironment } from "../config/secret-ref";
-import { openLandscape } from "./open-landscape";
-import type { PlanContext } from "./sections/section";
-import type { SnapshotOptions } from "./snapshot/options";
+import type { PlanContext } from "../features/shared/section";
+import type { Finding } from "../findings/finding";
+import { FindingsError } from "../findings/findings-error";
+import { openLandscape } from "../planner/open-landscape";
+import type { SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 
 /** Opens a landscape for one piece of work. A file with errors throws them as a `FindingsError`. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonAs } from "../config/json-as";
+import { jsonAs } from "../input/json-as";
 
 const statusSchema = z.object({
   kind: z.literal("Status"),

@@ -1,4 +1,4 @@
-import type { ObjectRef } from "../config/kube-object";
+import type { ObjectRef } from "../objects/kube-object";
 import type { Kind } from "./kinds";
 import type { ListQuery } from "./object-source";
 

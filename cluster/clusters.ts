@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { ClusterEntry } from "../config/cluster-entry";
-import { valueOrThrow } from "../config/findings-error";
 import { type Landscape, pathIn } from "../config/landscape";
 import type { SecretConfig } from "../config/secret-ref";
+import { valueOrThrow } from "../findings/findings-error";
 import { AccessError } from "./access/kubeconfig";
 import { ClusterError } from "./api-error";
 import type { KubeconfigSource } from "./connection";

@@ -1,4 +1,4 @@
-import type { Finding } from "../config/finding";
+import type { Finding } from "../findings/finding";
 import { AccessError } from "./access/kubeconfig";
 
 /** An entry under `clusters` gives no usable kubeconfig. */

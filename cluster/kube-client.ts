@@ -3,7 +3,13 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
-import { type KubeObject, kubeObjectSchema, type ObjectRef, objectMetaSchema, objectPath } from "../config/kube-object";
+import {
+  type KubeObject,
+  kubeObjectSchema,
+  type ObjectRef,
+  objectMetaSchema,
+  objectPath,
+} from "../objects/kube-object";
 import { AccessError } from "./access/kubeconfig";
 import { ApiError, ClusterError } from "./api-error";
 import { collectionUrl, objectUrl } from "./api-urls";

@@ -1,5 +1,5 @@
-import { type KubeObject, type ObjectRef, objectPath } from "../config/kube-object";
 import { valuesByKey } from "../gardener/key-order";
+import { type KubeObject, type ObjectRef, objectPath } from "../objects/kube-object";
 import type { Kind } from "./kinds";
 import type { ListQuery } from "./object-source";
 

@@ -1,4 +1,4 @@
-import type { KubeObject, ObjectRef } from "../config/kube-object";
+import type { KubeObject, ObjectRef } from "../objects/kube-object";
 import type { Kind } from "./kinds";
 import type { KubeClient } from "./kube-client";
 import { retryOnConflict } from "./retry-on-conflict";

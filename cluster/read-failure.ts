@@ -1,5 +1,5 @@
-import type { Finding } from "../config/finding";
-import { FindingsError } from "../config/findings-error";
+import type { Finding } from "../findings/finding";
+import { FindingsError } from "../findings/findings-error";
 import { ClusterError } from "./api-error";
 import { EntryError } from "./entry-error";
 

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Document, parseDocument } from "../config/document";
-import type { Checked, Finding } from "../config/finding";
-import { type KubeObject, kubeObjectSchema, type ObjectRef, objectLabel } from "../config/kube-object";
-import { parseTopLevel, refuseFile, unwrapLists } from "../config/parse-documents";
-import { readText } from "../config/read-documents";
-import { asStored } from "../config/secret-data";
+import type { Checked, Finding } from "../findings/finding";
+import { type Document, parseDocument } from "../input/document";
+import { parseTopLevel, refuseFile, unwrapLists } from "../input/parse-documents";
+import { readText } from "../input/read-documents";
+import { type KubeObject, kubeObjectSchema, type ObjectRef, objectLabel } from "../objects/kube-object";
+import { asStored } from "../objects/secret-data";
 import type { Kind } from "./kinds";
 import { ObjectIndex } from "./object-index";
 import type { ListQuery, ObjectSource } from "./object-source";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { KubeObject } from "../config/kube-object";
+import type { KubeObject } from "../objects/kube-object";
 
 const cause = z.object({ reason: z.string().optional(), message: z.string().optional() });
 const containers = z.array(z.object({ state: z.object({ waiting: cause.optional() }).optional() })).default([]);

@@ -4,8 +4,8 @@ import { Provider } from "@pulumi/kubernetes";
 import { type CustomResourceOptions, type Input, secret } from "@pulumi/pulumi";
 import type { KubeconfigSource } from "../cluster/connection";
 import { fieldManager } from "../cluster/field-manager";
-import { isMapping } from "../config/document";
-import { parseTopLevel } from "../config/parse-documents";
+import { isMapping } from "../input/document";
+import { parseTopLevel } from "../input/parse-documents";
 
 /** An empty text would mean the ambient kubeconfig. */
 const noCluster = "apiVersion: v1\nkind: Config\n";

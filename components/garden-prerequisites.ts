@@ -8,10 +8,10 @@ import {
   type Resource,
   secret,
 } from "@pulumi/pulumi";
-import { isMapping } from "../config/document";
-import { type KubeObject, objectPath } from "../config/kube-object";
-import { asStored } from "../config/secret-data";
-import { extensionStep } from "../provider/garden/extension-object";
+import { extensionStep } from "../features/garden/write/extension-object";
+import { isMapping } from "../input/document";
+import { type KubeObject, objectPath } from "../objects/kube-object";
+import { asStored } from "../objects/secret-data";
 import { applyAnnotations } from "./cluster-provider";
 import { StepResource } from "./step-resource";
 

@@ -1,6 +1,6 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
-import type { MigrationInputs } from "../provider/migration/phase";
-import { type RestoreInputs, restoreStep, verificationStep } from "../provider/migration/steps";
+import type { MigrationInputs } from "../features/migration/write/phase";
+import { type RestoreInputs, restoreStep, verificationStep } from "../features/migration/write/steps";
 import { StepResource } from "./step-resource";
 
 export interface GardenRestoreArgs extends Readonly<RestoreInputs> {

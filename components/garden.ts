@@ -1,6 +1,6 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
-import { type DnsRecord, dnsRecords } from "../plan/garden/dns-records";
-import { type GardenObjectInputs, gardenObjectStep } from "../provider/garden/garden-object";
+import { type DnsRecord, dnsRecords } from "../features/garden/plan/dns-records";
+import { type GardenObjectInputs, gardenObjectStep } from "../features/garden/write/garden-object";
 import { StepResource } from "./step-resource";
 
 export interface GardenArgs extends Readonly<GardenObjectInputs> {

@@ -9,12 +9,12 @@ import {
   secret,
   type Unwrap,
 } from "@pulumi/pulumi";
-import { isMapping } from "../config/document";
-import { releaseAnnotation } from "../plan/garden/adoption";
-import { gardenNamespace, type OperatorSource } from "../plan/garden/garden-plan";
-import { holdsSecret, isOperatorDeployment, operatorReplicas } from "../plan/garden/operator-source";
-import { adoptionStep } from "../provider/garden/adoption";
-import { operatorRolloutStep } from "../provider/garden/operator-rollout";
+import { releaseAnnotation } from "../features/garden/plan/adoption";
+import { gardenNamespace, type OperatorSource } from "../features/garden/plan/garden-plan";
+import { holdsSecret, isOperatorDeployment, operatorReplicas } from "../features/garden/plan/operator-source";
+import { adoptionStep } from "../features/garden/write/adoption";
+import { operatorRolloutStep } from "../features/garden/write/operator-rollout";
+import { isMapping } from "../input/document";
 import { applyAnnotations } from "./cluster-provider";
 import { StepResource } from "./step-resource";
 

@@ -1,6 +1,6 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
-import type { MigrationInputs } from "../provider/migration/phase";
-import { cutOverStep, rollbackStep } from "../provider/migration/steps";
+import type { MigrationInputs } from "../features/migration/write/phase";
+import { cutOverStep, rollbackStep } from "../features/migration/write/steps";
 import { StepResource } from "./step-resource";
 
 export interface LegacyControlPlaneArgs {

@@ -1,7 +1,7 @@
 import type { CustomResourceOptions, Output } from "@pulumi/pulumi";
-import type { SyncedSeed } from "../cluster/credentials/plan-seed-credentials";
-import type { Finding } from "../config/finding";
-import { syncCredentialsStep } from "../provider/credentials/sync-credentials";
+import type { SyncedSeed } from "../features/credentials/read/plan-seed-credentials";
+import { syncCredentialsStep } from "../features/credentials/write/sync-credentials";
+import type { Finding } from "../findings/finding";
 import { StepResource } from "./step-resource";
 
 /** The cloud credentials in all machine class secrets of one seed, however many. Deleting it removes nothing. */

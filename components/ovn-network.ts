@@ -1,6 +1,6 @@
 import { ComponentResource, type ComponentResourceOptions, type Output } from "@pulumi/pulumi";
 import type { NetworkEntry } from "../config/networks";
-import { ovnRolloutStep } from "../provider/networks/steps";
+import { ovnRolloutStep } from "../features/networks/write/steps";
 import { StepResource } from "./step-resource";
 
 /** An entry under `networks` in the landscape file. */

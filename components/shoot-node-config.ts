@@ -1,10 +1,10 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
-import { type PoolNodes, type ShootNodes, wantedNames } from "../plan/node-config/shoot-nodes";
-import { accessSecretStep } from "../provider/nodes/access-secret";
-import { deliveryStep } from "../provider/nodes/delivery";
-import { poolHashesStep } from "../provider/nodes/pool-hashes";
-import { pruneStep } from "../provider/nodes/prune";
-import { leaveStep, migrateStep } from "../provider/nodes/seed-move";
+import { type PoolNodes, type ShootNodes, wantedNames } from "../features/nodes/plan/shoot-nodes";
+import { accessSecretStep } from "../features/nodes/write/access-secret";
+import { deliveryStep } from "../features/nodes/write/delivery";
+import { poolHashesStep } from "../features/nodes/write/pool-hashes";
+import { pruneStep } from "../features/nodes/write/prune";
+import { leaveStep, migrateStep } from "../features/nodes/write/seed-move";
 import { StepResource } from "./step-resource";
 import { WorkerPoolConfig } from "./worker-pool-config";
 

@@ -1,5 +1,5 @@
 import { CustomResource, type CustomResourceOptions, type Input, type Output } from "@pulumi/pulumi";
-import type { Step } from "../provider/step";
+import type { Step } from "../features/shared/write/step";
 
 /** Where one entry of a map is unknown in a preview, the diff still shows the others as they are. */
 type EachInput<Value> = { readonly [Key in keyof Value]: Input<Value[Key]> };

@@ -5,9 +5,9 @@ import {
   type Output,
   type Resource,
 } from "@pulumi/pulumi";
-import type { PoolNodes, ShootNodes, WantedConfig } from "../plan/node-config/shoot-nodes";
-import { splitSpec } from "../plan/node-config/spec-texts";
-import { type ConfigInputs, configStep } from "../provider/nodes/operating-system-config";
+import type { PoolNodes, ShootNodes, WantedConfig } from "../features/nodes/plan/shoot-nodes";
+import { splitSpec } from "../features/nodes/plan/spec-texts";
+import { type ConfigInputs, configStep } from "../features/nodes/write/operating-system-config";
 import { StepResource } from "./step-resource";
 
 export interface WorkerPoolConfigArgs {

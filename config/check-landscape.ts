@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { type Document, isMapping, parseDocument, valueAt } from "./document";
-import type { FieldPath } from "./field-path";
-import type { Checked, Diagnosis, Finding } from "./finding";
+import type { FieldPath } from "../findings/field-path";
+import type { Checked, Diagnosis, Finding } from "../findings/finding";
+import { type Document, isMapping, parseDocument, valueAt } from "../input/document";
+import { withoutNulls } from "../input/without-nulls";
 import { type Landscape, landscapeSchema } from "./landscape";
-import { withoutNulls } from "./without-nulls";
 
 /** Holds a document to the schema and to the rules between its fields, and reports all faults together. */
 export function checkLandscape(written: Document): Checked<Landscape> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { secretKeySchema } from "./fields";
-import type { FindingCode } from "./finding-codes/catalogue";
+import type { FindingCode } from "../findings/codes/catalogue";
+import { secretKeySchema } from "../objects/fields";
 
 /** The node's bootstrap script. It differs from class to class, and is no credential. */
 export const USER_DATA_KEY = "userData";

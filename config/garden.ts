@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { objectName, secretKeySchema, unparsedVersion } from "../objects/fields";
+import type { KubeObject } from "../objects/kube-object";
 import { clusterRefSchema } from "./cluster-entry";
-import { objectName, secretKeySchema, unparsedVersion } from "./fields";
-import type { KubeObject } from "./kube-object";
 import { migrateFromSchema } from "./migration";
 import { secretRefSchema } from "./secret-ref";
 

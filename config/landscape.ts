@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { z } from "zod";
+import type { Document } from "../input/document";
 import { clusterEntrySchema, clusterNameSchema } from "./cluster-entry";
-import type { Document } from "./document";
 import { gardenSectionSchema } from "./garden";
 import { networksSectionSchema } from "./networks";
 import { gardenerVersionSchema, seedSchema } from "./seed";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { objectName as name } from "../objects/fields";
 import { clusterRefSchema } from "./cluster-entry";
-import { objectName as name } from "./fields";
 import { secretRefSchema } from "./secret-ref";
 
 const keySourceSchema = z.union([z.strictObject({ secret: name, key: z.string().min(1) }), secretRefSchema], {

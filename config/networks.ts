@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { FieldPath } from "../findings/field-path";
+import type { Problem } from "../findings/problem";
 import { parseVersion } from "../gardener/version";
-import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "./cidr";
+import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "../objects/cidr";
+import { unparsedVersion } from "../objects/fields";
 import { clusterRefSchema } from "./cluster-entry";
-import type { FieldPath } from "./field-path";
-import { unparsedVersion } from "./fields";
-import type { Problem } from "./problem";
 
 const cidrText = cidrSchema.transform(({ text }) => text);
 

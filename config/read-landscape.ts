@@ -1,8 +1,8 @@
+import type { Checked } from "../findings/finding";
+import type { Document } from "../input/document";
+import { readDocuments } from "../input/read-documents";
 import { checkLandscape } from "./check-landscape";
-import type { Document } from "./document";
-import type { Checked } from "./finding";
 import type { Landscape } from "./landscape";
-import { readDocuments } from "./read-documents";
 
 export function readLandscape(file: string): Checked<Landscape> {
   const { value, findings } = readLandscapeDocument(file);

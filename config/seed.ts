@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { parseVersion } from "../gardener/version";
+import { unparsedVersion } from "../objects/fields";
 import { clusterRefSchema } from "./cluster-entry";
 import { credentialsSettingSchema } from "./credentials";
-import { unparsedVersion } from "./fields";
 import { nodeSettingsSchema } from "./node-settings";
 
 export const gardenerVersionSchema = unparsedVersion.refine((text) => parseVersion(text)?.parts === 3, {

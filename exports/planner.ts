@@ -1,15 +1,22 @@
 // `shootwright/planner`: the forecast and the whole plan, without Pulumi.
-export { openLandscape } from "../cli/open-landscape";
-export { type LandscapePlan, planLandscape } from "../cli/plan-landscape";
-export type { PlanContext } from "../cli/sections/section";
-export type { Checked, Finding } from "../config/finding";
+
 export type { Landscape, LandscapeSpec } from "../config/landscape";
-export { readManifests } from "../config/read-manifests";
 export { type SecretConfig, secretsFromEnvironment } from "../config/secret-ref";
-export { type Shoot, shootSchema } from "../config/shoot";
-export { type Forecast, isDisruptive, type PoolForecast, type Reason, type Verdict } from "../plan/rolls/forecast";
-export { forecastFleet } from "../plan/rolls/forecast-fleet";
-export { checkApprovals, type GateResult } from "../plan/rolls/gate";
-export type { FleetInput, LiveFleet, Manifest, Target } from "../plan/rolls/inputs";
-export { liveFleetOf } from "../plan/rolls/live-fleet";
-export { type PoolView, viewsOf } from "../plan/rolls/pool-view";
+export {
+  type Forecast,
+  isDisruptive,
+  type PoolForecast,
+  type Reason,
+  type Verdict,
+} from "../features/forecast/plan/forecast";
+export { forecastFleet } from "../features/forecast/plan/forecast-fleet";
+export { checkApprovals, type GateResult } from "../features/forecast/plan/gate";
+export type { FleetInput, LiveFleet, Manifest, Target } from "../features/forecast/plan/inputs";
+export { liveFleetOf } from "../features/forecast/plan/live-fleet";
+export { type PoolView, viewsOf } from "../features/forecast/plan/pool-view";
+export type { PlanContext } from "../features/shared/section";
+export type { Checked, Finding } from "../findings/finding";
+export { readManifests } from "../objects/read-manifests";
+export { type Shoot, shootSchema } from "../objects/shoot";
+export { openLandscape } from "../planner/open-landscape";
+export { type LandscapePlan, planLandscape } from "../planner/plan-landscape";

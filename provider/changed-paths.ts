@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isMapping } from "../config/document";
-import { isSecret, type Properties } from "./wire-values";
+import { isSecret, type Properties } from "../features/shared/write/wire-values";
+import { isMapping } from "../input/document";
 
 export interface PathChange {
   /** In Pulumi's notation: `files["/etc/motd"]`. */

@@ -1,13 +1,13 @@
 import { promisify } from "node:util";
 import { Server, ServerCredentials } from "@grpc/grpc-js";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
+import { credentialSteps } from "../features/credentials/write/steps";
+import { gardenSteps } from "../features/garden/write/steps";
+import { migrationSteps } from "../features/migration/write/steps";
+import { networkSteps } from "../features/networks/write/steps";
+import { nodeSteps } from "../features/nodes/write/steps";
 import { version } from "../package.json";
-import { credentialSteps } from "./credentials/steps";
 import { engineLog } from "./engine-log";
-import { gardenSteps } from "./garden/steps";
-import { migrationSteps } from "./migration/steps";
-import { networkSteps } from "./networks/steps";
-import { nodeSteps } from "./nodes/steps";
 import { pluginContext } from "./plugin-context";
 import { providerService } from "./provider-service";
 import { StepProvider } from "./step-provider";

@@ -1,11 +1,11 @@
 import { Clusters } from "../cluster/clusters";
 import { listAll } from "../cluster/object-source";
-import { valueOrThrow } from "../config/findings-error";
-import { type KubeObject, stringMap } from "../config/kube-object";
 import { readLandscape } from "../config/read-landscape";
 import type { SecretConfig } from "../config/secret-ref";
+import type { StepContext } from "../features/shared/write/step";
+import { valueOrThrow } from "../findings/findings-error";
+import { type KubeObject, stringMap } from "../objects/kube-object";
 import type { LogKind } from "./engine-log";
-import type { StepContext } from "./step";
 
 type Log = (urn: string, kind: LogKind, message: string) => void;
 type Shared = Omit<StepContext, "progress" | "log">;

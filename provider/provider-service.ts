@@ -23,10 +23,10 @@ import { Any } from "google-protobuf/google/protobuf/any_pb";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { cancelWaits } from "../cluster/wait";
+import type { Outputs } from "../features/shared/write/step";
+import type { Properties } from "../features/shared/write/wire-values";
 import type { PathChange } from "./changed-paths";
-import type { Outputs } from "./step";
 import { type StepProvider, UnfinishedCreate } from "./step-provider";
-import type { Properties } from "./wire-values";
 
 /**
  * The engine's provider protocol. The SDK's `provider.main` cannot send a detailed diff, and without one a changed

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import type { AnyStep, Outputs, StepContext } from "../features/shared/write/step";
+import { asSecret, type Properties, type Unwrapped, unwrap } from "../features/shared/write/wire-values";
 import { sha256 } from "../gardener/hash";
 import { changedPaths, type PathChange } from "./changed-paths";
-import type { AnyStep, Outputs, StepContext } from "./step";
-import { asSecret, type Properties, type Unwrapped, unwrap } from "./wire-values";
 
 /** A create that failed after it may have written. The engine keeps `outputs`, so that a delete can clean up. */
 export class UnfinishedCreate extends Error {

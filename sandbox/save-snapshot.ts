@@ -4,7 +4,7 @@ import { dump } from "js-yaml";
 import { z } from "zod";
 import { kinds } from "../cluster/kinds";
 import { listAll } from "../cluster/object-source";
-import type { KubeObject } from "../config/kube-object";
+import type { KubeObject } from "../objects/kube-object";
 import { readManifests } from "./cluster/crds";
 import { runCommand } from "./command";
 import { ScratchLandscape, step } from "./example-kit";

@@ -1,7 +1,7 @@
 import { all } from "@pulumi/pulumi";
-import type { CredentialsWork } from "../cli/sections/credentials";
 import { MachineClassCredentials } from "../components/machine-class-credentials";
-import type { Finding } from "../config/finding";
+import type { CredentialsWork } from "../features/credentials/section";
+import type { Finding } from "../findings/finding";
 import type { Declared } from "./declared";
 
 export function declareCredentials({ seeds, findings }: CredentialsWork): Declared {

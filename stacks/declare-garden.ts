@@ -1,5 +1,5 @@
-import type { GardenWork } from "../cli/sections/garden";
-import type { PlanContext } from "../cli/sections/section";
+import type { PlanContext } from "../features/shared/section";
+import type { GardenWork } from "../planner/garden";
 import type { Declared } from "./declared";
 
 /** Loads its modules only now, so that a stack without a garden never loads the Kubernetes SDK. */

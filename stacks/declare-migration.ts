@@ -1,11 +1,11 @@
 import type { Output } from "@pulumi/pulumi";
-import type { MigrationWork } from "../cli/sections/migration";
-import type { PlanContext } from "../cli/sections/section";
 import { GardenRestore } from "../components/garden-restore";
 import { LegacyControlPlane } from "../components/legacy-control-plane";
 import { StepResource } from "../components/step-resource";
-import { dnsRecords } from "../plan/garden/dns-records";
-import { preparationStep, type RestoreInputs, retirementStep, switchStep } from "../provider/migration/steps";
+import { dnsRecords } from "../features/garden/plan/dns-records";
+import type { MigrationWork } from "../features/migration/section";
+import { preparationStep, type RestoreInputs, retirementStep, switchStep } from "../features/migration/write/steps";
+import type { PlanContext } from "../features/shared/section";
 import type { Declared } from "./declared";
 import { declareGardenObject, declareOperator } from "./garden-resources";
 

@@ -1,6 +1,6 @@
 import { all } from "@pulumi/pulumi";
-import type { NetworksWork } from "../cli/sections/networks";
 import { OvnNetwork } from "../components/ovn-network";
+import type { NetworksWork } from "../features/networks/section";
 import type { Declared } from "./declared";
 
 export function declareNetworks(work: NetworksWork): Declared {

@@ -1,8 +1,8 @@
-import type { SeedsWork } from "../cli/sections/seeds";
 import { ShootNodeConfig } from "../components/shoot-node-config";
 import { StepResource } from "../components/step-resource";
-import { isDisruptive, type PoolForecast } from "../plan/rolls/forecast";
-import { handBackStep } from "../provider/nodes/hand-back";
+import { isDisruptive, type PoolForecast } from "../features/forecast/plan/forecast";
+import { handBackStep } from "../features/nodes/write/hand-back";
+import type { SeedsWork } from "../planner/seeds/seeds";
 import type { Declared } from "./declared";
 
 export function declareSeeds({ shoots, handBacks }: SeedsWork, pools: readonly PoolForecast[]): Declared {

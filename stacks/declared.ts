@@ -1,5 +1,5 @@
 import type { Output } from "@pulumi/pulumi";
-import type { Finding } from "../config/finding";
+import type { Finding } from "../findings/finding";
 
 /** What a section hands back after declaring its resources. */
 export interface Declared {

@@ -1,12 +1,12 @@
 import { all, log, type Output, type Resource } from "@pulumi/pulumi";
-import type { PlanContext } from "../cli/sections/section";
 import { clusterProvider } from "../components/cluster-provider";
 import { Garden } from "../components/garden";
 import { GardenPrerequisites } from "../components/garden-prerequisites";
 import { GardenerOperator } from "../components/gardener-operator";
-import type { KubeObject } from "../config/kube-object";
 import type { SecretConfig } from "../config/secret-ref";
-import { type GardenPlan, gardenNamespace } from "../plan/garden/garden-plan";
+import { type GardenPlan, gardenNamespace } from "../features/garden/plan/garden-plan";
+import type { PlanContext } from "../features/shared/section";
+import type { KubeObject } from "../objects/kube-object";
 import type { Declared } from "./declared";
 
 /** All that a Garden stands on. */

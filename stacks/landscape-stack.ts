@@ -1,10 +1,10 @@
 import { Config, type Output, runtime } from "@pulumi/pulumi";
-import { openLandscape } from "../cli/open-landscape";
-import { approvalLines } from "../cli/output/text";
-import { type LandscapePlan, planLandscape, type Sections } from "../cli/plan-landscape";
-import type { PlanContext } from "../cli/sections/section";
-import type { Finding } from "../config/finding";
-import { isShut, passageThroughGate } from "../plan/landscape-gate";
+import type { PlanContext } from "../features/shared/section";
+import type { Finding } from "../findings/finding";
+import { isShut, passageThroughGate } from "../planner/gate";
+import { openLandscape } from "../planner/open-landscape";
+import { type LandscapePlan, planLandscape, type Sections } from "../planner/plan-landscape";
+import { approvalLines } from "../planner/report/text";
 import { declareCredentials } from "./declare-credentials";
 import { declareGarden } from "./declare-garden";
 import { declareNetworks } from "./declare-networks";

@@ -1,5 +1,5 @@
 import { RunError } from "@pulumi/pulumi";
-import { describeFinding, type Finding, isError } from "../config/finding";
+import { describeFinding, type Finding, isError } from "../findings/finding";
 
 /** The error that ends a run: every error finding, then `closing`. The engine prints it without a stack. */
 export function refusal(findings: readonly Finding[], closing: readonly string[] = ["Nothing was written."]): RunError {

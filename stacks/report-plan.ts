@@ -1,9 +1,9 @@
 import { log } from "@pulumi/pulumi";
-import { foldNotices } from "../cli/output/fold-notices";
-import { approvalLines, forecastLines } from "../cli/output/text";
-import type { LandscapePlan } from "../cli/plan-landscape";
-import { describeFinding, isError } from "../config/finding";
-import { isShut } from "../plan/landscape-gate";
+import { describeFinding, isError } from "../findings/finding";
+import { isShut } from "../planner/gate";
+import type { LandscapePlan } from "../planner/plan-landscape";
+import { foldNotices } from "../planner/report/fold-notices";
+import { approvalLines, forecastLines } from "../planner/report/text";
 
 /** Prints the plan among the engine's diagnostics. A run that will fail keeps errors and approvals for its end. */
 export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willFail: boolean): Promise<void> {

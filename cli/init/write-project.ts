@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
-import { parseDocument } from "../../config/document";
-import type { Checked, Finding } from "../../config/finding";
-import { stringMap } from "../../config/kube-object";
-import { readDocuments } from "../../config/read-documents";
+import type { Checked, Finding } from "../../findings/finding";
+import { parseDocument } from "../../input/document";
+import { readDocuments } from "../../input/read-documents";
+import { stringMap } from "../../objects/kube-object";
 import { type ProjectOptions, pluginPath, projectDependencies, projectFiles } from "./project-files";
 
 const packageSchema = z.looseObject({

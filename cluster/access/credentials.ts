@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { decodeText } from "../../config/decode-text";
+import { decodeText } from "../../input/decode-text";
 import { type ExecCredential, runExecPlugin } from "./exec-plugin";
 import { AccessError, type Context, readAccessFile } from "./kubeconfig";
 

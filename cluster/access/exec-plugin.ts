@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { optional } from "../../config/fields";
-import { jsonAs } from "../../config/json-as";
+import { jsonAs } from "../../input/json-as";
+import { optional } from "../../objects/fields";
 import { AccessError, type Context, type ExecPlugin } from "./kubeconfig";
 
 const text = optional(z.string());

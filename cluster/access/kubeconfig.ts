@@ -1,9 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { pathText } from "../../config/field-path";
-import { optional } from "../../config/fields";
-import { parseTopLevel } from "../../config/parse-documents";
-import { readBytes } from "../../config/read-documents";
+import { pathText } from "../../findings/field-path";
+import { parseTopLevel } from "../../input/parse-documents";
+import { readBytes } from "../../input/read-documents";
+import { optional } from "../../objects/fields";
 import { ClusterError } from "../api-error";
 
 /** A kubeconfig, as a file or as text. There is no way to ask for the ambient one. */

@@ -1,5 +1,5 @@
 import type { RequestOptions } from "node:https";
-import { singleKubeconfig } from "../../config/single-kubeconfig";
+import { singleKubeconfig } from "../../objects/single-kubeconfig";
 import type { Context } from "./kubeconfig";
 
 /** Adds to a request what its context says, apart from tokens and exec plugins. */

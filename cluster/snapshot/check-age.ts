@@ -1,4 +1,4 @@
-import type { Finding } from "../../config/finding";
+import type { Finding } from "../../findings/finding";
 import { type LocatedHeader, takeAgain } from "./header";
 
 export interface AgeLimit {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Document, parseDocument, valueAt } from "../../config/document";
-import type { Checked, Finding, Location } from "../../config/finding";
-import { FindingsError } from "../../config/findings-error";
+import type { Checked, Finding, Location } from "../../findings/finding";
+import { FindingsError } from "../../findings/findings-error";
+import { type Document, parseDocument, valueAt } from "../../input/document";
 import { ApiError } from "../api-error";
 import { labelSelectors } from "../api-urls";
 import type { Kind } from "../kinds";

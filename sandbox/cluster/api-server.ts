@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { dump } from "js-yaml";
 import { Connection } from "../../cluster/connection";
 import { KubeClient } from "../../cluster/kube-client";
-import { singleKubeconfig } from "../../config/single-kubeconfig";
+import { singleKubeconfig } from "../../objects/single-kubeconfig";
 import { temporaryFolder } from "../folders";
 import { startProcess } from "../processes";
 import { findTool } from "../tools/find-tool";

@@ -4,7 +4,7 @@ import { CORE_SCHEMA, loadAll } from "js-yaml";
 import { z } from "zod";
 import { type Kind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import { type KubeObject, kubeObjectSchema } from "../../config/kube-object";
+import { type KubeObject, kubeObjectSchema } from "../../objects/kube-object";
 import { eventually } from "../eventually";
 
 const establishedSchema = z.object({

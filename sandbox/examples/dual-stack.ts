@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { annotations } from "../../plan/ip-family/names";
+import { annotations } from "../../features/networks/plan/names";
 import { note, ScratchLandscape, showPulumi, step } from "../example-kit";
 import { ovnKubeconfig, startOvnCluster } from "../ovn/ovn-cluster";
 import { Workspace } from "../pulumi/workspace";

@@ -1,6 +1,6 @@
 import { note, showPulumi, step } from "../example-kit";
+import { Rehearsal } from "../migration/rehearsal";
 import { Workspace } from "../pulumi/workspace";
-import { Rehearsal } from "../rehearsal/rehearsal";
 import { clusterTools, fetchTools } from "../tools/find-tool";
 import { findKubernetesProvider } from "../tools/kubernetes-provider";
 

@@ -1,12 +1,12 @@
 import path from "node:path";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import { readNetwork } from "../../cluster/networks/read-network";
 import { listAll } from "../../cluster/object-source";
 import { readSnapshot } from "../../cluster/snapshot-source";
-import { FindingsError } from "../../config/findings-error";
-import { ovnNamespace } from "../../plan/ip-family/names";
-import { rolloutOf } from "../../plan/rollout";
+import { ovnNamespace } from "../../features/networks/plan/names";
+import { readNetwork } from "../../features/networks/read/read-network";
+import { rolloutOf } from "../../features/shared/plan/rollout";
+import { FindingsError } from "../../findings/findings-error";
 import { type Cluster, type ClusterOptions, startCluster } from "../cluster/cluster";
 import { eventually } from "../eventually";
 import { checkout } from "../folders";

@@ -1,6 +1,6 @@
 import { type Kind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import type { KubeObject } from "../../config/kube-object";
+import type { KubeObject } from "../../objects/kube-object";
 
 export type Texts = Readonly<Record<string, string>>;
 

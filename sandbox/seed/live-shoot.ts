@@ -1,6 +1,6 @@
 import { coerce, compare } from "semver";
 import { z } from "zod";
-import { objectMetaSchema } from "../../config/kube-object";
+import { objectMetaSchema } from "../../objects/kube-object";
 
 const offeredSchema = z.array(z.object({ version: z.string(), classification: z.string().optional() })).default([]);
 const fieldsSchema = z.record(z.string(), z.unknown());

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
 import type { Kind } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import { type KubeObject, objectPath } from "../../config/kube-object";
+import { type KubeObject, objectPath } from "../../objects/kube-object";
 
 export interface ControllerOptions {
   readonly kind: Kind;

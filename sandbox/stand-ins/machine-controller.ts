@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Kind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
-import type { KubeObject, ObjectRef } from "../../config/kube-object";
+import type { KubeObject, ObjectRef } from "../../objects/kube-object";
 import { classFinalizer, loginKeys, madeUpLogin, type Provider, secretFinalizer } from "../seed/cloud-shoot";
 
 const refSchema = z.object({ name: z.string(), namespace: z.string() });

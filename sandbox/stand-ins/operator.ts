@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
-import { gardenKind } from "../../cluster/garden/kinds";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
-import { valueAt } from "../../config/document";
-import { fieldAt, fieldsAt, gardenPaths } from "../../config/garden-facts";
-import type { KubeObject } from "../../config/kube-object";
-import { gatewayService, operatorDeployment } from "../../plan/garden/garden-plan";
+import { fieldAt, fieldsAt, gardenPaths } from "../../features/garden/plan/garden-facts";
+import { gatewayService, operatorDeployment } from "../../features/garden/plan/garden-plan";
+import { gardenKind } from "../../features/garden/read/kinds";
+import { valueAt } from "../../input/document";
+import type { KubeObject } from "../../objects/kube-object";
 import type { Cluster } from "../cluster/cluster";
 
 export interface Reconcile {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import type { KubeObject } from "../../config/kube-object";
+import type { KubeObject } from "../../objects/kube-object";
 import type { Cluster } from "../cluster/cluster";
 import { eventually } from "../eventually";
 import { startController } from "./controller";

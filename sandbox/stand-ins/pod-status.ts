@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { objectMetaSchema } from "../../config/kube-object";
+import { objectMetaSchema } from "../../objects/kube-object";
 
 const containerSchema = z.looseObject({
   name: z.string(),

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
-import { isMapping } from "../../config/document";
-import { type KubeObject, objectPath } from "../../config/kube-object";
+import { isMapping } from "../../input/document";
+import { type KubeObject, objectPath } from "../../objects/kube-object";
 import { type ApiServer, startApiServer } from "../cluster/api-server";
 import { startEtcd } from "../cluster/etcd";
 

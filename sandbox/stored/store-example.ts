@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { KubeClient } from "../../cluster/kube-client";
-import { FindingsError } from "../../config/findings-error";
 import { pathIn } from "../../config/landscape";
 import { readLandscape } from "../../config/read-landscape";
+import { FindingsError } from "../../findings/findings-error";
 import { version } from "../../package.json";
 import { runCommand } from "../command";
 import { afterEachUp } from "../example-kit";
@@ -11,7 +11,7 @@ import { checkout } from "../folders";
 import type { Workspace } from "../pulumi/workspace";
 import { dumpCluster } from "./cluster-contents";
 
-// `npm run store -- NAME` plays an example, and keeps what its last `pulumi up` left for test/stack/stored.cluster.ts.
+// `npm run store -- NAME` plays an example, and keeps what its last `pulumi up` left for test/stacks/stored.cluster.ts.
 runCommand(async () => {
   const name = process.argv[2] ?? "dev";
   const target = path.join(checkout, "test", "fixtures", "stored", version, name);

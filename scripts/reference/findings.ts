@@ -1,4 +1,4 @@
-import { catalogue } from "../../config/finding-codes/catalogue";
+import { catalogue } from "../../findings/codes/catalogue";
 import { page, table } from "./markdown";
 
 const introduction =

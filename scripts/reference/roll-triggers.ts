@@ -1,8 +1,8 @@
-import { isError } from "../../config/finding";
-import { shootSchema } from "../../config/shoot";
+import type { Forecast } from "../../features/forecast/plan/forecast";
+import { forecastShoot } from "../../features/forecast/plan/forecast-shoot";
+import { isError } from "../../findings/finding";
 import { version } from "../../gardener/version";
-import type { Forecast } from "../../plan/rolls/forecast";
-import { forecastShoot } from "../../plan/rolls/forecast-shoot";
+import { shootSchema } from "../../objects/shoot";
 import { page, table } from "./markdown";
 
 const gardener = "1.140.5";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { parseDocuments } from "../../config/parse-documents";
+import { parseDocuments } from "../../input/parse-documents";
 import { listOf, liveShoot, runCli, shootNamed, verdictsOf } from "./run-cli";
 
 const landscape = (more = {}) => ({

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { reportMarkdown } from "../../cli/output/markdown";
-import { statusOf } from "../../cli/output/report";
-import { reportText } from "../../cli/output/text";
-import { checkLandscapeApprovals } from "../../plan/landscape-gate";
+import { checkLandscapeApprovals } from "../../planner/gate";
+import { reportMarkdown } from "../../planner/report/markdown";
+import { statusOf } from "../../planner/report/report";
+import { reportText } from "../../planner/report/text";
 
 function rolling(index, reason = {}) {
   return {

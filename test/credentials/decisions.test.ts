@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { planCredentials } from "../../plan/credentials/plan-credentials";
+import { planCredentials } from "../../features/credentials/plan/plan-credentials";
 import { encoded, loginKeys, madeUpLogin, type Provider, type Texts } from "../../sandbox/seed/cloud-shoot";
 
 const [legacy, modern] = [{ hasCredentialsRef: false }, { hasCredentialsRef: true }];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { ApiError, ClusterError } from "../../cluster/api-error";
-import { mendCredentials } from "../../cluster/credentials/mend-credentials";
 import type { Kind } from "../../cluster/kinds";
-import type { ObjectRef } from "../../config/kube-object";
+import { mendCredentials } from "../../features/credentials/write/mend-credentials";
+import type { ObjectRef } from "../../objects/kube-object";
 
 const refusal = (status: number) =>
   new ApiError("PATCH", status, JSON.stringify({ kind: "Status", message: "bad value dmFsdWU=" }));

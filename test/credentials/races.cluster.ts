@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { mendCredentials } from "../../cluster/credentials/mend-credentials";
-import { planSeedCredentials } from "../../cluster/credentials/plan-seed-credentials";
 import { kinds } from "../../cluster/kinds";
+import { planSeedCredentials } from "../../features/credentials/read/plan-seed-credentials";
+import { mendCredentials } from "../../features/credentials/write/mend-credentials";
 import { type Cluster, startCluster } from "../../sandbox/cluster/cluster";
 import { cloudShoot, createAll, machineClass, madeUpLogin, setSource } from "../../sandbox/seed/cloud-shoot";
 import { secretTexts } from "../../sandbox/stand-ins/machine-controller";

@@ -2,7 +2,7 @@ import { ApiError } from "../../cluster/api-error";
 import { objectUrl } from "../../cluster/api-urls";
 import { defineKind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import type { ObjectRef } from "../../config/kube-object";
+import type { ObjectRef } from "../../objects/kube-object";
 import { eventually } from "../../sandbox/eventually";
 
 const group = "admissionregistration.k8s.io/v1";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
-import { reportMarkdown } from "../../cli/output/markdown";
-import { failedReport, reportJson } from "../../cli/output/report";
-import { reportText } from "../../cli/output/text";
-import type { KubeObject } from "../../config/kube-object";
+import type { KubeObject } from "../../objects/kube-object";
+import { reportMarkdown } from "../../planner/report/markdown";
+import { failedReport, reportJson } from "../../planner/report/report";
+import { reportText } from "../../planner/report/text";
 import { cloudShoot, credentialMark, machineClass, madeUpLogin } from "../../sandbox/seed/cloud-shoot";
 import { openSnapshot, planSnapshot } from "./snapshot-plan";
 

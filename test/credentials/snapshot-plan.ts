@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { openLandscape } from "../../cli/open-landscape";
-import { planCredentialsSection } from "../../cli/sections/credentials";
+import { planCredentialsSection } from "../../features/credentials/section";
+import { openLandscape } from "../../planner/open-landscape";
 import { scratchFolder } from "../support/scratch";
 
 export const noSecrets = { get: () => undefined, howToSet: (key: string) => key };

@@ -1,16 +1,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
-import { catalogue } from "../../config/finding-codes/catalogue";
+import { catalogue } from "../../findings/codes/catalogue";
 import { checkout } from "../../sandbox/folders";
 
 describe("the catalogue of finding codes", () => {
   const codes = Object.values(catalogue).flatMap(Object.keys);
-  const sources = globSync("{stacks,components,provider,cli,cluster,plan,config}/**/*.ts", {
-    cwd: checkout,
-    absolute: true,
-    ignore: ["config/finding-codes"],
-  })
+  const sources = globSync(
+    "{stacks,components,provider,cli,planner,features,cluster,config,objects,input,findings}/**/*.ts",
+    {
+      cwd: checkout,
+      absolute: true,
+      ignore: ["findings/codes"],
+    },
+  )
     .map((file) => readFileSync(file, "utf8"))
     .join("\n");
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { withDigest } from "../../plan/garden/drift";
+import { withDigest } from "../../features/garden/plan/drift";
 import { readManifests } from "../../sandbox/cluster/crds";
 import { checkout } from "../../sandbox/folders";
 import { listOf, runCli } from "../cli/run-cli";

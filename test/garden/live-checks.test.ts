@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { readGardenFiles } from "../../config/read-garden";
 import { readLandscape } from "../../config/read-landscape";
+import { checkGarden } from "../../features/garden/plan/check-garden";
+import { withDigest } from "../../features/garden/plan/drift";
+import { chartSource } from "../../features/garden/plan/operator-source";
+import { readGardenFiles } from "../../features/garden/read/read-garden";
 import { version } from "../../gardener/version";
-import { checkGarden } from "../../plan/garden/check-garden";
-import { withDigest } from "../../plan/garden/drift";
-import { chartSource } from "../../plan/garden/operator-source";
 import { deployment, edited, example, exampleCrds, exampleExtension, planGarden, readyGarden } from "./garden-case";
 
 describe("the garden's checks that a snapshot cannot make", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { dnsRecords } from "../../plan/garden/dns-records";
-import { differingFields } from "../../plan/garden/drift";
-import { chartSource, upstreamChart } from "../../plan/garden/operator-source";
-import { observabilityWarning, whyNotReady } from "../../plan/garden/readiness";
+import { dnsRecords } from "../../features/garden/plan/dns-records";
+import { differingFields } from "../../features/garden/plan/drift";
+import { chartSource, upstreamChart } from "../../features/garden/plan/operator-source";
+import { observabilityWarning, whyNotReady } from "../../features/garden/plan/readiness";
 import { deployment, edited, exampleGarden, healthy, readyGarden } from "./garden-case";
 
 describe("a Garden's readiness", () => {

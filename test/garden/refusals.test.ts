@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { withDigest } from "../../plan/garden/drift";
+import { withDigest } from "../../features/garden/plan/drift";
 import { listOf } from "../cli/run-cli";
 import { describeWithShared, sharedPath } from "../support/shared";
 import {

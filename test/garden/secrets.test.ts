@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { releasedObjects } from "../../plan/garden/adoption";
-import { holdsSecret } from "../../plan/garden/operator-source";
+import { releasedObjects } from "../../features/garden/plan/adoption";
+import { holdsSecret } from "../../features/garden/plan/operator-source";
 import { listOf } from "../cli/run-cli";
 import { chart, deployment, exampleCrds, exampleGarden, planGarden } from "./garden-case";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { kinds } from "../../cluster/kinds";
-import { operatorDeployment } from "../../plan/garden/garden-plan";
-import { operatorRolloutStep } from "../../provider/garden/operator-rollout";
+import { operatorDeployment } from "../../features/garden/plan/garden-plan";
+import { operatorRolloutStep } from "../../features/garden/write/operator-rollout";
 import { ScratchLandscape } from "../../sandbox/example-kit";
-import { workloadSpec } from "../../sandbox/rehearsal/druid";
+import { workloadSpec } from "../../sandbox/migration/druid";
 import { startRuntimeCluster } from "../../sandbox/stand-ins/operator-runtime";
 import { runCli } from "../cli/run-cli";
 import { kubeconfigWith } from "../support/least-rights";

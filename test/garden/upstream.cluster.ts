@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import path from "node:path";
-import { gardenKind } from "../../cluster/garden/kinds";
+import { gardenKind } from "../../features/garden/read/kinds";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startOperator } from "../../sandbox/stand-ins/operator";
 import { startRuntimeCluster } from "../../sandbox/stand-ins/operator-runtime";

@@ -4,8 +4,8 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { stringify } from "yaml";
-import { parseDocuments } from "../../config/parse-documents";
-import { readDocuments } from "../../config/read-documents";
+import { parseDocuments } from "../../input/parse-documents";
+import { readDocuments } from "../../input/read-documents";
 import { scratchFolder } from "../support/scratch";
 
 function documents(input) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { readManifests } from "../../config/read-manifests";
+import { readManifests } from "../../objects/read-manifests";
 import { scratchFolder } from "../support/scratch";
 
 const shoot = (name, more = "") => `apiVersion: core.gardener.cloud/v1beta1

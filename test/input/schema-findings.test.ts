@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
-import { documentOf, parseDocument } from "../../config/document";
-import { parseDocuments } from "../../config/parse-documents";
+import { documentOf, parseDocument } from "../../input/document";
+import { parseDocuments } from "../../input/parse-documents";
 
 const source = z.union([z.strictObject({ kubeconfig: z.string() }), z.strictObject({ snapshot: z.string() })]);
 const schema = z.strictObject({

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { gardenKind } from "../../cluster/garden/kinds";
 import { kinds } from "../../cluster/kinds";
+import { gardenKind } from "../../features/garden/read/kinds";
 import { eventually } from "../../sandbox/eventually";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { describeWithShared } from "../support/shared";

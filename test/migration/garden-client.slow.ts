@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
-import { GardenClient, seen, Unreachable } from "../../cluster/migration/garden-client";
-import { issueToken } from "../../cluster/migration/garden-content";
+import { GardenClient, seen, Unreachable } from "../../features/migration/read/garden-client";
+import { issueToken } from "../../features/migration/read/garden-content";
 import { createAuthority, issueCertificate } from "../../sandbox/cluster/certificates";
 import { page, startGarden, status } from "./scripted-garden";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { migrateFromSchema } from "../../config/migration";
-import { copyJob, snapshotJob } from "../../plan/migration/job-manifests";
-import { copyFault, snapshotTaken } from "../../plan/migration/job-results";
-import { Server } from "../../plan/migration/server";
-import { legacyStore, targetStores } from "../../plan/migration/stores";
-import { verify } from "../../plan/migration/verification";
+import { copyJob, snapshotJob } from "../../features/migration/plan/job-manifests";
+import { copyFault, snapshotTaken } from "../../features/migration/plan/job-results";
+import { Server } from "../../features/migration/plan/server";
+import { legacyStore, targetStores } from "../../features/migration/plan/stores";
+import { verify } from "../../features/migration/plan/verification";
 
 const from = migrateFromSchema.parse({ cluster: "legacy" });
 const start = { type: "startJob", name: "job", trial: false };

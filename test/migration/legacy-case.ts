@@ -1,11 +1,11 @@
 import path from "node:path";
-import { planMigrationSection } from "../../cli/sections/migration";
 import { Clusters } from "../../cluster/clusters";
 import { checkLandscape } from "../../config/check-landscape";
-import { documentOf } from "../../config/document";
+import { planMigrationSection } from "../../features/migration/section";
+import { documentOf } from "../../input/document";
 import { readManifests } from "../../sandbox/cluster/crds";
 import { checkout } from "../../sandbox/folders";
-import { createLegacyKeys, legacyObjects } from "../../sandbox/rehearsal/legacy-objects";
+import { createLegacyKeys, legacyObjects } from "../../sandbox/migration/legacy-objects";
 import { listOf } from "../cli/run-cli";
 import { edited } from "../garden/garden-case";
 import { scratchFolder } from "../support/scratch";

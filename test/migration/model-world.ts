@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { roles } from "../../config/migration-record";
-import { jobName } from "../../plan/migration/job-results";
-import { nextCutOver } from "../../plan/migration/next-cut-over";
-import { nextRollback } from "../../plan/migration/next-rollback";
+import { jobName } from "../../features/migration/plan/job-results";
+import { roles } from "../../features/migration/plan/migration-record";
+import { nextCutOver } from "../../features/migration/plan/next-cut-over";
+import { nextRollback } from "../../features/migration/plan/next-rollback";
 
 const writers = roles.filter((role) => role !== "etcd");
 const takenOver = writers.filter((role) => role !== "kubeApiServer");

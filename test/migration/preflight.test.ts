@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
-import { druidEtcd } from "../../sandbox/rehearsal/druid";
-import { createEncryptionKey, encryptionConfiguration, secret } from "../../sandbox/rehearsal/legacy-objects";
+import { druidEtcd } from "../../sandbox/migration/druid";
+import { createEncryptionKey, encryptionConfiguration, secret } from "../../sandbox/migration/legacy-objects";
 import { listOf, runCli } from "../cli/run-cli";
 import { chart } from "../garden/garden-case";
 import { companions, exampleGarden, legacy, legacyWith, planMigration } from "./legacy-case";

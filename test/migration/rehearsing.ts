@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { kinds } from "../../cluster/kinds";
-import { readRecord } from "../../cluster/migration/record-store";
 import { listAll } from "../../cluster/object-source";
+import { readRecord } from "../../features/migration/read/record-store";
 import { eventually } from "../../sandbox/eventually";
-import { shootKind } from "../../sandbox/rehearsal/garden-server";
-import { Rehearsal } from "../../sandbox/rehearsal/rehearsal";
-import { stepArguments } from "../../sandbox/rehearsal/without-engine";
+import { shootKind } from "../../sandbox/migration/garden-server";
+import { Rehearsal } from "../../sandbox/migration/rehearsal";
+import { stepArguments } from "../../sandbox/migration/without-engine";
 import { kubeconfigWith } from "../support/least-rights";
 import { sharedPath } from "../support/shared";
 

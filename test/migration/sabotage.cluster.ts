@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { kinds } from "../../cluster/kinds";
-import { networkPolicyKind } from "../../cluster/migration/kinds";
-import * as steps from "../../provider/migration/steps";
-import { installOperator } from "../../sandbox/rehearsal/without-engine";
+import { networkPolicyKind } from "../../features/migration/read/kinds";
+import * as steps from "../../features/migration/write/steps";
+import { installOperator } from "../../sandbox/migration/without-engine";
 import { describeWithShared } from "../support/shared";
 import { apply, assertRolledBack, inGarden, rehearse, shootsOf } from "./rehearsing";
 

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { gardenKind } from "../../cluster/garden/kinds";
 import { kinds } from "../../cluster/kinds";
-import { retirableKinds } from "../../cluster/migration/kinds";
 import { listAll } from "../../cluster/object-source";
-import { gardenObjectStep } from "../../provider/garden/garden-object";
-import * as steps from "../../provider/migration/steps";
-import { installOperator } from "../../sandbox/rehearsal/without-engine";
+import { gardenKind } from "../../features/garden/read/kinds";
+import { gardenObjectStep } from "../../features/garden/write/garden-object";
+import { retirableKinds } from "../../features/migration/read/kinds";
+import * as steps from "../../features/migration/write/steps";
+import { installOperator } from "../../sandbox/migration/without-engine";
 import { runCli } from "../cli/run-cli";
 import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder } from "../support/scratch";

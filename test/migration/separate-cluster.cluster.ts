@@ -4,12 +4,12 @@ import { readdirSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
 import { load } from "js-yaml";
 import { kinds } from "../../cluster/kinds";
-import { claimKind, druidEtcdKind, volumeKind } from "../../cluster/migration/kinds";
 import { listAll } from "../../cluster/object-source";
-import * as steps from "../../provider/migration/steps";
+import { claimKind, druidEtcdKind, volumeKind } from "../../features/migration/read/kinds";
+import * as steps from "../../features/migration/write/steps";
 import { eventually } from "../../sandbox/eventually";
-import { shootKind } from "../../sandbox/rehearsal/garden-server";
-import { installOperator } from "../../sandbox/rehearsal/without-engine";
+import { shootKind } from "../../sandbox/migration/garden-server";
+import { installOperator } from "../../sandbox/migration/without-engine";
 import { describeWithShared } from "../support/shared";
 import { apply, assertRolledBack, edit, inGarden, recordOf, rehearse, shootsOf } from "./rehearsing";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { readLeftovers } from "../../cluster/migration/read-leftovers";
 import { parseSnapshot } from "../../cluster/snapshot-source";
-import { roles } from "../../config/migration-record";
-import { mayRetire } from "../../plan/migration/next-retirement";
-import { rollbackConsent } from "../../plan/migration/next-rollback";
-import { nextSwitch } from "../../plan/migration/next-switch";
-import { heldBack, writesDns } from "../../plan/migration/target-garden";
+import { roles } from "../../features/migration/plan/migration-record";
+import { mayRetire } from "../../features/migration/plan/next-retirement";
+import { rollbackConsent } from "../../features/migration/plan/next-rollback";
+import { nextSwitch } from "../../features/migration/plan/next-switch";
+import { heldBack, writesDns } from "../../features/migration/plan/target-garden";
+import { readLeftovers } from "../../features/migration/read/read-leftovers";
 import { listOf } from "../cli/run-cli";
 import { edited, planGarden } from "../garden/garden-case";
 import { exampleGarden, planMigration, recordMap } from "./legacy-case";

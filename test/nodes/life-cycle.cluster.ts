@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { load } from "js-yaml";
 import { kinds } from "../../cluster/kinds";
-import { poolHashesStep } from "../../provider/nodes/pool-hashes";
+import { poolHashesStep } from "../../features/nodes/write/pool-hashes";
 import { eventually } from "../../sandbox/eventually";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { startSeed } from "../../sandbox/seed/seed";

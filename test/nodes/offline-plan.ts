@@ -1,7 +1,7 @@
-import { openLandscape } from "../../cli/open-landscape";
-import { planLandscape } from "../../cli/plan-landscape";
 import { secretsFromEnvironment } from "../../config/secret-ref";
-import { wantedObjects } from "../../plan/node-config/wanted-objects";
+import { wantedObjects } from "../../features/nodes/plan/wanted-objects";
+import { openLandscape } from "../../planner/open-landscape";
+import { planLandscape } from "../../planner/plan-landscape";
 import { liveShoot } from "../../sandbox/seed/live-shoot";
 import { writeFiles } from "../support/scratch";
 import { cloudProfile, owned, shoot, TestLandscape } from "./fixtures";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { joinSpec, splitSpec } from "../../plan/node-config/spec-texts";
+import { joinSpec, splitSpec } from "../../features/nodes/plan/spec-texts";
 import { keys, owned, shoot } from "./fixtures";
 import { applied, bundles, cluster, fileOf, gateOff, hashes, plan, secret } from "./offline-plan";
 import { hashesName } from "./seed-view";

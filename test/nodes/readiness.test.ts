@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readinessOf } from "../../plan/node-config/readiness";
-import { timestampText } from "../../plan/node-config/timestamps";
+import { readinessOf } from "../../features/nodes/plan/readiness";
+import { timestampText } from "../../features/nodes/plan/timestamps";
 
 const written = "2026-01-15T10:00:00.900Z";
 

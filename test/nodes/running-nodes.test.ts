@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { load } from "js-yaml";
-import { tieFiles } from "../../plan/node-config/cluster-ties";
-import { deliverySecrets } from "../../plan/node-config/delivery";
+import { tieFiles } from "../../features/nodes/plan/cluster-ties";
+import { deliverySecrets } from "../../features/nodes/plan/delivery";
 import { keys, owned, shoot } from "./fixtures";
 import { applied, bundles, cluster, namespace, pem, plan, secret } from "./offline-plan";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { deliveredConfigs, deliverySecrets } from "../../plan/node-config/delivery";
-import { keyOf, keyUsersOf } from "../../plan/node-config/keys-in-use";
-import { staleConfigs } from "../../plan/node-config/stale-configs";
+import { deliveredConfigs, deliverySecrets } from "../../features/nodes/plan/delivery";
+import { keyOf, keyUsersOf } from "../../features/nodes/plan/keys-in-use";
+import { staleConfigs } from "../../features/nodes/plan/stale-configs";
 
 const [poolLabel, keyLabel] = ["pool", "gardener-node-agent-secret-name"].map(
   (name) => `worker.gardener.cloud/${name}`,

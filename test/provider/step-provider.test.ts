@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
+import { asSecret, isSecret } from "../../features/shared/write/wire-values";
 import { StepProvider } from "../../provider/step-provider";
-import { asSecret, isSecret } from "../../provider/wire-values";
 
 const urn = "urn:pulumi:dev::p::shootwright:a:Parent$shootwright:a:Thing::name";
 

@@ -1,0 +1,152 @@
+import type { Problem } from "../../../findings/problem";
+import { KUBELET_DEFAULTS, serializesPullsByDefault } from "../../../gardener/kubelet-defaults";
+import { atLeast, parseVersion } from "../../../gardener/version";
+import type { Kubelet } from "../../../objects/kubelet";
+import type { Pool } from "../../../objects/pool";
+import { poolsOf, type Shoot } from "../../../objects/shoot";
+import {
+  isFilled,
+  type ReservationMode,
+  sizedReservation,
+  withPoolReservation,
+  withStaticReservation,
+} from "./admit-reservations";
+import { type Catalogue, type Resolved, resolveImage, resolveKubernetes } from "./admit-versions";
+import { poolPath } from "./manifest-findings";
+import { machineTypeOf } from "./offered-versions";
+
+export interface AdmissionContext extends Catalogue {
+  /** Undefined for a new Shoot. */
+  readonly stored: Shoot | undefined;
+  /** The manifest that was applied last. What neither it nor the new one mentions, an apply leaves as it is stored. */
+  readonly previous?: Shoot | undefined;
+  readonly reservation: ReservationMode;
+  readonly nodeLocalDnsByDefault: boolean;
+}
+
+export interface Admitted {
+  /** Complete only if no problem is an error. */
+  readonly shoot: Shoot;
+  readonly problems: readonly Problem[];
+}
+
+type Take = <T>(resolved: Resolved<T>) => T | undefined;
+
+/** The Shoot that Gardener's API server would store for this manifest, as far as nodes depend on it. */
+export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
+  const { stored } = context;
+  const { spec } = manifest;
+  const problems: Problem[] = [];
+  const take: Take = ({ value, problem }) => {
+    if (problem) problems.push(problem);
+    return value;
+  };
+  const versionPath = ["spec", "kubernetes", "version"];
+  const version = take(
+    resolveKubernetes(spec.kubernetes?.version, stored?.spec.kubernetes?.version, versionPath, context),
+  );
+  const mode = context.behaviour.has("reservationPlugin") ? context.reservation : "static";
+  const sized = mode === "gke" && !spec.kubernetes?.kubelet?.kubeReserved;
+  const workers = poolsOf(manifest)
+    .map((pool, index) => admitPool(pool, index, version, context, take))
+    .map((pool, index) => (sized ? (take(sizePool(pool, index, context)) ?? pool) : pool));
+  const kubelet = kubeletDefaults(spec.kubernetes?.kubelet);
+  const { enabled = true, mode: proxyMode = "IPTables" } = spec.kubernetes?.kubeProxy ?? {};
+  const kubernetes = {
+    ...spec.kubernetes,
+    version,
+    kubelet: mode === "off" || sized ? kubelet : withStaticReservation(kubelet),
+    kubeProxy: { enabled, mode: proxyMode },
+  };
+  const shoot: Shoot = {
+    metadata: manifest.metadata,
+    spec: {
+      ...spec,
+      kubernetes,
+      provider: { ...spec.provider, workers },
+      systemComponents: { nodeLocalDNS: nodeLocalDns(manifest, context) },
+    },
+    status: stored?.status,
+  };
+  return { shoot, problems };
+}
+
+function admitPool(
+  given: Pool,
+  index: number,
+  shootVersion: string | undefined,
+  context: AdmissionContext,
+  take: Take,
+): Pool {
+  const named = (shoot: Shoot | undefined): Pool | undefined =>
+    shoot && poolsOf(shoot).find(({ name }) => name === given.name);
+  const stored = named(context.stored);
+  const type = machineTypeOf(context.profile?.spec, given);
+  const architecture =
+    given.machine.architecture ?? type?.architecture ?? type?.capabilities?.architecture?.[0] ?? "amd64";
+  const pool = { ...given, machine: { ...given.machine, architecture } };
+  const image = take(resolveImage(pool, stored, poolPath(index, "machine", "image"), context));
+  const path = poolPath(index, "kubernetes", "version");
+  const version =
+    given.kubernetes?.version &&
+    take(resolveKubernetes(given.kubernetes.version, stored?.kubernetes?.version, path, context));
+  const admitted: Pool = {
+    ...pool,
+    machine: { ...pool.machine, image },
+    cri: given.cri ?? defaultCri(stored, version ?? shootVersion, context),
+    ...(given.kubernetes && { kubernetes: { ...given.kubernetes, version } }),
+  };
+  // A reservation that admission sized once is not sized again while an apply leaves the stored one in place.
+  const reserved = stored?.kubernetes?.kubelet?.kubeReserved;
+  const wasSized = reserved && !context.stored?.spec.kubernetes?.kubelet?.kubeReserved;
+  return wasSized && leavesReservation(named(context.previous), given)
+    ? withPoolReservation(admitted, reserved)
+    : admitted;
+}
+
+/** Dropping the whole kubelet block from a manifest removes what admission had put into it too. */
+function leavesReservation(previous: Pool | undefined, given: Pool): boolean {
+  const block = previous?.kubernetes?.kubelet;
+  return previous !== undefined && !block?.kubeReserved && (!block || given.kubernetes?.kubelet !== undefined);
+}
+
+function sizePool(pool: Pool, index: number, { profile }: AdmissionContext): Resolved<Pool> {
+  if (isFilled(pool.kubernetes?.kubelet?.kubeReserved)) return { value: pool };
+  const sized = sizedReservation(pool, profile?.spec);
+  if (sized) return { value: withPoolReservation(pool, sized) };
+  const problem = {
+    code: "machine-type-unsized",
+    path: poolPath(index, "machine", "type"),
+    message: `this garden sizes kubeReserved by machine type, and the CloudProfile does not have ${pool.machine.type}`,
+    fix: "Correct the machine type, or pass the current CloudProfile with the manifests.",
+  } as const;
+  return { problem };
+}
+
+function defaultCri(stored: Pool | undefined, kubernetes: string | undefined, { behaviour }: Catalogue): Pool["cri"] {
+  const parsed = parseVersion(kubernetes ?? "");
+  const byVersion = behaviour.has("containerdDefaultByKubernetes");
+  // Where the default holds for every version, a stored pool without a runtime shows that it is not applied.
+  const applies = byVersion ? !parsed || atLeast(parsed, "1.22") : !stored || stored.cri !== undefined;
+  return applies ? { name: "containerd" } : undefined;
+}
+
+/** The API defaults these at Shoot level only. */
+function kubeletDefaults(kubelet: Kubelet | undefined): Kubelet {
+  return {
+    ...kubelet,
+    failSwapOn: kubelet?.failSwapOn ?? KUBELET_DEFAULTS.failSwapOn,
+    imageGCHighThresholdPercent: kubelet?.imageGCHighThresholdPercent ?? KUBELET_DEFAULTS.imageGCHighThresholdPercent,
+    imageGCLowThresholdPercent: kubelet?.imageGCLowThresholdPercent ?? KUBELET_DEFAULTS.imageGCLowThresholdPercent,
+    serializeImagePulls: kubelet?.serializeImagePulls ?? serializesPullsByDefault(kubelet?.maxParallelImagePulls),
+  };
+}
+
+function nodeLocalDns(manifest: Shoot, context: AdmissionContext): { enabled?: boolean | undefined } | undefined {
+  const { stored, previous, nodeLocalDnsByDefault } = context;
+  const given = manifest.spec.systemComponents?.nodeLocalDNS;
+  if (given) return given;
+  if (!stored) return nodeLocalDnsByDefault ? { enabled: true } : undefined;
+  const leftAlone = previous ? !previous.spec.systemComponents?.nodeLocalDNS : nodeLocalDnsByDefault;
+  return leftAlone ? stored.spec.systemComponents?.nodeLocalDNS : undefined;
+}

@@ -1,0 +1,97 @@
+import type { Finding } from "../../../findings/finding";
+import { behaviourOf } from "../../../gardener/version-table";
+import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
+import { ignoredNotice } from "./ignored-shoot";
+import type { LiveShoot, Manifest, Target } from "./inputs";
+import { profileChanges, withLiveReasons } from "./live-changes";
+import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
+import { amendForMove, moveOf, moveWarnings } from "./moves";
+import { type NodesBefore, nodesBefore } from "./nodes-before";
+import { amendForOperations, operationsOf, waitingNotice, waitingOperations, withRotations } from "./operations";
+import { poolForecasts } from "./pool-forecasts";
+import { shootName, viewsOf } from "./pool-view";
+import { reconcile, summaryOf } from "./reconcile";
+import { admissionContext, reviewManifest } from "./review-manifest";
+import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
+import { versionAhead } from "./version-behind";
+import { OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
+
+/**
+ * What one reconcile by gardenlet at the target version does to a live shoot, once the manifest is applied. Without a
+ * manifest the Shoot keeps its spec. `base` is the manifest before the change, where that is known.
+ */
+export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, target: Target, base?: Shoot): Forecast {
+  const running = runningVersion(live, target);
+  const from = behaviourOf(running, target.featureGates);
+  const to = behaviourOf(target.gardenerVersion, target.featureGates);
+  const versions = [running, target.gardenerVersion] as const;
+  if (!from || !to) return unknownVersions(live, manifest?.shoot, versions, OUTSIDE_TABLE);
+  if (versionAhead(live, target)) return unknownVersions(live, manifest?.shoot, versions, TARGET_BEHIND);
+
+  const stored = storedShoot(live, target, from);
+  if (!stored.value) return failedForecast(stored.findings);
+  const previous = base ?? (manifest && lastApplied(live.shoot));
+  const next = manifest
+    ? reviewManifest(manifest, {
+        ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, to),
+        stored: stored.value,
+        previous,
+      })
+    : { value: stored.value, findings: [] };
+  const secret = readSecret(live, to);
+  if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
+
+  const shoot = shootName(live.shoot);
+  const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], to);
+  const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
+  const views = viewsOf(withRotations(next.value, operations), to);
+  const after = reconcile(views, secretAtStartUp(secret.value, from, to), { shoot, namespace: live.namespace });
+  if (!after.value) return failedForecast([...next.findings, ...after.findings]);
+
+  const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, from), secret.value);
+  const move = moveOf(stored.value, next.value);
+  const profileEdits = profileChanges(next.value, target.cloudProfiles ?? [], live.cloudProfile);
+  const pools = poolForecasts({
+    shoot,
+    before,
+    after: after.value,
+    machines: live.machines ?? (live.shoot.status?.hibernated ? [] : undefined),
+    amend: (judgement, state) =>
+      amendForMove(
+        amendForOperations(withLiveReasons(judgement, profileEdits), operations, state.view.pool.name),
+        state,
+        move,
+      ),
+  });
+  const findings = [
+    ...next.findings,
+    ...waiting.map((operation) => waitingNotice(shoot, operation)),
+    ...ignoredNotice(live.shoot, pools),
+    ...moveWarnings(next.value, move, to),
+    ...pathWarnings(before, pools, { secret: secret.value, to, gates: target.featureGates }),
+    ...confinement(next.value, manifest ? pools : []),
+  ];
+  return { pools, shoots: [summaryOf(shoot, after.value, to)], findings };
+}
+
+function pathWarnings(before: readonly NodesBefore[], pools: readonly PoolForecast[], path: UpgradePath): Finding[] {
+  return before.flatMap(({ name, states: [state, other] }) => {
+    const forecast = pools.find(({ pool }) => pool === name);
+    return (state && !other && forecast && intermediateWarning(state, forecast, path)) || [];
+  });
+}
+
+function confinement(shoot: Shoot, pools: readonly PoolForecast[]): Finding[] {
+  const confined = shoot.spec.maintenance?.confineSpecUpdateRollout && poolsOf(shoot).length > 0;
+  if (!confined || !pools.some(({ verdict }) => isDisruptive(verdict))) return [];
+  return [
+    {
+      code: "confined-to-maintenance",
+      severity: "info",
+      subject: shootName(shoot),
+      message: "confineSpecUpdateRollout holds this change until the next maintenance window",
+      fix: "Expect the disruption then, and not when the manifest is applied.",
+    },
+  ];
+}

@@ -1,0 +1,96 @@
+import type { Finding } from "../../../findings/finding";
+import type { HashVersion } from "../../../gardener/version-table";
+
+export const VERDICTS = ["roll", "drain", "remove", "unknown", "create", "live", "none"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** Whether the verdict needs approval. */
+export function isDisruptive(verdict: Verdict): boolean {
+  return verdict === "roll" || verdict === "drain" || verdict === "remove" || verdict === "unknown";
+}
+
+export type Cause =
+  /** A field of the Shoot changes. */
+  | "edit"
+  | "upgrade"
+  | "feature-gate"
+  | "lost-secret"
+  /** The secret holds a key that the live Shoot does not give. */
+  | "stale-secret"
+  | "rotation"
+  /** An operation annotation asks for it. */
+  | "operation"
+  | "rename"
+  | "shoot-deleted"
+  /** The nodes do not match the live Shoot: a reconcile is pending, or this program differs from Gardener. */
+  | "drift"
+  | "unknown-provider"
+  | "unknown-version"
+  /** A manifest that matches no live Shoot. */
+  | "unmatched";
+
+export interface Reason {
+  readonly cause: Cause;
+  /** A manifest field such as `spec.provider.workers[cpu].machine.type`, or what changes outside the manifest. */
+  readonly field: string;
+  /** Null where unset or not known. */
+  readonly before: string | null;
+  readonly after: string | null;
+  /** A sentence, where the three above do not say it all. */
+  readonly note?: string;
+  /** How to avoid the disruption, where there is a way. */
+  readonly advice?: string;
+}
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  readonly reasons: readonly Reason[];
+}
+
+export interface Change<T> {
+  readonly before: T | null;
+  readonly after: T | null;
+}
+
+/** An entry of `pools` in the JSON output. */
+export interface PoolForecast {
+  /** `namespace/name` of the Shoot. */
+  readonly shoot: string;
+  readonly pool: string;
+  readonly verdict: Verdict;
+  /** `shoot/pool@digest`. It covers this exact change. */
+  readonly id: string;
+  readonly key: Change<string>;
+  readonly hashVersion: Change<HashVersion>;
+  readonly reasons: readonly Reason[];
+  /** The pool's Machines now (null where none were read), and the bounds that it is scaled within. */
+  readonly nodes: { readonly current: number | null; readonly minimum: number; readonly maximum: number };
+}
+
+/** An entry of `shoots` in the JSON output. */
+export interface ShootSummary {
+  readonly shoot: string;
+  /** The next text of the secret's `pools` key; null where the version has no secret, or a key cannot be known. */
+  readonly poolHashes: string | null;
+  /** The wanted object names, sorted; null where a key cannot be known. */
+  readonly operatingSystemConfigs: readonly string[] | null;
+}
+
+/** Of one shoot or of many. A shoot with an error finding has no entry in `pools` or `shoots`. */
+export interface Forecast {
+  readonly pools: readonly PoolForecast[];
+  readonly shoots: readonly ShootSummary[];
+  readonly findings: readonly Finding[];
+}
+
+export function failedForecast(findings: readonly Finding[]): Forecast {
+  return { pools: [], shoots: [], findings };
+}
+
+export function joinForecasts(forecasts: readonly Forecast[]): Forecast {
+  return {
+    pools: forecasts.flatMap(({ pools }) => pools),
+    shoots: forecasts.flatMap(({ shoots }) => shoots),
+    findings: forecasts.flatMap(({ findings }) => findings),
+  };
+}

@@ -1,0 +1,84 @@
+import type { FieldPath } from "../../../findings/field-path";
+import type { Finding, Location } from "../../../findings/finding";
+import type { Version } from "../../../gardener/version";
+import type { FeatureGates } from "../../../gardener/version-table";
+import type { CloudProfile } from "../../../objects/cloud-profile";
+import type { Shoot } from "../../../objects/shoot";
+import type { Worker } from "../../../objects/worker";
+
+/** A Shoot as the user is about to apply it. */
+export interface Manifest {
+  readonly shoot: Shoot;
+  /** Gives findings their file and line. The path may name a field that the file leaves out. */
+  readonly locate?: ((path: FieldPath) => Location | undefined) | undefined;
+  /** As it was written, with the fields that parsing drops. */
+  readonly document?: { readonly value: unknown } | undefined;
+}
+
+/** What a forecast needs of a Machine. */
+export interface LiveMachine {
+  readonly pool: string;
+  readonly key: string | undefined;
+}
+
+/** One shoot as its seed holds it. */
+export interface LiveShoot {
+  /** The control plane namespace, which is also the Cluster's name. */
+  readonly namespace: string;
+  readonly shoot: Shoot;
+  readonly cloudProfile?: CloudProfile | undefined;
+  /** The text of the pool-hashes secret's `pools` key, empty if it has none. Undefined: there is no secret. */
+  readonly poolHashes?: string | undefined;
+  readonly worker?: Worker | undefined;
+  /** Undefined where Machines were not read. */
+  readonly machines?: readonly LiveMachine[] | undefined;
+}
+
+export interface LiveFleet {
+  readonly shoots: readonly LiveShoot[];
+  /** `namespace/name` of the Shoots whose objects could not be parsed. Each has an error in `findings`. */
+  readonly unreadable: readonly string[];
+  readonly findings: readonly Finding[];
+}
+
+/** How the garden's admission plugins are set up. What is left out is inferred from the live Shoot. */
+export interface AdmissionSettings {
+  /** Plugin `ShootResourceReservation`: fixed defaults, sized by machine type (`useGKEFormula`), or switched off. */
+  readonly resourceReservation?: "static" | "gke" | "off" | undefined;
+  /** Plugin `ShootNodeLocalDNSEnabledByDefault`, which acts on new Shoots only. @default false */
+  readonly nodeLocalDnsByDefault?: boolean | undefined;
+}
+
+/** What holds for every shoot of a seed. */
+export interface Target {
+  /** The Gardener version that reconciles next. */
+  readonly gardenerVersion: Version;
+  /** gardenlet's. @default that version's own */
+  readonly featureGates?: FeatureGates | undefined;
+  readonly admission?: AdmissionSettings | undefined;
+  /** CloudProfile and NamespacedCloudProfile manifests. They win over the copy in a Cluster. */
+  readonly cloudProfiles?: readonly CloudProfile[] | undefined;
+  /** Decides which versions of a CloudProfile have expired. */
+  readonly now: Date;
+}
+
+export interface FleetInput {
+  readonly live: LiveFleet;
+  readonly manifests: readonly Manifest[];
+  /** The manifests before the change. A live Shoot that is here and not in `manifests` is being deleted. */
+  readonly base?: readonly Manifest[] | undefined;
+  /** `namespace/name` of the manifests that the user says are new, or `all`. */
+  readonly newShoots?: readonly string[] | "all" | undefined;
+}
+
+/** A shoot whose OperatingSystemConfigs the stack writes. */
+export interface OwnedInput {
+  readonly live: LiveShoot;
+  readonly manifest: Manifest;
+  /** By pool name, the `record` of an earlier plan. With several OSCs for a pool, pass the one written last. */
+  readonly records: Readonly<Record<string, string>>;
+  /** The names of the OperatingSystemConfigs in the namespace, whoever wrote them. */
+  readonly operatingSystemConfigs: readonly string[];
+  /** Without a secret or records, keep pools whose nodes run on version 1 keys at version 1. */
+  readonly adopt: boolean;
+}

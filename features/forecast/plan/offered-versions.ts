@@ -1,0 +1,97 @@
+import { compareVersions, parseVersion } from "../../../gardener/version";
+import type { Behaviour } from "../../../gardener/version-table";
+import type { CloudProfileSpec, ImageVersion, MachineType, OfferedVersion } from "../../../objects/cloud-profile";
+import type { Pool } from "../../../objects/pool";
+import { isInPlace } from "../../../objects/shoot";
+
+/** `preview`, `supported`, `deprecated`, `expired` or `unavailable`. */
+export function classificationAt(offered: OfferedVersion, now: Date): string {
+  const reached = (time: string): boolean => Date.parse(time) <= now.getTime();
+  if (offered.lifecycle?.length) {
+    const stage = offered.lifecycle.findLast(({ startTime }) => startTime === undefined || reached(startTime));
+    return stage?.classification ?? "unavailable";
+  }
+  return offered.expirationDate && reached(offered.expirationDate)
+    ? "expired"
+    : (offered.classification ?? "supported");
+}
+
+/** Whether `candidate` starts with the numbers of a partial version. Every version matches no prefix. */
+export function matchesPrefix(candidate: string, prefix: string | undefined): boolean {
+  if (prefix === undefined) return true;
+  const [full, start] = [parseVersion(candidate), parseVersion(prefix)];
+  return !!full && !!start && full.major === start.major && (start.parts < 2 || full.minor === start.minor);
+}
+
+export function isPartial(text: string | undefined): boolean {
+  return text === undefined || (parseVersion(text)?.parts ?? 3) < 3;
+}
+
+/** Negative if `left` is older; 0 if either is no version. */
+export function compareTexts(left: string | undefined, right: string | undefined): number {
+  const [first, second] = [parseVersion(left ?? ""), parseVersion(right ?? "")];
+  return first && second ? compareVersions(first, second) : 0;
+}
+
+export function latestKubernetes(
+  profile: CloudProfileSpec,
+  prefix: string | undefined,
+  behaviour: Behaviour,
+  now: Date,
+): string | undefined {
+  const allowed = behaviour.has("kubernetesPrefixSupportedOnly") ? ["supported"] : ["supported", "deprecated"];
+  const versions = profile.kubernetes?.versions ?? [];
+  return latest(
+    versions.filter((it) => matchesPrefix(it.version, prefix) && allowed.includes(classificationAt(it, now))),
+  );
+}
+
+/** The highest version that the pool can run, short of previews; a deprecated one only if there is no other. */
+export function latestImageVersion(profile: CloudProfileSpec, pool: Pool, name: string, now: Date): string | undefined {
+  const fitting = imageVersions(profile, name).filter(
+    (offered) =>
+      matchesPrefix(offered.version, pool.machine.image?.version) &&
+      fitsMachine(offered, profile, pool) &&
+      (!isInPlace(pool) || offered.inPlaceUpdates?.supported),
+  );
+  const classified = (...names: string[]): ImageVersion[] =>
+    fitting.filter((offered) => names.includes(classificationAt(offered, now)));
+  return latest(classified("supported")) ?? latest(classified("deprecated", "expired"));
+}
+
+export function defaultImageName(profile: CloudProfileSpec, pool: Pool): string | undefined {
+  return profile.machineImages?.find(({ versions }) => versions?.some((offered) => fitsArchitecture(offered, pool)))
+    ?.name;
+}
+
+export function imageVersions(profile: CloudProfileSpec, name: string | undefined): ImageVersion[] {
+  return profile.machineImages?.find((image) => image.name === name)?.versions ?? [];
+}
+
+export function machineTypeOf(profile: CloudProfileSpec | undefined, pool: Pool): MachineType | undefined {
+  return profile?.machineTypes?.find(({ name }) => name === pool.machine.type);
+}
+
+export function fitsMachine(offered: ImageVersion, profile: CloudProfileSpec, pool: Pool): boolean {
+  const definitions = profile.machineCapabilities ?? [];
+  const machine = machineTypeOf(profile, pool)?.capabilities ?? {};
+  const flavors = offered.capabilityFlavors?.length ? offered.capabilityFlavors : [{}];
+  const fits = (flavor: Readonly<Record<string, string[]>>): boolean =>
+    definitions.every(({ name, values }) =>
+      (flavor[name] ?? values).some((it) => (machine[name] ?? values).includes(it)),
+    );
+  return fitsArchitecture(offered, pool) && flavors.some(fits);
+}
+
+function fitsArchitecture({ architectures, capabilityFlavors }: ImageVersion, pool: Pool): boolean {
+  const ofFlavors = capabilityFlavors?.flatMap((flavor) => flavor.architecture ?? []) ?? [];
+  const offered = [ofFlavors, architectures].find((names) => names?.length) ?? ["amd64"];
+  return offered.includes(pool.machine.architecture ?? "amd64");
+}
+
+function latest(versions: readonly OfferedVersion[]): string | undefined {
+  return versions
+    .map(({ version }) => version)
+    .sort(compareTexts)
+    .at(-1);
+}

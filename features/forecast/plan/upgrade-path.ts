@@ -1,0 +1,51 @@
+import type { Finding } from "../../../findings/finding";
+import type { PoolHashes } from "../../../gardener/pool-hashes";
+
+import { type Behaviour, behaviourOf, type FeatureGates, turningPoints } from "../../../gardener/version-table";
+import { isDisruptive, type PoolForecast } from "./forecast";
+import { disrupts, type PoolState } from "./judge";
+import { viewOf } from "./pool-view";
+import { reconcile } from "./reconcile";
+
+export interface UpgradePath {
+  readonly secret: PoolHashes;
+  readonly to: Behaviour;
+  readonly gates: FeatureGates | undefined;
+}
+
+/** gardenlet 1.97 to 1.100 leaves a placeholder at start-up in each namespace that has no secret yet. */
+export function secretAtStartUp(secret: PoolHashes, from: Behaviour, to: Behaviour): PoolHashes {
+  return !from.has("hashVersions") && to.has("migratedPlaceholder") ? { ...secret, migrated: true } : secret;
+}
+
+/** A verdict is that of one reconcile at the target. Upgraded minor by minor, a pool may be hit on the way as well. */
+export function intermediateWarning(state: PoolState, forecast: PoolForecast, path: UpgradePath): Finding | undefined {
+  const minors = disruptingMinors(state, path);
+  if (minors.length <= Number(isDisruptive(forecast.verdict))) return undefined;
+  const [from, to] = [state.view.behaviour.version.text, path.to.version.text];
+  return {
+    code: "roll-on-the-way",
+    severity: "warning",
+    subject: `${forecast.shoot}/${forecast.pool}`,
+    message: `upgraded one minor at a time from ${from} to ${to}, the pool's nodes are ${state.view.inputs.inPlace ? "drained" : "replaced"} at ${minors.map((minor) => `1.${minor}`).join(" and again at ")}`,
+    fix: `Forecast that step by itself, with Gardener version 1.${minors[0]}.0.`,
+  };
+}
+
+function disruptingMinors(start: PoolState, path: UpgradePath): number[] {
+  const { shoot, pool, behaviour } = start.view;
+  const between = turningPoints(behaviour.version.minor, path.to.version.minor);
+  if (between.length === 0) return [];
+  const steps = between.flatMap((minor) => behaviourOf({ ...path.to.version, minor }, path.gates) ?? []);
+  const minors: number[] = [];
+  let [state, secret] = [start, path.secret];
+  for (const step of [...steps, path.to]) {
+    const stored = secretAtStartUp(secret, state.view.behaviour, step);
+    const [next] = reconcile([viewOf(shoot, pool, step)], stored, { shoot: "", namespace: "" }).value ?? [];
+    if (!next) break;
+    if (disrupts(state, next)) minors.push(step.version.minor);
+    state = next;
+    secret = { entries: new Map(next.entry && [[pool.name, next.entry]]), migrated: false };
+  }
+  return minors;
+}

@@ -1,0 +1,79 @@
+import type { Version } from "../../../gardener/version";
+import { FIRST_MINOR, LAST_MINOR } from "../../../gardener/version-table";
+import type { Pool } from "../../../objects/pool";
+import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { type Forecast, failedForecast, type Reason, type Verdict } from "./forecast";
+import type { LiveMachine, LiveShoot } from "./inputs";
+import { keylessForecast } from "./pool-forecasts";
+import { shootName } from "./pool-view";
+import { RAISE_VERSION } from "./version-behind";
+
+/** Stands in for the pools of a workerless Shoot, so that the gate has an id to ask for. */
+const NO_POOL: Pick<Pool, "name"> = { name: "(workerless)" };
+
+export interface WholeShoot {
+  readonly shoot: Shoot;
+  readonly verdict: Verdict;
+  readonly reason: Reason;
+  readonly machines?: readonly LiveMachine[] | undefined;
+  /** @default the Shoot's */
+  readonly pools?: readonly Pool[];
+  /** What the ids must change with, besides the Shoot's spec and the reason. */
+  readonly covered?: unknown;
+}
+
+/** One verdict for every pool of a shoot, without keys. */
+export function wholeShoot({
+  shoot,
+  verdict,
+  reason,
+  machines,
+  pools = poolsOf(shoot),
+  covered,
+}: WholeShoot): Forecast {
+  const name = shootName(shoot);
+  const change = [shoot.spec, reason.before, reason.after, covered];
+  return {
+    pools: (pools.length > 0 ? pools : [NO_POOL]).map((pool) =>
+      keylessForecast({ shoot: name, machines }, pool, { verdict, reasons: [reason] }, change),
+    ),
+    shoots: [{ shoot: name, poolHashes: null, operatingSystemConfigs: verdict === "remove" ? [] : null }],
+    findings: [],
+  };
+}
+
+export const OUTSIDE_TABLE = {
+  note: `Only the hashes of Gardener 1.${FIRST_MINOR} to 1.${LAST_MINOR} are known.`,
+  advice: "Look for a newer release of Shootwright.",
+};
+
+export const TARGET_BEHIND = {
+  note: "A newer Gardener has already reconciled the shoot, and may roll where the older one would not.",
+  advice: RAISE_VERSION,
+};
+
+/** Every pool is `unknown`, since nothing can be told of a reconcile from the one version to the other. */
+export function unknownVersions(
+  live: LiveShoot,
+  manifest: Shoot | undefined,
+  [running, target]: readonly [running: Version, target: Version],
+  why: Pick<Reason, "note" | "advice">,
+): Forecast {
+  const pools = [
+    ...new Map([live.shoot, manifest ?? live.shoot].flatMap(poolsOf).map((pool) => [pool.name, pool])).values(),
+  ];
+  if (pools.length === 0)
+    return {
+      ...failedForecast([]),
+      shoots: [{ shoot: shootName(live.shoot), poolHashes: null, operatingSystemConfigs: [] }],
+    };
+  const reason: Reason = {
+    cause: "unknown-version",
+    field: "gardenerVersion",
+    before: running.text,
+    after: target.text,
+    ...why,
+  };
+  const covered = [manifest?.spec, manifest?.metadata.annotations];
+  return wholeShoot({ shoot: live.shoot, verdict: "unknown", reason, machines: live.machines, pools, covered });
+}

@@ -1,0 +1,195 @@
+import { isDeepStrictEqual } from "node:util";
+import { type ApiServerName, apiServerNames, type KeySource, type MigrateFrom } from "../../../config/migration";
+import type { FindingCode } from "../../../findings/codes/catalogue";
+import { error, type Finding, info, warning } from "../../../findings/finding";
+import { convertEncryption, type Encryption, plainText } from "./encryption";
+import { certificatesIn, convertAuthority, convertSigningKey, type KeyData, renewalTime } from "./key-formats";
+import { describeSource, type KeySources, type Lookup } from "./key-sources";
+import type { LegacyServers } from "./server";
+import type { TargetGarden } from "./target-garden";
+
+export interface KeyInput {
+  readonly from: MigrateFrom;
+  readonly target: TargetGarden;
+  readonly servers: LegacyServers;
+  readonly sources: KeySources;
+  readonly lookup: Lookup;
+  readonly now: Date;
+}
+
+export interface ConvertedKeys {
+  /** By the name under which the operator's secrets manager looks for them. */
+  readonly keys: Readonly<Record<string, KeyData>>;
+  readonly findings: readonly Finding[];
+}
+
+type One = { readonly data?: KeyData | undefined; readonly findings: readonly Finding[] };
+
+const settings = {
+  ca: "ca",
+  "ca-client": "clientCa",
+  "ca-front-proxy": "frontProxyCa",
+  "service-account-key": "serviceAccountKey",
+  "gardener-apiserver-workload-identity-signing-key": "workloadIdentityKey",
+  "kube-apiserver-etcd-encryption-key": "kubeApiServerEncryption",
+  "gardener-apiserver-etcd-encryption-key": "gardenerApiServerEncryption",
+} as const;
+
+type Label = keyof typeof settings;
+
+export const importLabels: readonly string[] = Object.keys(settings);
+
+const encryptedByDefault = [
+  "secrets",
+  ...["controllerdeployments", "controllerregistrations", "internalsecrets", "shootstates"].map(
+    (resource) => `${resource}.core.gardener.cloud`,
+  ),
+];
+
+/** The legacy keys in the form that the operator adopts, each checked against what the legacy servers use. */
+export function convertKeys(input: KeyInput): ConvertedKeys {
+  const { sources, servers } = input;
+  const identity = "gardener-apiserver-workload-identity-signing-key";
+  const signsIdentities =
+    sources.workloadIdentityKey ?? servers["gardener-apiserver"]?.flag("workload-identity-signing-key-file");
+  const all: Record<string, One> = {
+    ca: authority("ca", input),
+    "ca-client": authority("ca-client", input),
+    "ca-front-proxy": authority("ca-front-proxy", input),
+    "service-account-key": signingKey("service-account-key", "serviceAccountKey", input),
+    ...(signsIdentities && { [identity]: signingKey(identity, "workloadIdentityKey", input) }),
+    ...Object.fromEntries(apiServerNames.map((name) => [`${name}-etcd-encryption-key`, encryptionKey(name, input)])),
+  };
+  return {
+    keys: Object.fromEntries(Object.entries(all).flatMap(([label, { data }]) => (data ? [[label, data]] : []))),
+    findings: Object.values(all).flatMap(({ findings }) => findings),
+  };
+}
+
+function refused(code: FindingCode, label: Label, message: string, fix?: string): One {
+  return {
+    findings: [error(code, label, message, fix ?? `Name the right one under migrateFrom.keys.${settings[label]}.`)],
+  };
+}
+
+function missing(label: Label, source: KeySource | undefined): One {
+  const what = source
+    ? `${describeSource(source)} is missing`
+    : "the legacy server reads it from a file outside any Secret";
+  return refused("key-missing", label, `${what}, and without it the operator would silently make a new one`);
+}
+
+function differs(label: Label): One {
+  return refused("key-differs", label, "it is not the one that the legacy API server uses");
+}
+
+function authority(label: keyof KeySources["authorities"], { sources, lookup, now }: KeyInput): One {
+  const source = sources.authorities[label];
+  const [certificatePem, keyPem] = [lookup(source.certificate), lookup(source.key)];
+  if (!certificatePem || !keyPem) return missing(label, certificatePem ? source.key : source.certificate);
+  const converted = convertAuthority(certificatePem, keyPem);
+  const [certificate] = certificatesIn(certificatePem);
+  if ("fault" in converted || !certificate) {
+    const fix = `Name the right one under migrateFrom.keys.${settings[label]}, or rotate to a single RSA CA first.`;
+    return refused("key-unusable", label, `it ${"fault" in converted && converted.fault}`, fix);
+  }
+  const inUse = certificatesIn(lookup(sources.mounted[label === "ca" ? "serving" : label]) ?? "");
+  const fits = inUse.some((other) =>
+    label === "ca" ? other.verify(certificate.publicKey) : other.raw.equals(certificate.raw),
+  );
+  if (inUse.length > 0 && !fits) return differs(label);
+  return { data: converted.value, findings: [renewal(label, renewalTime(certificate), now)] };
+}
+
+function renewal(label: Label, due: Date, now: Date): Finding {
+  const days = (due.getTime() - now.getTime()) / 86_400_000;
+  const date = due.toISOString().slice(0, 10);
+  const effect = "with no rotation phase that would tell the gardenlets";
+  if (days <= 0) {
+    const message = `its renewal has been due since ${date}, so the operator would replace it at once, ${effect}`;
+    return error("ca-expires", label, message, "Renew the CA on the legacy side first.");
+  }
+  const message = `the operator will renew it by itself on ${date}, ${effect}`;
+  return (days < 180 ? warning : info)(
+    "ca-expires",
+    label,
+    message,
+    "Rotate the Garden's credentials before that day.",
+  );
+}
+
+function signingKey(
+  label: Label,
+  name: "serviceAccountKey" | "workloadIdentityKey",
+  { sources, lookup }: KeyInput,
+): One {
+  const pem = lookup(sources[name]);
+  if (!pem) return missing(label, sources[name]);
+  const converted = convertSigningKey(pem);
+  if ("fault" in converted) return refused("key-unusable", label, `it ${converted.fault}`);
+  const inUse = lookup(sources.mounted[name]);
+  return inUse && !isDeepStrictEqual(convertSigningKey(inUse), converted)
+    ? differs(label)
+    : { data: converted.value, findings: [] };
+}
+
+function encryptionKey(server: ApiServerName, input: KeyInput): One {
+  const { sources, lookup, servers } = input;
+  const label = `${server}-etcd-encryption-key` as const;
+  const source = sources.encryption[server];
+  const text = lookup(source);
+  const encrypts = servers[server]?.flag("encryption-provider-config") !== undefined;
+  if (!text && (source || encrypts)) return missing(label, source);
+  const converted = text ? convertEncryption(text) : { value: plainText };
+  if ("fault" in converted) {
+    const fix = "On the legacy side, rewrite all encrypted objects with a single aescbc key, and then drop the others.";
+    return refused("encryption-unusable", label, `the configuration ${converted.fault}`, fix);
+  }
+  const inUse = lookup(sources.mounted[server]);
+  if (inUse && !isDeepStrictEqual(convertEncryption(inUse), converted)) return differs(label);
+  if (servers[server] && !encrypts && converted.value.key) return differs(label);
+  return checkEncryption(server, converted.value, input);
+}
+
+function checkEncryption(server: ApiServerName, { key, resources }: Encryption, input: KeyInput): One {
+  const { from, target, sources, lookup } = input;
+  const label = `${server}-etcd-encryption-key` as const;
+  const declared = from.unencrypted.includes(server);
+  if (!key) {
+    if (!declared) {
+      const fix = `If it really stores plain text, add ${server} to migrateFrom.unencrypted.`;
+      return refused("key-missing", label, `no encryption key of the legacy ${server} was found`, fix);
+    }
+    const fix = "Rotate the ETCD encryption key once after the move, which rewrites them.";
+    return {
+      findings: [info("source-unencrypted", label, "it will be new, and the old rows stay in plain text", fix)],
+    };
+  }
+  if (declared) {
+    return refused(
+      "source-encrypted",
+      label,
+      `the legacy ${server} encrypts its data`,
+      "Remove it from migrateFrom.unencrypted.",
+    );
+  }
+  const wanted = target.encryptionProviders[server];
+  if (key.provider !== "aescbc" || wanted !== "aescbc") {
+    const message = `the legacy side uses ${key.provider} and the Garden ${wanted}, but only aescbc can be carried over`;
+    return refused("encryption-unusable", label, message, "Move with aescbc on both sides, and change it afterwards.");
+  }
+  // Where the mounted configuration cannot be compared, its resources still tell whose it is.
+  const isOthers = (resource: string): boolean =>
+    encryptedByDefault.includes(resource) && (resource === "secrets") !== (server === "kube-apiserver");
+  if (!lookup(sources.mounted[server]) && resources.every(isOthers)) return differs(label);
+  const extra = resources.filter((resource) => !encryptedByDefault.includes(resource));
+  if (extra.length > 0) {
+    // The operator needs them in the Garden's status before its first reconcile, which the stack cannot arrange.
+    const message = `the legacy ${server} also encrypts ${extra.join(", ")}, which the new one could not read`;
+    const fix =
+      "Rewrite them in plain text and drop them from the legacy configuration; list them in the Garden after the switch.";
+    return refused("extra-encrypted-resources", label, message, fix);
+  }
+  // Without `encoding`, every Gardener release takes `secret` as the configuration's own text.
+  return { data: { key: key.name, secret: key.secret }, findings: [] };
+}

@@ -1,0 +1,172 @@
+import { readFailure } from "../../cluster/read-failure";
+import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
+import { error, type Finding, isError } from "../../findings/finding";
+import type { KubeObject } from "../../objects/kube-object";
+import type { CheckedGarden, GardenPlan } from "../garden/plan/garden-plan";
+import type { Consent } from "../shared/plan/consent";
+import type { PlanContext, SectionPlan } from "../shared/section";
+import { checkManifest } from "./plan/check-target";
+import { nextCutOver } from "./plan/next-cut-over";
+import { nextPreparation } from "./plan/next-preparation";
+import { nextRollback } from "./plan/next-rollback";
+import { forwardFindings, goalOf, hasWork, leftoverLines, outlookLines, refusalOf } from "./plan/outlook";
+import { isDowntime, type Stage, stageOf } from "./plan/stage";
+import { type TargetGarden, targetGardenOf } from "./plan/target-garden";
+import type { Migration } from "./read/migration";
+import { readLeftovers } from "./read/read-leftovers";
+import { readLegacyObjects } from "./read/read-legacy-objects";
+import { readRecordedObjects, readRollback, readRollbackConsent } from "./read/read-rollback";
+import { type MigrationState, type Position, readPosition, readState } from "./read/read-state";
+
+export interface MigrationWork {
+  readonly plan: GardenPlan;
+  readonly from: MigrateFrom;
+  readonly target: TargetGarden;
+  readonly goal: Goal | "rollback";
+}
+
+interface Course {
+  readonly stage: Stage;
+  readonly goal: MigrationWork["goal"];
+  readonly findings: readonly Finding[];
+  readonly lines: readonly string[];
+  readonly urgent: boolean;
+  readonly consents?: readonly Consent[];
+}
+
+/** The garden section's plan when it has `migrateFrom`. */
+export async function planMigrationSection(
+  context: PlanContext,
+  checked: CheckedGarden,
+): Promise<SectionPlan<MigrationWork>> {
+  const { plan } = checked;
+  const from = context.landscape.spec.garden?.migrateFrom;
+  if (!plan || !from) return { findings: checked.findings, work: undefined, json: {}, lines: [] };
+  const target = targetGardenOf(plan.garden, plan.version);
+  const migration = { ...context, cluster: plan.cluster, from, target };
+  const position = await readPosition(await context.clusters.source(plan.cluster));
+  const stage = stageOf({ record: position.record, gardenExists: position.garden !== undefined, prepared: false });
+  const course = await (from.rollback ? back : forward)(migration, context, position, stage).catch(
+    (failure): Course => ({
+      stage,
+      goal: from.until,
+      findings: readFailure(failure, "migration"),
+      lines: [],
+      urgent: false,
+    }),
+  );
+  // A rollback writes neither the operator nor the Garden, so their faults must not hold it up.
+  const findings = [
+    ...(from.rollback ? [] : checked.findings),
+    ...course.findings.map((each) => locate(each, context, plan)),
+  ];
+  const work = findings.some(isError) ? undefined : { plan, from, target, goal: course.goal };
+  const switched = !from.rollback && position.record?.switch?.finishedAt;
+  return {
+    findings,
+    work,
+    json: { garden: { stage: course.stage } },
+    lines: [
+      `Migration from ${from.cluster}: stage ${course.stage}`,
+      ...course.lines,
+      ...(switched ? checked.lines : []),
+    ],
+    consents: course.consents ?? [],
+    urgent: course.urgent && work !== undefined,
+  };
+}
+
+async function forward(
+  migration: Migration,
+  context: PlanContext,
+  { record }: Position,
+  known: Stage,
+): Promise<Course> {
+  const { from, target } = migration;
+  const goal = goalOf(from, record);
+  // The legacy cluster may be gone by now.
+  if (known === "retired") return { stage: known, goal, findings: [], lines: outlookLines(known, goal), urgent: false };
+  const state = await readState(migration, context.now);
+  const { facts, preflight, legacy } = state;
+  const readiness = facts.readiness && { ...facts.readiness, blockers: [] };
+  const prepared = nextPreparation({ ...facts, readiness, beforeCutOver: false }).kind === "done";
+  const stage = stageOf({ ...facts, prepared });
+  const next = stage === "cutting-over" ? nextCutOver(facts) : undefined;
+  // The legacy garden no longer answers, so the record speaks for it.
+  const { clusterIdentity, backupBuckets = [] } = record?.cutOver ?? {};
+  const content = { value: { clusterIdentity, readySeeds: [], backupBuckets } };
+  const retires = reaches(goal, "retire") && hasWork(stage, goal) && !(record?.rollback && facts.gardenExists);
+  return {
+    stage,
+    goal,
+    findings: [
+      ...forwardFindings(from, target, stage, facts),
+      ...(preflight?.findings ?? []),
+      ...(stage === "cutting-over" ? checkManifest({ from, target, legacy, content }) : []),
+      ...(reaches(goal, "retire") ? kitFindings(migration) : []),
+    ],
+    lines: [
+      ...(stage === "rolled-back" && facts.gardenExists ? [] : outlookLines(stage, goal)),
+      ...(retires ? leftoverLines(stage, await foreseeLeftovers(migration, state)) : []),
+      ...(next?.kind === "act" || next?.kind === "wait" ? [`  next: ${next.why}`] : []),
+    ],
+    urgent: isDowntime(stage) && hasWork(stage, goal),
+  };
+}
+
+async function foreseeLeftovers(
+  migration: Migration,
+  { record, legacy, garden }: MigrationState,
+): Promise<KubeObject[]> {
+  const { clusters, cluster } = migration;
+  // A snapshot need not hold the record's Secrets.
+  const recorded =
+    record?.cutOver && !record.rollback && clusters.kubeconfig(cluster)
+      ? await readRecordedObjects(await clusters.source(cluster))
+      : await readLegacyObjects(migration, legacy);
+  return readLeftovers(migration, recorded, garden);
+}
+
+async function back(migration: Migration, context: PlanContext, position: Position, stage: Stage): Promise<Course> {
+  const goal = "rollback";
+  if (!position.record?.cutOver) {
+    return {
+      stage,
+      goal,
+      findings: [],
+      lines: ["  nothing was stopped, so there is nothing to roll back"],
+      urgent: false,
+    };
+  }
+  const consent = await readRollbackConsent(migration, position);
+  const { facts } = await readRollback(migration, [], context.now);
+  // The gate asks for the consent.
+  const next = nextRollback({ ...facts, lacksConsent: false });
+  const pending = next.kind === "act" || next.kind === "wait";
+  return {
+    stage,
+    goal,
+    findings: refusalOf(next, "rollback-refused"),
+    lines: pending ? ["  up will stop the new side, and then start the legacy one", `  next: ${next.why}`] : [],
+    urgent: pending,
+    consents: consent && pending ? [consent] : [],
+  };
+}
+
+function kitFindings({ from, secrets }: Migration): Finding[] {
+  const key = from.recoveryKit?.passphrase.secretConfig;
+  if (key && secrets.get(key)) return [];
+  const fix = key ? `Set its passphrase: ${secrets.howToSet(key)}` : "Set migrateFrom.recoveryKit.";
+  return [
+    error("recovery-kit-missing", "migration", "nothing is retired before the old keys are in a recovery kit", fix),
+  ];
+}
+
+/** A finding about a field of the Garden points there; the others at `migrateFrom`. */
+function locate(finding: Finding, { landscape }: PlanContext, { gardenDocument }: GardenPlan): Finding {
+  const { subject } = finding;
+  const location = subject.startsWith("spec.")
+    ? gardenDocument.locate(subject.split("."))
+    : landscape.locate(subject === "gardenerVersion" ? [subject] : ["garden", "migrateFrom"]);
+  return { location, ...finding };
+}

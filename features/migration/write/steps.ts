@@ -1,0 +1,136 @@
+import { z } from "zod";
+import { kubeObjectSchema } from "../../../objects/kube-object";
+import { dnsRecords } from "../../garden/plan/dns-records";
+import { readGatewayAddress } from "../../garden/read/gateway";
+import { applyGarden, type GardenObjectInputs, gardenObjectStep } from "../../garden/write/garden-object";
+import type { AnyStep, Step, StepContext } from "../../shared/write/step";
+import { downtimeOf } from "../plan/downtime";
+import { heldBack, writesDns } from "../plan/target-garden";
+import { readPosition } from "../read/read-state";
+import { readRecord, type StoredRecord } from "../read/record-store";
+import { cutOver } from "./cut-over";
+import { drive, type MigrationInputs, migrationInputs, type Phase, type Run, shortfallOf } from "./phase";
+import { preparation } from "./preparation";
+import { retirement } from "./retirement";
+import { rollback } from "./rollback";
+import { switchOver } from "./switch-over";
+import { verifyGarden } from "./verification";
+
+// None of these has a delete: leaving the stack, for whatever reason, must start and stop nothing.
+
+async function recordOf({ clusters, cluster }: Run): Promise<StoredRecord["record"]> {
+  return (await readRecord(await clusters.source(cluster))).record;
+}
+
+/** Once the legacy side is retired, its cluster may be gone, and is not read again. */
+function phaseStep<State extends StoredRecord, Action extends { readonly type: string }>(
+  name: string,
+  phase: Phase<State, Action>,
+): Step<MigrationInputs> {
+  const isOver = async (run: Run): Promise<boolean> => (await recordOf(run))?.retirement?.finishedAt !== undefined;
+  return {
+    type: `shootwright:migration:${name}`,
+    inputs: migrationInputs,
+    guards: ["cluster", "from", "target"],
+    async shortfall(inputs, context) {
+      const run = { ...context, ...inputs };
+      return (await isOver(run)) ? undefined : shortfallOf(phase, run);
+    },
+    async apply(inputs, context) {
+      const run = { ...context, ...inputs };
+      if (!(await isOver(run))) await drive(phase, run);
+      return {};
+    },
+  };
+}
+
+export const preparationStep = phaseStep("Preparation", preparation);
+export const cutOverStep = phaseStep("CutOver", cutOver);
+export const retirementStep = phaseStep("Retirement", retirement);
+
+export const rollbackStep: Step<MigrationInputs> = {
+  ...phaseStep("Rollback", rollback),
+  async apply(inputs, context) {
+    const { record } = await drive(rollback, { ...context, ...inputs });
+    if (record?.switch) context.log("warning", "Point every DNS record that was moved back at the legacy garden.");
+    return {};
+  },
+};
+
+const withGarden = migrationInputs.extend({ manifest: kubeObjectSchema, gardenTimeoutSeconds: z.number() });
+export type RestoreInputs = z.infer<typeof withGarden>;
+
+function gardenInputs(inputs: RestoreInputs, dns: boolean, mayCreate: boolean): GardenObjectInputs {
+  const { cluster, manifest, target, gardenTimeoutSeconds: timeoutSeconds } = inputs;
+  return { cluster, manifest: heldBack(manifest, { dns }), version: target.gardenerVersion, timeoutSeconds, mayCreate };
+}
+
+/** Undefined after the switch, from when the Garden's own resource writes it whole. */
+async function restoreTarget(
+  inputs: RestoreInputs,
+  { clusters }: StepContext,
+): Promise<GardenObjectInputs | undefined> {
+  const { record, garden } = await readPosition(await clusters.source(inputs.cluster));
+  if (record?.switch?.finishedAt) return undefined;
+  return gardenInputs(inputs, record?.switch !== undefined && writesDns(garden), !record?.verified);
+}
+
+const gardenGuards = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;
+
+export const restoreStep: Step<RestoreInputs> = {
+  type: "shootwright:migration:Restore",
+  inputs: withGarden,
+  guards: gardenGuards,
+  async shortfall(inputs, context, outputs) {
+    const target = await restoreTarget(inputs, context);
+    return target && gardenObjectStep.shortfall(target, context, outputs);
+  },
+  async apply(inputs, context) {
+    const target = await restoreTarget(inputs, context);
+    return target
+      ? applyGarden(target, context)
+      : { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
+  },
+};
+
+export const verificationStep: Step<MigrationInputs> = {
+  type: "shootwright:migration:Verification",
+  inputs: migrationInputs,
+  guards: ["cluster", "from", "target"],
+  shortfall: async (inputs, context) =>
+    (await recordOf({ ...context, ...inputs }))?.verified ? undefined : "the new garden has not been verified",
+  apply: async (inputs, context) => ({ report: await verifyGarden({ ...context, ...inputs }) }),
+};
+
+function switchPhase(inputs: RestoreInputs, context: StepContext): ReturnType<typeof switchOver> {
+  return switchOver(() => applyGarden(gardenInputs(inputs, true, false), context));
+}
+
+export const switchStep: Step<RestoreInputs> = {
+  type: "shootwright:migration:Switch",
+  inputs: withGarden,
+  guards: gardenGuards,
+  shortfall: (inputs, context) => shortfallOf(switchPhase(inputs, context), { ...context, ...inputs }),
+  async apply(inputs, context) {
+    const run = { ...context, ...inputs };
+    const wasBack = (await recordOf(run))?.switch?.seedsBackAt;
+    const address = await readGatewayAddress(await context.clusters.source(inputs.cluster));
+    if (!wasBack && address && !inputs.target.hasDns) {
+      const records = dnsRecords(inputs.manifest, address).map(({ name, type, value }) => `  ${name} ${type} ${value}`);
+      context.log("warning", ["The Garden has no spec.dns, so set these records now:", ...records].join("\n"));
+    }
+    const downtime = downtimeOf((await drive(switchPhase(inputs, context), run)).record);
+    if (!wasBack && downtime) context.log("info", downtime);
+    return { downtime };
+  },
+};
+
+export const migrationSteps: readonly AnyStep[] = [
+  preparationStep,
+  cutOverStep,
+  restoreStep,
+  verificationStep,
+  switchStep,
+  retirementStep,
+  rollbackStep,
+];

@@ -1,0 +1,78 @@
+import { kinds } from "../../../cluster/kinds";
+import { waitFor } from "../../../cluster/wait";
+import type { LiveConfig } from "../../../objects/operating-system-config";
+import type { Outputs, Step } from "../../shared/write/step";
+import { MANAGED_RESOURCE } from "../plan/delivery";
+import { hasOwnerLabel, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../plan/marks";
+import { extensionError, isMigrated } from "../plan/readiness";
+import { timestampText } from "../plan/timestamps";
+import type { NamespaceReader } from "../read/namespace-reader";
+import { removeDelivery } from "./delivery";
+import { staleShortfall } from "./prune";
+import { removeConfigs } from "./remove-configs";
+import { clusterNow, lookAt, open, openForWriting, type WaitingPlace, waitingPlaceSchema } from "./shoot-place";
+
+async function activeConfigs(reader: NamespaceReader): Promise<LiveConfig[]> {
+  return (await reader.configs()).filter((config) => !isMigrated(config));
+}
+
+/** On the old seed, before anything is written on the new: the extension saves its state and lets go of every config. */
+export const migrateStep: Step<WaitingPlace> = {
+  type: "shootwright:nodes:Migrate",
+  inputs: waitingPlaceSchema,
+
+  async shortfall(source, context) {
+    const active = await activeConfigs(lookAt(source, context));
+    return active.length > 0 ? `${active.length} configs on ${source.cluster} are not migrated` : undefined;
+  },
+
+  async apply(source, context) {
+    const { reader } = await open(source, context);
+    const due = await activeConfigs(reader);
+    if (due.length === 0) return {};
+    const { client } = await openForWriting(source, context);
+    for (const { metadata } of due) {
+      const annotations = {
+        [OPERATION_ANNOTATION]: "migrate",
+        [TIMESTAMP_ANNOTATION]: timestampText(clusterNow(client), "rfc3339"),
+      };
+      await client.mergePatch(kinds.operatingSystemConfig, metadata, { metadata: { annotations } });
+    }
+    const subject = `the migration of ${source.namespace} on ${source.cluster}`;
+    return waitFor<Outputs>(
+      { subject, timeoutSeconds: source.timeoutSeconds, progress: context.progress },
+      async () => {
+        const [first] = await activeConfigs(reader);
+        if (!first) return { done: {} };
+        const error = first.status?.lastError;
+        return {
+          waiting: `${first.metadata.name}: ${error ? extensionError(error) : "the extension has not migrated it yet"}`,
+        };
+      },
+    );
+  },
+};
+
+/** On the old seed, once the new one delivers. The pool-hashes secret stays, so that the move can be undone. */
+export const leaveStep: Step<WaitingPlace> = {
+  type: "shootwright:nodes:LeaveSeed",
+  inputs: waitingPlaceSchema,
+
+  async shortfall(source, context) {
+    const reader = lookAt(source, context);
+    const resources = await reader.list(kinds.managedResource, { name: MANAGED_RESOURCE, ifServed: true });
+    return resources.some(hasOwnerLabel) ? `${source.cluster} still delivers to the shoot` : staleShortfall(reader, []);
+  },
+
+  async apply(source, context) {
+    const place = await open(source, context);
+    const [resource] = await place.reader.list(kinds.managedResource, { name: MANAGED_RESOURCE, ifServed: true });
+    if (resource && hasOwnerLabel(resource)) {
+      // Or the old seed would take out of the shoot what the new one has just put there.
+      await place.client.mergePatch(kinds.managedResource, resource.metadata, { spec: { keepObjects: true } });
+      await removeDelivery(place, source.timeoutSeconds, context);
+    }
+    await removeConfigs(source, () => false, context);
+    return {};
+  },
+};

@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import type { FieldPath } from "../findings/field-path";
+import type { Checked, Location } from "../findings/finding";
+import { describeIssue, plainMessage } from "./schema-issues";
+
+/** One YAML or JSON value, which can say where in its file each field stands. */
+export interface Document {
+  readonly file: string;
+  readonly value: unknown;
+  /**
+   * The place of a field, or of its nearest parent that exists. Any path but the empty one parses the text again, so
+   * ask only when there is something to report.
+   */
+  locate(path: FieldPath): Location;
+  /** A scalar as its author spelled it: `1.30` where the value is 1.3. */
+  written?(path: FieldPath): string | undefined;
+}
+
+/** A value that has no text, such as an object read from a cluster. `file` names its source in messages. */
+export function documentOf(file: string, value: unknown): Document {
+  return { file, value, locate: () => ({ file }) };
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(value: unknown, path: FieldPath): unknown {
+  let found = value;
+  for (const key of path) {
+    if (typeof found !== "object" || found === null || !Object.hasOwn(found, key)) return undefined;
+    found = Reflect.get(found, key);
+  }
+  return found;
+}
+
+/** The part of a document under one field. */
+export function subDocument(document: Document, prefix: FieldPath): Document {
+  return {
+    file: document.file,
+    value: valueAt(document.value, prefix),
+    locate: (path) => document.locate([...prefix, ...path]),
+    written: (path) => document.written?.([...prefix, ...path]),
+  };
+}
+
+/** A document that is wrong throughout is not helped by a thousand messages. */
+const maxFindings = 50;
+
+/**
+ * Checks a document against a schema. Each issue becomes an error that names the field and its line.
+ * A custom issue may carry `params: { code, fix }`.
+ */
+export function parseDocument<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
+  const result = schema.safeParse(document.value, { error: plainMessage });
+  if (result.success) return { value: result.data, findings: [] };
+  const context = {
+    schema,
+    valueAt: (path: FieldPath) => valueAt(document.value, path),
+    written: (path: FieldPath) => document.written?.(path),
+  };
+  const findings = result.error.issues
+    .slice(0, maxFindings)
+    .flatMap((issue) => describeIssue(issue, context))
+    .map(({ path, code, message, fix }) => ({
+      code,
+      severity: "error" as const,
+      subject,
+      message,
+      fix,
+      location: document.locate(path),
+    }));
+  return { value: undefined, findings };
+}

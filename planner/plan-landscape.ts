@@ -1,0 +1,59 @@
+import { readFailure } from "../cluster/read-failure";
+import { type CredentialsWork, planCredentialsSection } from "../features/credentials/section";
+import { type Forecast, joinForecasts } from "../features/forecast/plan/forecast";
+import { type NetworksWork, planNetworksSection } from "../features/networks/section";
+import type { PlanContext, SectionPlan } from "../features/shared/section";
+import type { Finding } from "../findings/finding";
+import { type GardenWork, planGardenSection } from "./garden";
+import { checkLandscapeApprovals, type LandscapeGate } from "./gate";
+import { planSeedsSection, type SeedsPlan } from "./seeds/seeds";
+
+export interface Sections {
+  readonly seeds: SeedsPlan;
+  readonly credentials: SectionPlan<CredentialsWork>;
+  readonly networks: SectionPlan<NetworksWork>;
+  readonly garden: SectionPlan<GardenWork>;
+}
+
+/** Everything that `pulumi preview` decides. */
+export interface LandscapePlan {
+  readonly sections: Sections;
+  /** The pools and shoots of all seeds, with the findings of all sections. */
+  readonly forecast: Forecast;
+  readonly gate: LandscapeGate;
+  /** The sections' keys of the JSON output, which stand beside the forecast's. */
+  readonly json: Readonly<Record<string, unknown>>;
+  /** What the sections have to say beside the forecast, as plain text. */
+  readonly lines: readonly string[];
+}
+
+/** Reads and decides, and writes nothing. A failed read is an error finding of its section. */
+export async function planLandscape(context: PlanContext): Promise<LandscapePlan> {
+  const [seeds, credentials, networks, garden] = await Promise.all([
+    planSeedsSection(context),
+    planCredentialsSection(context).catch(unreadable("credentials")),
+    planNetworksSection(context).catch(unreadable("networks")),
+    planGardenSection(context).catch(unreadable("garden")),
+  ]);
+  const all = [seeds, credentials, networks, garden];
+  const consents = all.flatMap((section) => section.consents ?? []);
+  return {
+    sections: { seeds, credentials, networks, garden },
+    forecast: {
+      ...joinForecasts(seeds.forecasts),
+      findings: distinct(all.flatMap(({ findings }) => findings)),
+    },
+    gate: checkLandscapeApprovals(seeds.forecasts, consents, context.landscape.spec.rolls.approved),
+    json: Object.assign({ credentials: [], networks: [], garden: null, consents }, ...all.map(({ json }) => json)),
+    lines: [...all.flatMap(({ lines }) => lines), ...consents.map(({ subject, reason }) => `${subject}: ${reason}`)],
+  };
+}
+
+function unreadable(subject: string): (error: unknown) => SectionPlan<never> {
+  return (error) => ({ findings: readFailure(error, subject), work: undefined, json: {}, lines: [] });
+}
+
+/** Sections that read the same broken file each report it. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+}

@@ -1,0 +1,40 @@
+import { type Forecast, failedForecast } from "../../features/forecast/plan/forecast";
+import { checkApprovals, type GateResult } from "../../features/forecast/plan/gate";
+import { type Finding, isError } from "../../findings/finding";
+import { isShut, type LandscapeGate } from "../gate";
+
+/** Everything that a command prints, in any format. */
+export interface Report extends Forecast {
+  readonly gate: GateResult & Partial<LandscapeGate>;
+  /** Where approvals go, to end the sentence "To approve, add to ...". @default rolls.approved in the landscape file */
+  readonly approvalsPlace?: string;
+  /** The manifests came from the command line, so `--new` declares one new. @default false: the landscape file does */
+  readonly newByFlag?: boolean;
+  /** What the rest of a landscape will do, as plain text. */
+  readonly lines?: readonly string[];
+  /** The same, as further keys of the JSON output. */
+  readonly json?: Readonly<Record<string, unknown>>;
+}
+
+/** The report of a run that could not get as far as a forecast. */
+export function failedReport(findings: readonly Finding[]): Report {
+  return { ...failedForecast(findings), gate: checkApprovals([], []) };
+}
+
+export const exitStatus = { success: 0, failure: 1, unapproved: 2 } as const;
+
+export function statusOf({ findings, gate }: Report, check: boolean): number {
+  if (findings.some(isError)) return exitStatus.failure;
+  return check && isShut(gate) ? exitStatus.unapproved : exitStatus.success;
+}
+
+export function reportJson({ pools, shoots, findings, gate, json }: Report): string {
+  const approvals = {
+    pending: gate.pending.map(({ id }) => id),
+    unapproved: [...gate.unapproved, ...(gate.openConsents ?? [])].map(({ id }) => id),
+    // Without a complete forecast, an approval that matches nothing may still be needed.
+    usedUp: findings.some(isError) ? [] : gate.usedUp,
+    seeds: gate.seedIds,
+  };
+  return `${JSON.stringify({ pools, shoots, approvals, findings, ...json }, undefined, 2)}\n`;
+}

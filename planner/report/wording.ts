@@ -1,0 +1,35 @@
+import type { Reason } from "../../features/forecast/plan/forecast";
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The blocks that have any line, with an empty line between them. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join("\n")}\n`)
+    .join("\n");
+}
+
+/** Control and direction characters as escapes, so that text from a file cannot redraw a terminal or hide a line. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
+    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** The two values of a reason, cut to the part in which they differ if they are long. */
+export function valuesOf({ before, after }: Reason): readonly [string, string] | undefined {
+  if (before === null && after === null) return undefined;
+  const width = 80;
+  let common = 0;
+  while (before !== null && common < before.length && before[common] === after?.[common]) common++;
+  const start = common > width / 2 && Math.max(before?.length ?? 0, after?.length ?? 0) > width ? common - 20 : 0;
+  const cut = (value: string | null): string => {
+    if (value === null) return "(unset)";
+    const shown = value.slice(start, start + width) || '""';
+    return `${start > 0 ? "..." : ""}${shown}${value.length > start + width ? "..." : ""}`;
+  };
+  return [cut(before), cut(after)];
+}

@@ -1,0 +1,143 @@
+import { hasStatus } from "../../cluster/api-error";
+import { kinds } from "../../cluster/kinds";
+import type { ObjectSource } from "../../cluster/object-source";
+import { readFailure } from "../../cluster/read-failure";
+import { hasOwnedShoots, type Seed } from "../../config/seed";
+import { type Forecast, failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
+import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
+import type { Target } from "../../features/forecast/plan/inputs";
+import { readSeed } from "../../features/forecast/read/read-seed";
+import { ownerLabels } from "../../features/nodes/plan/marks";
+import { planHandBack, planShootNodes, type ShootInput } from "../../features/nodes/plan/plan-shoot-nodes";
+import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
+import { type Matched, sortShoots } from "../../features/nodes/plan/sort-shoots";
+import { readLiveNamespace, readOldSeed } from "../../features/nodes/read/read-live-namespace";
+import { readShootState } from "../../features/nodes/read/read-shoot-state";
+import type { Consent } from "../../features/shared/plan/consent";
+import type { PlanContext } from "../../features/shared/section";
+import type { ShootManifest } from "../../objects/manifests";
+import { baseOn, liveNames } from "./base-of-seeds";
+import type { SeedManifests } from "./seed-manifests";
+
+export interface SeedPlan {
+  readonly seed: Seed;
+  readonly forecast: Forecast;
+  /** `namespace/name` of its live Shoots. Undefined if the seed could not be read. */
+  readonly live?: readonly string[];
+  readonly shoots: readonly ShootNodes[];
+  readonly handBack: string[];
+  readonly consents: readonly Consent[];
+  readonly lines: readonly string[];
+}
+
+/** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it, and `base` which are deleted. */
+export async function planSeed(
+  manifests: SeedManifests,
+  all: readonly SeedManifests[],
+  context: PlanContext,
+  base: readonly ShootManifest[],
+): Promise<SeedPlan> {
+  const { seed } = manifests;
+  try {
+    return await readAndPlan(manifests, all, context, base);
+  } catch (error) {
+    const findings = readFailure(error, `seed ${seed.cluster}`);
+    return { seed, forecast: failedForecast(findings), shoots: [], handBack: [], consents: [], lines: [] };
+  }
+}
+
+async function readAndPlan(
+  manifests: SeedManifests,
+  all: readonly SeedManifests[],
+  context: PlanContext,
+  base: readonly ShootManifest[],
+): Promise<SeedPlan> {
+  const { seed, gardenerVersion, cloudProfiles, shoots } = manifests;
+  const { admission } = context.landscape.spec;
+  const target: Target = {
+    gardenerVersion,
+    featureGates: seed.featureGates,
+    admission,
+    cloudProfiles,
+    now: context.now,
+  };
+  const source = await context.clusters.source(seed.cluster);
+  const [fleet, marked] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed)]);
+  const leaving = all
+    .flatMap((other) => other.shoots)
+    .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);
+  const complete = all.every((other) => other.complete);
+  const mayHideOwned = !manifests.complete && hasOwnedShoots(seed);
+  const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete, mayHideOwned });
+  const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
+  const plans = await Promise.all([
+    ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
+    ...sorted.handedBack.map(async (matched) => planHandBack(await read(matched), target)),
+  ]);
+  const earlier = baseOn(liveNames(sorted.gardenlet.live), notListedElsewhere(base, manifests, all));
+  const forecasts = [
+    ...plans.map(({ forecast }) => forecast),
+    forecastFleet({ ...sorted.gardenlet, base: earlier }, target),
+  ];
+  return {
+    seed,
+    forecast: {
+      ...joinForecasts(forecasts),
+      findings: [...sorted.findings, ...forecasts.flatMap(({ findings }) => findings)],
+    },
+    live: liveNames(fleet),
+    shoots: plans.flatMap(({ nodes }) => nodes ?? []),
+    handBack: sorted.handedBack.map(({ live }) => live.namespace),
+    consents: plans.flatMap(({ consents }) => consents),
+    lines: plans.flatMap(({ lines }) => lines ?? []),
+  };
+}
+
+/** A manifest that is now listed under another seed is not a deleted one. */
+function notListedElsewhere(
+  base: readonly ShootManifest[],
+  here: SeedManifests,
+  all: readonly SeedManifests[],
+): ShootManifest[] {
+  const others = all.filter((other) => other !== here).flatMap(({ shoots }) => shoots);
+  const elsewhere = new Set(others.map(({ manifest }) => manifest.id));
+  return base.filter(({ id }) => !elsewhere.has(id));
+}
+
+/** The namespaces with configs of ours. Who may not list configs cannot delete them either, and may still forecast. */
+async function readMarkedNamespaces(source: ObjectSource, seed: Seed): Promise<Set<string>> {
+  const namespaces = new Set<string>();
+  try {
+    for await (const { metadata } of source.list(kinds.operatingSystemConfig, {
+      labels: ownerLabels,
+      ifServed: true,
+    })) {
+      namespaces.add(metadata.namespace ?? "");
+    }
+  } catch (error) {
+    if (!hasStatus(error, 403) || hasOwnedShoots(seed)) throw error;
+  }
+  return namespaces;
+}
+
+async function readShoot(
+  matched: Matched,
+  seed: Seed,
+  source: ObjectSource,
+  context: PlanContext,
+): Promise<ShootInput> {
+  const { group, manifest, live } = matched;
+  const hasAddress = live.shoot.status?.advertisedAddresses?.some(({ name }) => name === "internal");
+  const state = await readLiveNamespace(source, live.namespace, !hasAddress);
+  const input = { ...matched, cluster: seed.cluster, state, settings: seed.nodes };
+  if (group.migrateFrom) {
+    const { cluster } = group.migrateFrom;
+    return {
+      ...input,
+      provenance: await readOldSeed(cluster, await context.clusters.source(cluster), live.namespace, state),
+    };
+  }
+  if (!group.restoreFrom) return input;
+  const shootState = await readShootState(context, group.restoreFrom, manifest.shoot.metadata);
+  return { ...input, provenance: { kind: "shoot-state", shootState } };
+}

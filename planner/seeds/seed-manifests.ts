@@ -1,0 +1,65 @@
+import type { Landscape } from "../../config/landscape";
+import type { Seed } from "../../config/seed";
+import { errorAbout } from "../../features/nodes/plan/plan-shoot-nodes";
+import type { ListedShoot } from "../../features/nodes/plan/sort-shoots";
+import type { Finding } from "../../findings/finding";
+import { type Version, version } from "../../gardener/version";
+import type { CloudProfile } from "../../objects/cloud-profile";
+import type { ShootManifest } from "../../objects/manifests";
+import { readManifests } from "../../objects/read-manifests";
+
+export interface SeedManifests {
+  readonly seed: Seed;
+  readonly gardenerVersion: Version;
+  readonly shoots: readonly ListedShoot[];
+  readonly cloudProfiles: readonly CloudProfile[];
+  /** False if a file could not be read, so that a shoot may be missing from `shoots`. */
+  readonly complete: boolean;
+}
+
+/** What the flags of `shootwright forecast` say about the landscape's manifests. */
+export interface ManifestFlags {
+  /** For Shoots that name none. */
+  readonly namespace?: string | undefined;
+  /** `namespace/name` of further Shoots that are not live yet, or `all` among them. */
+  readonly new?: readonly string[] | undefined;
+  /** The manifests before the change, of all seeds. */
+  readonly base?: readonly ShootManifest[] | undefined;
+}
+
+/** The manifests of every seed that has a Gardener version. One without has no shoots, and nothing to forecast. */
+export function readSeedManifests(
+  landscape: Landscape,
+  flags: ManifestFlags,
+): { seeds: SeedManifests[]; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const listed = new Set<string>();
+  const seeds = landscape.spec.seeds.flatMap((seed, seedIndex): SeedManifests[] => {
+    const gardenerVersion = seed.gardenerVersion ?? landscape.spec.gardenerVersion;
+    if (!gardenerVersion) return [];
+    const groups = seed.shoots.map((group, index) => {
+      const origin = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
+      const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace, origin });
+      findings.push(...read.findings);
+      const declared = flags.new?.includes("all") ? read.parsed.shoots.map(({ id }) => id) : flags.new;
+      return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, read };
+    });
+    const shoots = groups
+      .flatMap(({ group, read }) => read.parsed.shoots.map((manifest) => ({ group, manifest })))
+      .filter(({ manifest }) => {
+        if (!listed.has(manifest.id)) return listed.add(manifest.id);
+        findings.push(errorAbout(manifest, listedTwice));
+        return false;
+      });
+    const cloudProfiles = groups.flatMap(({ read }) => read.parsed.cloudProfiles);
+    const complete = groups.every(({ read }) => read.value);
+    return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, complete }];
+  });
+  return { seeds, findings };
+}
+
+const listedTwice = {
+  code: "shoot-listed-twice",
+  message: "two entries under `shoots` find this Shoot",
+  fix: "Narrow the patterns: a shoot has one seed and one owner.",
+} as const;

@@ -1,0 +1,54 @@
+import type { Forecast } from "../../features/forecast/plan/forecast";
+import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
+import type { PlanContext, SectionPlan } from "../../features/shared/section";
+import { type Finding, isError } from "../../findings/finding";
+import { withStrayDeletions } from "./base-of-seeds";
+import { planSeed } from "./plan-seed";
+import { type ManifestFlags, readSeedManifests } from "./seed-manifests";
+
+export interface SeedsWork {
+  /** The shoots that the stack owns. */
+  readonly shoots: readonly ShootNodes[];
+  /** For each seed with manifests, the namespaces that go back to gardenlet in this run. */
+  readonly handBacks: readonly { readonly cluster: string; readonly namespaces: string[] }[];
+}
+
+export interface SeedsPlan extends SectionPlan<SeedsWork> {
+  readonly forecasts: readonly (Forecast & { readonly seed: string })[];
+}
+
+/** The forecast of every seed, and the node configuration of the shoots that the stack owns. */
+export async function planSeedsSection(context: PlanContext, flags: ManifestFlags = {}): Promise<SeedsPlan> {
+  const { seeds, findings: inputFindings } = readSeedManifests(context.landscape, flags);
+  // A manifest that could not be read is not a deleted one.
+  const base = seeds.every(({ complete }) => complete) ? (flags.base ?? []) : [];
+  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context, base)));
+  const forecasts = withStrayDeletions(
+    plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
+    plans.every(({ live }) => live) ? base : [],
+    seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest)),
+    plans.flatMap(({ live }) => live ?? []),
+  );
+  const findings: Finding[] = [...inputFindings, ...forecasts.flatMap((forecast) => forecast.findings)];
+  const work = {
+    shoots: plans.flatMap(({ shoots }) => shoots),
+    handBacks: plans
+      .filter(({ seed }) => seed.shoots.length > 0)
+      .map(({ seed, handBack }) => ({ cluster: seed.cluster, namespaces: handBack })),
+  };
+  return {
+    findings,
+    work: findings.some(isError) || plans.length === 0 ? undefined : work,
+    json: {},
+    lines: [...work.shoots.flatMap(describeOrigin), ...plans.flatMap(({ lines }) => lines)],
+    consents: plans.flatMap(({ consents }) => consents),
+    forecasts,
+  };
+}
+
+function describeOrigin({ shoot, cluster, origin }: ShootNodes): string[] {
+  if (!origin) return [];
+  return [
+    `${shoot}: comes to ${cluster} from ${"seed" in origin ? origin.seed : "its ShootState"}, with its state and hash versions`,
+  ];
+}

@@ -1,7 +1,0 @@
-import type { AnyStep } from "../step";
-import { adoptionStep } from "./adoption";
-import { extensionStep } from "./extension-object";
-import { gardenObjectStep } from "./garden-object";
-import { operatorRolloutStep } from "./operator-rollout";
-
-export const gardenSteps: readonly AnyStep[] = [adoptionStep, operatorRolloutStep, extensionStep, gardenObjectStep];

@@ -1,0 +1,177 @@
+import path from "node:path";
+import { objectUrl } from "../../cluster/api-urls";
+import { kinds } from "../../cluster/kinds";
+import type { KubeClient } from "../../cluster/kube-client";
+import { listAll } from "../../cluster/object-source";
+import { fieldAt, gardenPaths } from "../../features/garden/plan/garden-facts";
+import { gatewayService } from "../../features/garden/plan/garden-plan";
+import { valueAt } from "../../input/document";
+import type { KubeObject } from "../../objects/kube-object";
+import { secretData } from "../../objects/secret-data";
+import type { ApiServer } from "../cluster/api-server";
+import { createAuthority, createKey, type KeyPair } from "../cluster/certificates";
+import { type Etcd, startEtcd } from "../cluster/etcd";
+import { eventually } from "../eventually";
+import { createObjects, namespace } from "./create-objects";
+import { druidEtcd, workloadSpec } from "./druid";
+import { startGardenServer } from "./garden-server";
+import { createEncryptionKey, secret } from "./legacy-objects";
+import type { Program } from "./program";
+import { restoreSnapshot } from "./snapshot-store";
+
+// The operator's labels, paths and defaults are spelled out here, and not taken from the product, which they are to judge.
+
+type Data = Record<string, string>;
+
+const freshAuthority = (): Data => {
+  const { certificate, key } = createAuthority({ commonName: "fresh" });
+  return { "ca.crt": certificate, "ca.key": key };
+};
+const freshEncryption = (): Data => ({ key: "key1", secret: createEncryptionKey("").secret });
+
+const generators: Readonly<Record<string, () => Data>> = {
+  ca: freshAuthority,
+  "ca-client": freshAuthority,
+  "ca-front-proxy": freshAuthority,
+  "service-account-key": () => ({ id_rsa: createKey() }),
+  "kube-apiserver-etcd-encryption-key": freshEncryption,
+  "gardener-apiserver-etcd-encryption-key": freshEncryption,
+};
+
+/** What the stand-in operator deploys. Like the real one, it makes new keys and starts empty without a word. */
+export class NewSide {
+  garden: KubeObject | undefined;
+  server: ApiServer | undefined;
+  /** Runs once, when the Garden is first seen and nothing is adopted or restored yet. */
+  sabotage: (() => Promise<void>) | undefined;
+  private etcd: Etcd | undefined;
+  private dataFolder: string | undefined;
+  private readonly keys: Record<string, Data> = {};
+
+  constructor(
+    private readonly buckets: string,
+    readonly port: number,
+  ) {}
+
+  async reconcile(client: KubeClient, garden: KubeObject): Promise<void> {
+    if (!this.garden) {
+      if (valueAt(garden, gardenPaths.highAvailability)) throw new Error("three members cannot restore one snapshot");
+      await this.sabotage?.();
+    }
+    this.garden = garden;
+    for (const [name, generate] of Object.entries(generators)) this.keys[name] ??= await adopt(client, name, generate);
+    const home = (name: string) => ({ name, namespace: "garden" });
+    const server = "virtual-garden-kube-apiserver";
+    await createObjects(client, [
+      {
+        apiVersion: "networking.k8s.io/v1",
+        kind: "NetworkPolicy",
+        metadata: home("deny-all"),
+        spec: { podSelector: {} },
+      },
+      druidEtcd("virtual-garden-etcd-main"),
+      { apiVersion: "apps/v1", kind: "Deployment", metadata: home(server), spec: workloadSpec(server) },
+      namespace(gatewayService.namespace),
+      {
+        apiVersion: "v1",
+        kind: "Service",
+        metadata: gatewayService,
+        spec: { type: "LoadBalancer", ports: [{ name: "tcp", port: this.port }] },
+      },
+    ]);
+    await client.mergePatch(
+      kinds.service,
+      gatewayService,
+      { status: { loadBalancer: { ingress: [{ ip: "127.0.0.1" }] } } },
+      "status",
+    );
+    await eventually("the new kube-apiserver", () => this.server, 120_000);
+    for (const role of ["apiserver", "admission-controller", "controller-manager", "scheduler"])
+      await takeOver(client, role);
+  }
+
+  readonly runEtcd: Program = async () => {
+    const bucket = (this.garden && fieldAt(this.garden, [...gardenPaths.backup, "bucketName"])?.text) ?? "none";
+    const dataFolder =
+      this.dataFolder ?? (await restoreSnapshot(path.join(this.buckets, bucket, "virtual-garden-etcd-main/etcd-main")));
+    const etcd = await startEtcd(dataFolder ? { dataFolder } : {});
+    [this.etcd, this.dataFolder] = [etcd, etcd.dataFolder];
+    return () => {
+      this.etcd = undefined;
+      return etcd.stop();
+    };
+  };
+
+  readonly runServer: Program = async (stopping) => {
+    await eventually("the new ETCD", () => stopping.aborted || this.etcd, 600_000);
+    if (!this.etcd) return undefined;
+    const setting = (...field: string[]): unknown =>
+      valueAt(this.garden, ["spec", "virtualCluster", "kubernetes", "kubeAPIServer", ...field]);
+    const texts = (value: unknown): string[] | undefined => (Array.isArray(value) ? value.map(String) : undefined);
+    const domain = valueAt(this.garden, [...gardenPaths.domains, 0, "name"]);
+    const pair = (name: string): KeyPair => ({
+      certificate: this.keys[name]?.["ca.crt"] ?? "",
+      key: this.keys[name]?.["ca.key"] ?? "",
+    });
+    const { key: name = "", secret = "" } = this.keys["kube-apiserver-etcd-encryption-key"] ?? {};
+    const server = await startGardenServer({
+      etcdUrl: this.etcd.url,
+      port: this.port,
+      hosts: [`api.${domain}`, `gardener.${domain}`],
+      authority: pair("ca"),
+      clientAuthority: pair("ca-client"),
+      serviceAccountKey: this.keys["service-account-key"]?.id_rsa,
+      encryption: { name, secret },
+      issuers: [`https://api.${domain}`, ...(texts(setting("serviceAccountConfig", "acceptedIssuers")) ?? [])],
+      audiences: [...(texts(setting("apiAudiences")) ?? ["kubernetes"]), "gardener"],
+      // A server that cannot decrypt is never ready, and the verification is to get its turn.
+      ...(this.sabotage && { readyPath: "/livez" }),
+    });
+    this.server = server;
+    return () => {
+      this.server = undefined;
+      return server.stop();
+    };
+  };
+}
+
+async function adopt(client: KubeClient, name: string, generate: () => Data): Promise<Data> {
+  const offered = await listAll(client, kinds.secret, {
+    namespace: "garden",
+    labels: { "secrets-manager-use-data-for-name": name },
+  });
+  if (offered.length > 1) throw new Error(`several secrets are offered as ${name}`);
+  const entries = Object.entries(secretData(offered[0])).map(([key, bytes]) => [key, bytes.toString()]);
+  const data: Data = offered[0] ? Object.fromEntries(entries) : generate();
+  if (data["ca.key"]?.includes("BEGIN PRIVATE KEY")) throw new Error(`the key of ${name} is not PKCS #1`);
+  const labels = { name, "managed-by": "secrets-manager", "manager-identity": "gardener-operator" };
+  await createObjects(client, [{ ...secret(`${name}-0a1b2c3d`, data, labels), immutable: true }]);
+  return data;
+}
+
+/** As gardener-resource-manager does: an object of the same name keeps its UID and Helm's metadata, and gets a new spec. */
+async function takeOver(client: KubeClient, role: string): Promise<void> {
+  const ref = { namespace: "garden", name: `gardener-${role}` };
+  const resource = { ...ref, name: `${ref.name}-runtime` };
+  await createObjects(client, [
+    { apiVersion: kinds.managedResource.apiVersion, kind: "ManagedResource", metadata: resource },
+  ]);
+  const labels = { app: "gardener", role };
+  const specs = [
+    [kinds.deployment, workloadSpec(ref.name, labels)],
+    [kinds.service, { selector: labels, ports: [{ name: "operators", port: 8443 }] }],
+  ] as const;
+  for (const [kind, spec] of specs) {
+    const live = await client.get(kind, ref);
+    const annotations = { ...live?.metadata.annotations, "resources.gardener.cloud/origin": `garden/${resource.name}` };
+    const metadata = { ...ref, labels: live?.metadata.labels, annotations };
+    if (live)
+      await client.request("PUT", objectUrl(kind, ref), {
+        apiVersion: kind.apiVersion,
+        kind: kind.kind,
+        metadata,
+        spec,
+      });
+    else await client.create(kind, { metadata, spec });
+  }
+}
