@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
+import { counted } from "../features/shared/plan/counted";
 import { type Finding, isError } from "../findings/finding";
 import { exitStatus } from "../planner/report/report";
-import { counted } from "../planner/report/wording";
 import type { Snapshot, Taken } from "../planner/snapshot/take-snapshots";
 import { snapshotFile } from "../planner/snapshot/with-snapshots";
 import { snapshotText, writeSnapshot } from "../planner/snapshot/write-snapshot";

@@ -1,6 +1,7 @@
 import { ComponentResource, type ComponentResourceOptions, type Output, type Resource } from "@pulumi/pulumi";
 import { type DnsRecord, dnsRecords } from "../features/garden/plan/dns-records";
-import { type GardenObjectInputs, gardenObjectStep } from "../features/garden/write/garden-object";
+import type { GardenObjectInputs } from "../features/garden/write/garden-object";
+import { guardedGardenStep } from "../features/migration/write/before-garden-write";
 import { StepResource } from "./step-resource";
 
 export interface GardenArgs extends Readonly<GardenObjectInputs> {
@@ -23,7 +24,7 @@ export class Garden extends ComponentResource {
     super("shootwright:garden:Garden", name, {}, opts);
     const { after = [], ...inputs } = args;
     const options = { parent: this, dependsOn: [...after] };
-    this.gateway = new GardenObject(gardenObjectStep, name, inputs, options, ["gateway"]).gateway;
+    this.gateway = new GardenObject(guardedGardenStep, name, inputs, options, ["gateway"]).gateway;
     this.dnsRecords = this.gateway.apply((address) => (address ? dnsRecords(args.manifest, address) : []));
     this.registerOutputs();
   }

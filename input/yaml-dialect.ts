@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, Type } from "js-yaml";
-import { fromBase64 } from "../objects/secret-data";
+import { fromBase64 } from "./base64";
 
 /*
  * How kubectl and Helm read a plain scalar (sigs.k8s.io/yaml): the booleans and octals of YAML 1.1, but neither its

@@ -1,3 +1,4 @@
+import { base64, fromBase64 } from "../input/base64";
 import { isMapping, valueAt } from "../input/document";
 import type { KubeObject } from "./kube-object";
 
@@ -5,14 +6,6 @@ import type { KubeObject } from "./kube-object";
 export function secretText(secret: unknown, key: string): string | undefined {
   const value = valueAt(secret, ["data", key]);
   return typeof value === "string" ? fromBase64(value) : undefined;
-}
-
-export function fromBase64(encoded: string, encoding: "utf8" | "latin1" = "utf8"): string {
-  return Buffer.from(encoded, "base64").toString(encoding);
-}
-
-export function base64(content: string | Uint8Array): string {
-  return Buffer.from(content).toString("base64");
 }
 
 export function secretData(secret: KubeObject | undefined): Record<string, Buffer> {

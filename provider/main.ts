@@ -3,6 +3,7 @@ import { Server, ServerCredentials } from "@grpc/grpc-js";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { credentialSteps } from "../features/credentials/write/steps";
 import { gardenSteps } from "../features/garden/write/steps";
+import { guardedGardenStep } from "../features/migration/write/before-garden-write";
 import { migrationSteps } from "../features/migration/write/steps";
 import { networkSteps } from "../features/networks/write/steps";
 import { nodeSteps } from "../features/nodes/write/steps";
@@ -18,7 +19,14 @@ const maxMessageBytes = 400 * 1024 * 1024;
 /** Runs the plugin. The last argument is the engine's address. */
 export async function servePlugin(args: string[]): Promise<void> {
   dieWithEngine();
-  const steps = [...nodeSteps, ...credentialSteps, ...networkSteps, ...gardenSteps, ...migrationSteps];
+  const steps = [
+    ...nodeSteps,
+    ...credentialSteps,
+    ...networkSteps,
+    ...gardenSteps,
+    guardedGardenStep,
+    ...migrationSteps,
+  ];
   const context = pluginContext(engineLog(args.at(-1) ?? ""));
   const server = new Server({ "grpc.max_receive_message_length": maxMessageBytes });
   server.addService(ResourceProviderService, providerService(new StepProvider(steps, context), version));

@@ -1,5 +1,5 @@
 import type { Finding } from "../../findings/finding";
-import { counted } from "../../planner/report/wording";
+import { counted } from "../shared/plan/counted";
 import type { PlanContext, SectionPlan } from "../shared/section";
 import type { SecretAction } from "./plan/plan-credentials";
 import { planSeedCredentials, type SyncedSeed } from "./read/plan-seed-credentials";

@@ -1,8 +1,8 @@
 import { VERDICTS, type Verdict } from "../../features/forecast/plan/forecast";
+import { counted } from "../../features/shared/plan/counted";
 import { isError } from "../../findings/finding";
 import type { Report } from "./report";
 import { nodeCount } from "./rows";
-import { counted } from "./wording";
 
 const outcomes: Readonly<Record<Verdict, string>> = {
   roll: "to roll",

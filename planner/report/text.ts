@@ -1,12 +1,13 @@
 import type { PoolForecast, Reason, Verdict } from "../../features/forecast/plan/forecast";
 import { approvalText, isUnmatched } from "../../features/forecast/plan/gate";
+import { counted } from "../../features/shared/plan/counted";
 import { describeFinding, type Finding, isError, type Severity } from "../../findings/finding";
 import { isShut } from "../gate";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { nodeCount, type Row, rowGroups } from "./rows";
 import { summaryOf } from "./summary";
-import { counted, paragraphs, printable, valuesOf } from "./wording";
+import { paragraphs, printable, valuesOf } from "./wording";
 
 export interface TextOptions {
   /** @default false */

@@ -1,9 +1,5 @@
 import type { Reason } from "../../features/forecast/plan/forecast";
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** The blocks that have any line, with an empty line between them. */
 export function paragraphs(blocks: readonly (readonly string[])[]): string {
   return blocks

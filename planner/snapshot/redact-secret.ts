@@ -2,8 +2,9 @@ import { gzipSync } from "node:zlib";
 import { releaseContent } from "../../features/garden/read/helm-release";
 import { publicKeys } from "../../features/nodes/read/public-keys";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
+import { base64 } from "../../input/base64";
 import type { KubeObject } from "../../objects/kube-object";
-import { base64, secretText } from "../../objects/secret-data";
+import { secretText } from "../../objects/secret-data";
 import type { Fields } from "./shape";
 import type { Tokens } from "./tokens";
 

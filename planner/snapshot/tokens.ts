@@ -1,6 +1,6 @@
 import { createHmac, randomBytes } from "node:crypto";
+import { base64, fromBase64 } from "../../input/base64";
 import { isMapping } from "../../input/document";
-import { base64, fromBase64 } from "../../objects/secret-data";
 
 /** Stand-ins for values, equal where the values are. The key ends with the process, so no guess can be checked. */
 export class Tokens {

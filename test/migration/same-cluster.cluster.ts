@@ -4,8 +4,8 @@ import path from "node:path";
 import { kinds } from "../../cluster/kinds";
 import { listAll } from "../../cluster/object-source";
 import { gardenKind } from "../../features/garden/read/kinds";
-import { gardenObjectStep } from "../../features/garden/write/garden-object";
 import { retirableKinds } from "../../features/migration/read/kinds";
+import { guardedGardenStep } from "../../features/migration/write/before-garden-write";
 import * as steps from "../../features/migration/write/steps";
 import { installOperator } from "../../sandbox/migration/without-engine";
 import { runCli } from "../cli/run-cli";
@@ -67,7 +67,7 @@ describeWithShared("a migration within one cluster, past its obstacles to the re
 
   it("does not create a Garden that the plan had seen", async () => {
     const write = ({ cluster, manifest }, context) =>
-      gardenObjectStep.apply({ cluster, manifest, version: "1.140.5", timeoutSeconds: 5, mayCreate: false }, context);
+      guardedGardenStep.apply({ cluster, manifest, version: "1.140.5", timeoutSeconds: 5, mayCreate: false }, context);
     await assert.rejects(apply(rehearsal, [{ apply: write }]), /it has gone since this run began/);
     assert.deepEqual(await listAll(rehearsal.runtime.client, gardenKind), []);
   });

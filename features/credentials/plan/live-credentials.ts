@@ -1,5 +1,5 @@
 import type { Finding } from "../../../findings/finding";
-import { fromBase64 } from "../../../objects/secret-data";
+import { fromBase64 } from "../../../input/base64";
 
 /**
  * A Secret's keys with their values as stored. Values are only compared and copied, so tokens that are equal where the

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { providerSettingsSchema } from "../../../config/credentials";
 import { type Finding, isError } from "../../../findings/finding";
-import { counted } from "../../../planner/report/wording";
+import { counted } from "../../shared/plan/counted";
 import { someOf } from "../../shared/plan/some-of";
 import type { Step } from "../../shared/write/step";
 import { planSeedCredentials, type SyncedSeed } from "../read/plan-seed-credentials";

@@ -3,11 +3,11 @@ import type { FieldPath } from "../../../findings/field-path";
 import type { Finding, Location } from "../../../findings/finding";
 import { sortedJson } from "../../../gardener/json-text";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
+import { fromBase64 } from "../../../input/base64";
 import { type Document, parseDocument, subDocument, valueAt } from "../../../input/document";
 import { type CloudProfile, cloudProfileSchema } from "../../../objects/cloud-profile";
 import { clusterSchema } from "../../../objects/cluster";
 import { type KubeObject, objectLabel } from "../../../objects/kube-object";
-import { fromBase64 } from "../../../objects/secret-data";
 import { KEY_LABEL, machineSchema, POOL_LABEL, type Worker, workerSchema } from "../../../objects/worker";
 import type { LiveFleet, LiveMachine, LiveShoot } from "./inputs";
 

@@ -6,7 +6,6 @@ import { type Observation, waitFor } from "../../../cluster/wait";
 import { FindingsError } from "../../../findings/findings-error";
 import { located } from "../../../findings/problem";
 import { type KubeObject, kubeObjectSchema, objectLabel } from "../../../objects/kube-object";
-import { beforeGardenWrite } from "../../migration/write/before-garden-write";
 import type { Step, StepContext } from "../../shared/write/step";
 import { describeDrift, withDigest } from "../plan/drift";
 import { lastError, observabilityWarning, whyNotReady } from "../plan/readiness";
@@ -27,11 +26,14 @@ const inputs = z.object({
 
 export type GardenObjectInputs = z.infer<typeof inputs>;
 
+/** Runs right before each write of the Garden, and throws to forbid it. */
+export type BeforeGardenWrite = (context: StepContext, live: KubeObject | undefined) => Promise<void>;
+
 /**
  * The Garden. Pulumi's Kubernetes provider would replace it on a rename, notice neither drift nor an operator's upgrade,
  * and give up without the operator's error. This step has no delete, and is never replaced.
  */
-export const gardenObjectStep: Step<GardenObjectInputs> = {
+export const gardenObjectStep = (beforeWrite: BeforeGardenWrite): Step<GardenObjectInputs> => ({
   type: "shootwright:garden:GardenObject",
   inputs,
   guards: ["timeoutSeconds", "mayCreate"],
@@ -45,18 +47,19 @@ export const gardenObjectStep: Step<GardenObjectInputs> = {
     return gateway === undefined || gateway === outputs.gateway ? undefined : `the gateway is now at ${gateway}`;
   },
 
-  apply: applyGarden,
-};
+  apply: (target, context) => applyGarden(target, context, beforeWrite),
+});
 
 /** Writes the Garden if it differs from the manifest, and waits until it is ready. */
-export async function applyGarden(
+async function applyGarden(
   target: GardenObjectInputs,
   context: StepContext,
+  beforeWrite: BeforeGardenWrite,
 ): Promise<{ gateway: string | undefined }> {
   const { cluster, manifest, version, timeoutSeconds } = target;
   const client = await context.clusters.client(cluster);
   const options = { subject: objectLabel(manifest), timeoutSeconds, progress: context.progress };
-  await writeWhenAdmitted(options, () => write(client, target, context));
+  await writeWhenAdmitted(options, () => write(client, target, context, beforeWrite));
   let error: string | undefined;
   const ready = await waitFor(options, async (): Promise<Observation<KubeObject>> => {
     const live = await client.get(gardenKind, manifest.metadata);
@@ -76,6 +79,7 @@ async function write(
   client: KubeClient,
   { manifest, mayCreate }: GardenObjectInputs,
   context: StepContext,
+  beforeWrite: BeforeGardenWrite,
 ): Promise<void> {
   const gardens = await listAll(client, gardenKind);
   const live = gardens.find(({ metadata }) => metadata.name === manifest.metadata.name);
@@ -86,7 +90,7 @@ async function write(
   }
   if (problems.length > 0) throw new FindingsError(located(objectLabel(manifest), () => undefined, problems));
   if (describeDrift(manifest, live) === undefined) return;
-  if (context.landscape.spec.garden?.migrateFrom) await beforeGardenWrite(context, live);
+  await beforeWrite(context, live);
   const wanted = withDigest(manifest);
   // With these two, the write reaches the object that was checked or none: it cannot bring a deleted one back.
   const checked = live && { uid: live.metadata.uid, resourceVersion: live.metadata.resourceVersion };

@@ -1,5 +1,5 @@
 import { error, type Finding, info } from "../../../findings/finding";
-import { fromBase64 } from "../../../objects/secret-data";
+import { fromBase64 } from "../../../input/base64";
 import { type Access, accessOf, hostOf } from "../../garden/plan/kubeconfig";
 import { someOf } from "../../shared/plan/some-of";
 import { certificatesIn } from "./key-formats";

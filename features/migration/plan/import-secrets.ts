@@ -1,5 +1,6 @@
+import { base64 } from "../../../input/base64";
 import type { KubeObject } from "../../../objects/kube-object";
-import { base64, secretData } from "../../../objects/secret-data";
+import { secretData } from "../../../objects/secret-data";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { importLabel } from "../../garden/plan/operator-marks";
 import { fingerprint, type KeyData } from "./key-formats";

@@ -1,6 +1,6 @@
 import { createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
 import { sha256 } from "../../../gardener/hash";
-import { base64 } from "../../../objects/secret-data";
+import { base64 } from "../../../input/base64";
 
 /** The Secret's data that gardener-operator adopts, as text. */
 export type KeyData = Readonly<Record<string, string>>;

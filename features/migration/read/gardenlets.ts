@@ -1,8 +1,9 @@
 import { ClusterError } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import type { GardenletEntry } from "../../../config/migration";
+import { base64 } from "../../../input/base64";
 import { valueAt } from "../../../input/document";
-import { base64, secretText } from "../../../objects/secret-data";
+import { secretText } from "../../../objects/secret-data";
 import { type Access, accessOf, hostOf, withServer } from "../../garden/plan/kubeconfig";
 import { trustedHosts } from "../plan/target-garden";
 import type { Migration } from "./migration";

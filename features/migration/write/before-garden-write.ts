@@ -1,6 +1,7 @@
 import { ClusterError } from "../../../cluster/api-error";
 import { describeFinding } from "../../../findings/finding";
 import type { KubeObject } from "../../../objects/kube-object";
+import { gardenObjectStep } from "../../garden/write/garden-object";
 import type { StepContext } from "../../shared/write/step";
 import { checkLeftovers } from "../plan/check-target";
 import { staleImports } from "../plan/import-secrets";
@@ -12,8 +13,10 @@ import { readPosition, readState } from "../read/read-state";
 /** Not a `ClusterError`, which a wait would sit out. */
 class Forbidden extends Error {}
 
-/** Runs right before each write of a Garden that has `migrateFrom`, and throws to forbid it. */
-export async function beforeGardenWrite(context: StepContext, live: KubeObject | undefined): Promise<void> {
+/** The step that writes the Garden. Where the Garden has `migrateFrom`, each write is first checked against the migration. */
+export const guardedGardenStep = gardenObjectStep(beforeGardenWrite);
+
+async function beforeGardenWrite(context: StepContext, live: KubeObject | undefined): Promise<void> {
   const { cluster, migrateFrom: from } = context.landscape.spec.garden ?? {};
   if (!cluster || !from) return;
   const { record } = await readPosition(await context.clusters.source(cluster));

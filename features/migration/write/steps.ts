@@ -2,12 +2,13 @@ import { z } from "zod";
 import { kubeObjectSchema } from "../../../objects/kube-object";
 import { dnsRecords } from "../../garden/plan/dns-records";
 import { readGatewayAddress } from "../../garden/read/gateway";
-import { applyGarden, type GardenObjectInputs, gardenObjectStep } from "../../garden/write/garden-object";
+import type { GardenObjectInputs } from "../../garden/write/garden-object";
 import type { AnyStep, Step, StepContext } from "../../shared/write/step";
 import { downtimeOf } from "../plan/downtime";
 import { heldBack, writesDns } from "../plan/target-garden";
 import { readPosition } from "../read/read-state";
 import { readRecord, type StoredRecord } from "../read/record-store";
+import { guardedGardenStep } from "./before-garden-write";
 import { cutOver } from "./cut-over";
 import { drive, type MigrationInputs, migrationInputs, type Phase, type Run, shortfallOf } from "./phase";
 import { preparation } from "./preparation";
@@ -83,12 +84,12 @@ export const restoreStep: Step<RestoreInputs> = {
   guards: gardenGuards,
   async shortfall(inputs, context, outputs) {
     const target = await restoreTarget(inputs, context);
-    return target && gardenObjectStep.shortfall(target, context, outputs);
+    return target && guardedGardenStep.shortfall(target, context, outputs);
   },
   async apply(inputs, context) {
     const target = await restoreTarget(inputs, context);
     return target
-      ? applyGarden(target, context)
+      ? guardedGardenStep.apply(target, context)
       : { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
   },
 };
@@ -103,7 +104,7 @@ export const verificationStep: Step<MigrationInputs> = {
 };
 
 function switchPhase(inputs: RestoreInputs, context: StepContext): ReturnType<typeof switchOver> {
-  return switchOver(() => applyGarden(gardenInputs(inputs, true, false), context));
+  return switchOver(() => guardedGardenStep.apply(gardenInputs(inputs, true, false), context));
 }
 
 export const switchStep: Step<RestoreInputs> = {

@@ -1,7 +1,7 @@
 import { load } from "js-yaml";
+import { fromBase64 } from "../../../input/base64";
 import { valueAt } from "../../../input/document";
 import type { LiveConfig } from "../../../objects/operating-system-config";
-import { fromBase64 } from "../../../objects/secret-data";
 import { type Consent, consentTo } from "../../shared/plan/consent";
 import { NODE_LOCAL_DNS } from "./content/cluster-dns";
 import type { ShootFacts } from "./content/inputs";

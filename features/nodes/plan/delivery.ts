@@ -1,9 +1,9 @@
 import { dump } from "js-yaml";
 import { sha256 } from "../../../gardener/hash";
 import { valuesByKey } from "../../../gardener/key-order";
+import { base64 } from "../../../input/base64";
 import type { KubeObject } from "../../../objects/kube-object";
 import type { LiveConfig, LiveFile } from "../../../objects/operating-system-config";
-import { base64 } from "../../../objects/secret-data";
 import { POOL_LABEL } from "../../../objects/worker";
 import { isForDownloader, type KeyUser, keyOf, poolOf, userOf } from "./keys-in-use";
 import { ownerLabels } from "./marks";

@@ -1,7 +1,7 @@
 import { sha256 } from "../../../gardener/hash";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
+import { base64 } from "../../../input/base64";
 import type { KubeObject } from "../../../objects/kube-object";
-import { base64 } from "../../../objects/secret-data";
 import { type OscSpec, oscSpecSchema, toWireSpec } from "./content/osc-spec";
 import { DIGEST_ANNOTATION, ownerLabels, RECORD_ANNOTATION } from "./marks";
 import type { ShootNodes, WantedConfig } from "./shoot-nodes";

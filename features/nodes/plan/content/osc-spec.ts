@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { base64 } from "../../../../objects/secret-data";
+import { base64 } from "../../../../input/base64";
 
 const unitSchema = z.object({
   name: z.string(),

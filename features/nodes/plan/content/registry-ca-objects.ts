@@ -1,8 +1,8 @@
 import type { NodeSettings } from "../../../../config/node-settings";
 import { nodeLayoutOf } from "../../../../gardener/node-layout";
 import type { Behaviour } from "../../../../gardener/version-table";
+import { base64 } from "../../../../input/base64";
 import type { KubeObject } from "../../../../objects/kube-object";
-import { base64 } from "../../../../objects/secret-data";
 import { binding, group } from "../shoot-roles";
 
 export const REGISTRY_CA_CONFIG_MAP = "registry-ca-bundle";

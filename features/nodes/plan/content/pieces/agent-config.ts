@@ -1,6 +1,6 @@
 import { formatDuration } from "../../../../../gardener/duration";
 import { quantity, wholeValue } from "../../../../../gardener/quantity";
-import { base64 } from "../../../../../objects/secret-data";
+import { base64 } from "../../../../../input/base64";
 import { yamlText } from "../formats";
 import type { Node } from "../node";
 import type { OscFile, OscSpec } from "../osc-spec";
