@@ -30,9 +30,9 @@ export class StepProvider {
       return changedPaths(target(step, olds), target(step, news));
     }
     const context = this.contextOf(urn);
-    const shortfall = await step.shortfall(parseInputs(step, inputs), context, outputs);
-    if (shortfall === undefined) return undefined;
-    context.log("info", shortfall);
+    const pendingWork = await step.pendingWork(parseInputs(step, inputs), context, outputs);
+    if (pendingWork === undefined) return undefined;
+    context.log("info", pendingWork);
     return [];
   }
 
@@ -68,7 +68,7 @@ export class StepProvider {
 }
 
 function target(step: AnyStep, inputs: Properties): Properties {
-  return Object.fromEntries(Object.entries(inputs).filter(([key]) => !step.guards?.includes(key)));
+  return Object.fromEntries(Object.entries(inputs).filter(([key]) => !step.ignoredInDiff?.includes(key)));
 }
 
 function digestOf(step: AnyStep, { values }: Unwrapped): string {

@@ -5,7 +5,7 @@ import type { KubeObject } from "../../objects/kube-object";
 import type { CheckedGarden, GardenPlan } from "../garden/plan/garden-plan";
 import type { Consent } from "../shared/plan/consent";
 import type { PlanContext, SectionPlan } from "../shared/section";
-import { checkManifest } from "./plan/check-target";
+import { checkTargetManifest } from "./plan/check-target";
 import { nextCutOver } from "./plan/next-cut-over";
 import { nextPreparation } from "./plan/next-preparation";
 import { nextRollback } from "./plan/next-rollback";
@@ -102,7 +102,7 @@ async function forward(
     findings: [
       ...forwardFindings(from, target, stage, facts),
       ...(preflight?.findings ?? []),
-      ...(stage === "cutting-over" ? checkManifest({ from, target, legacy, content }) : []),
+      ...(stage === "cutting-over" ? checkTargetManifest({ from, target, legacy, content }) : []),
       ...(reaches(goal, "retire") ? kitFindings(migration) : []),
     ],
     lines: [

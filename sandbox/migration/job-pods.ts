@@ -5,7 +5,7 @@ import path from "node:path";
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import { type Container, workloadSchema } from "../../features/migration/plan/migration-workload";
+import { type Container, migrationWorkloadSchema } from "../../features/migration/plan/migration-workload";
 import { createAuthority } from "../cluster/certificates";
 import type { Cluster } from "../cluster/cluster";
 import { temporaryFolder } from "../folders";
@@ -38,7 +38,7 @@ export class JobPods {
 
   async run(client: KubeClient, pod: Pod): Promise<PodOutcome> {
     const specOf = (containers: unknown) =>
-      workloadSchema.parse({ spec: { template: { spec: { ...pod.spec, containers } } } }).spec.template.spec;
+      migrationWorkloadSchema.parse({ spec: { template: { spec: { ...pod.spec, containers } } } }).spec.template.spec;
     const [first, main] = [specOf(pod.spec.initContainers), specOf(pod.spec.containers)];
     const folders = new Map(main.volumes.map(({ name, hostPath }) => [name, hostPath?.path]));
     const statuses: object[] = [];

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { jobName } from "../../features/migration/plan/job-results";
-import { roles } from "../../features/migration/plan/migration-record";
+import { legacyRoles } from "../../features/migration/plan/migration-record";
 import { nextCutOver } from "../../features/migration/plan/next-cut-over";
 import { nextRollback } from "../../features/migration/plan/next-rollback";
 
-const writers = roles.filter((role) => role !== "etcd");
+const writers = legacyRoles.filter((role) => role !== "etcd");
 const takenOver = writers.filter((role) => role !== "kubeApiServer");
 const readiness = { blockers: [], staleImports: [], route: "route" };
 
@@ -30,7 +30,7 @@ function running(side, name, kind = "Deployment") {
 export class ModelWorld {
   record = { version: 1, id: "model", round: 1, trial: { route: "route", passedAt: "2026-01-01T00:00:00.000Z" } };
   legacy = Object.fromEntries(
-    roles.map((role) => [role, running("legacy", role, role === "etcd" ? "StatefulSet" : "Deployment")]),
+    legacyRoles.map((role) => [role, running("legacy", role, role === "etcd" ? "StatefulSet" : "Deployment")]),
   );
   operator = running("new", "operator");
   newEtcd;
@@ -81,7 +81,7 @@ export class ModelWorld {
   }
 
   meddle() {
-    const workload = this.legacy[this.pick(roles)];
+    const workload = this.legacy[this.pick(legacyRoles)];
     if (this.meddling && this.random() < 0.3 && workload.replicas === 0 && !workload.adopted)
       this.change(workload, { replicas: 1 });
   }
@@ -135,7 +135,7 @@ export class ModelWorld {
       now: new Date(this.clock).toISOString(),
       record: this.record,
       gardenExists: this.garden,
-      legacy: Object.fromEntries(roles.map((role) => [role, this.seen(this.legacy[role])])),
+      legacy: Object.fromEntries(legacyRoles.map((role) => [role, this.seen(this.legacy[role])])),
       jobs: { snapshot: job("snapshot"), copy: job("copy") },
       readiness,
       newSide: newSide || undefined,
@@ -169,7 +169,7 @@ export class ModelWorld {
     );
     if (action.workload && String(live.version) !== action.workload.resourceVersion) return;
     if (goal === "cutOver") assert.ok(!live?.adopted && action.type !== "start", `the cut-over did ${action.type}`);
-    const workloads = Object.fromEntries(roles.map((name) => [name, { name, replicas: 1 }]));
+    const workloads = Object.fromEntries(legacyRoles.map((name) => [name, { name, replicas: 1 }]));
     const effects = {
       record: () => ({ record: action.record }),
       begin: () => ({ record: { ...this.record, cutOver: { startedAt: now, workloads } } }),

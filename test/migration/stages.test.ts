@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseSnapshot } from "../../cluster/snapshot-source";
-import { roles } from "../../features/migration/plan/migration-record";
+import { legacyRoles } from "../../features/migration/plan/migration-record";
 import { mayRetire } from "../../features/migration/plan/next-retirement";
 import { rollbackConsent } from "../../features/migration/plan/next-rollback";
 import { nextSwitch } from "../../features/migration/plan/next-switch";
@@ -19,7 +19,7 @@ const names = [
   "garden-kube-apiserver",
   "etcd-main",
 ];
-const workloads = Object.fromEntries(roles.map((role, index) => [role, { name: names[index], replicas: 1 }]));
+const workloads = Object.fromEntries(legacyRoles.map((role, index) => [role, { name: names[index], replicas: 1 }]));
 const begun = {
   startedAt: at,
   minor: "1.140",

@@ -165,7 +165,7 @@ describe("OVN-Kubernetes under pulumi up, with the real workload controllers", f
     assert.equal((await get(kinds.daemonSet, "ovnkube-node")).metadata.annotations[hungKey], "");
     const clusters = { source: async () => cluster.client };
     const entry = { cluster: "runtime", ...dual, release: release("4.8.0") };
-    assert.equal(await ovnRolloutStep.shortfall(entry, { clusters }), undefined);
+    assert.equal(await ovnRolloutStep.pendingWork(entry, { clusters }), undefined);
   });
 
   it("leaves the cluster alone when the entry goes", async () => {

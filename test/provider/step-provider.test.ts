@@ -10,8 +10,8 @@ function providerWith(overrides = {}) {
   const step = {
     type: "shootwright:a:Thing",
     inputs: z.looseObject({}),
-    guards: ["basedOn"],
-    shortfall: async () => undefined,
+    ignoredInDiff: ["basedOn"],
+    pendingWork: async () => undefined,
     apply: async () => ({}),
     ...overrides,
   };
@@ -39,7 +39,7 @@ describe("steps as Pulumi resources", () => {
   });
 
   it("reports a change, with its cause, when only the cluster is short of the inputs", async () => {
-    const { provider, logged } = providerWith({ shortfall: async () => "it was deleted" });
+    const { provider, logged } = providerWith({ pendingWork: async () => "it was deleted" });
     assert.deepEqual(await provider.diff(urn, await provider.create(urn, { a: 1 }), { a: 1 }, { a: 1 }), []);
     assert.deepEqual(logged, ["it was deleted"]);
   });

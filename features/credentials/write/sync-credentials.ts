@@ -20,7 +20,7 @@ export const syncCredentialsStep: Step<SyncedSeed> = {
   type: "shootwright:credentials:MachineClassCredentials",
   inputs: z.object({ cluster: z.string(), providers: providerSettingsSchema }),
 
-  async shortfall(seed, { clusters }, outputs) {
+  async pendingWork(seed, { clusters }, outputs) {
     const { writes, findings } = await planSeedCredentials(clusters, seed);
     if (writes.length > 0) return `${counted(writes.length, "machine class secret")} to update`;
     // An unchanged resource hands its old outputs to the program, which would fail for errors that are gone.

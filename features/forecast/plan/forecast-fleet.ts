@@ -13,7 +13,7 @@ import { standingMoveWarnings } from "./moves";
 import { poolForecasts } from "./pool-forecasts";
 import { shootName, viewsOf } from "./pool-view";
 import { profileName } from "./profiles";
-import { reconcile, summaryOf } from "./reconcile";
+import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { strayDeletions } from "./stray-deletions";
 import { versionBehindWarnings } from "./version-behind";
@@ -137,5 +137,5 @@ function created(manifest: Manifest, neighbour: LiveShoot | undefined, target: T
   }
   const after = reconcile(viewsOf(value, behaviour), NO_POOL_HASHES, { shoot, namespace: "" }).value ?? [];
   const pools = poolForecasts({ shoot, before: [], after, machines: undefined });
-  return { pools, shoots: [summaryOf(shoot, after, behaviour)], findings };
+  return { pools, shoots: [shootSummaryOf(shoot, after, behaviour)], findings };
 }

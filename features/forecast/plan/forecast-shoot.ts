@@ -11,7 +11,7 @@ import { type NodesBefore, nodesBefore } from "./nodes-before";
 import { amendForOperations, operationsOf, waitingNotice, waitingOperations, withRotations } from "./operations";
 import { poolForecasts } from "./pool-forecasts";
 import { shootName, viewsOf } from "./pool-view";
-import { reconcile, summaryOf } from "./reconcile";
+import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
 import { versionAhead } from "./version-behind";
@@ -23,33 +23,36 @@ import { OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
  */
 export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, target: Target, base?: Shoot): Forecast {
   const running = runningVersion(live, target);
-  const from = behaviourOf(running, target.featureGates);
-  const to = behaviourOf(target.gardenerVersion, target.featureGates);
+  const runningBehaviour = behaviourOf(running, target.featureGates);
+  const targetBehaviour = behaviourOf(target.gardenerVersion, target.featureGates);
   const versions = [running, target.gardenerVersion] as const;
-  if (!from || !to) return unknownVersions(live, manifest?.shoot, versions, OUTSIDE_TABLE);
+  if (!runningBehaviour || !targetBehaviour) return unknownVersions(live, manifest?.shoot, versions, OUTSIDE_TABLE);
   if (versionAhead(live, target)) return unknownVersions(live, manifest?.shoot, versions, TARGET_BEHIND);
 
-  const stored = storedShoot(live, target, from);
+  const stored = storedShoot(live, target, runningBehaviour);
   if (!stored.value) return failedForecast(stored.findings);
   const previous = base ?? (manifest && lastApplied(live.shoot));
   const next = manifest
     ? reviewManifest(manifest, {
-        ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, to),
+        ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, targetBehaviour),
         stored: stored.value,
         previous,
       })
     : { value: stored.value, findings: [] };
-  const secret = readSecret(live, to);
+  const secret = readSecret(live, targetBehaviour);
   if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 
   const shoot = shootName(live.shoot);
-  const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], to);
+  const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], targetBehaviour);
   const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
-  const views = viewsOf(withRotations(next.value, operations), to);
-  const after = reconcile(views, secretAtStartUp(secret.value, from, to), { shoot, namespace: live.namespace });
+  const views = viewsOf(withRotations(next.value, operations), targetBehaviour);
+  const after = reconcile(views, secretAtStartUp(secret.value, runningBehaviour, targetBehaviour), {
+    shoot,
+    namespace: live.namespace,
+  });
   if (!after.value) return failedForecast([...next.findings, ...after.findings]);
 
-  const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, from), secret.value);
+  const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, runningBehaviour), secret.value);
   const move = moveOf(stored.value, next.value);
   const profileEdits = profileChanges(next.value, target.cloudProfiles ?? [], live.cloudProfile);
   const pools = poolForecasts({
@@ -68,11 +71,11 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
     ...next.findings,
     ...waiting.map((operation) => waitingNotice(shoot, operation)),
     ...ignoredNotice(live.shoot, pools),
-    ...moveWarnings(next.value, move, to),
-    ...pathWarnings(before, pools, { secret: secret.value, to, gates: target.featureGates }),
+    ...moveWarnings(next.value, move, targetBehaviour),
+    ...pathWarnings(before, pools, { secret: secret.value, target: targetBehaviour, gates: target.featureGates }),
     ...confinement(next.value, manifest ? pools : []),
   ];
-  return { pools, shoots: [summaryOf(shoot, after.value, to)], findings };
+  return { pools, shoots: [shootSummaryOf(shoot, after.value, targetBehaviour)], findings };
 }
 
 function pathWarnings(before: readonly NodesBefore[], pools: readonly PoolForecast[], path: UpgradePath): Finding[] {

@@ -37,7 +37,7 @@ export function corruptSecret({ shoot, namespace }: SecretOwner, problem: string
   };
 }
 
-export function summaryOf(shoot: string, states: readonly NextState[], behaviour: Behaviour): ShootSummary {
+export function shootSummaryOf(shoot: string, states: readonly NextState[], behaviour: Behaviour): ShootSummary {
   const entries = states.flatMap(({ entry }) => entry ?? []);
   const keysKnown = states.every(({ view, hashVersion }) => isKeyKnown(view.inputs, hashVersion));
   const storedKnown = states.every(({ view, entry }) => !entry?.keys.has(2) || isKeyKnown(view.inputs, 2));

@@ -9,20 +9,20 @@ import { reconcile } from "./reconcile";
 
 export interface UpgradePath {
   readonly secret: PoolHashes;
-  readonly to: Behaviour;
+  readonly target: Behaviour;
   readonly gates: FeatureGates | undefined;
 }
 
 /** gardenlet 1.97 to 1.100 leaves a placeholder at start-up in each namespace that has no secret yet. */
-export function secretAtStartUp(secret: PoolHashes, from: Behaviour, to: Behaviour): PoolHashes {
-  return !from.has("hashVersions") && to.has("migratedPlaceholder") ? { ...secret, migrated: true } : secret;
+export function secretAtStartUp(secret: PoolHashes, running: Behaviour, target: Behaviour): PoolHashes {
+  return !running.has("hashVersions") && target.has("migratedPlaceholder") ? { ...secret, migrated: true } : secret;
 }
 
 /** A verdict is that of one reconcile at the target. Upgraded minor by minor, a pool may be hit on the way as well. */
 export function intermediateWarning(state: PoolState, forecast: PoolForecast, path: UpgradePath): Finding | undefined {
   const minors = disruptingMinors(state, path);
   if (minors.length <= Number(isDisruptive(forecast.verdict))) return undefined;
-  const [from, to] = [state.view.behaviour.version.text, path.to.version.text];
+  const [from, to] = [state.view.behaviour.version.text, path.target.version.text];
   return {
     code: "roll-on-the-way",
     severity: "warning",
@@ -34,12 +34,12 @@ export function intermediateWarning(state: PoolState, forecast: PoolForecast, pa
 
 function disruptingMinors(start: PoolState, path: UpgradePath): number[] {
   const { shoot, pool, behaviour } = start.view;
-  const between = turningPoints(behaviour.version.minor, path.to.version.minor);
+  const between = turningPoints(behaviour.version.minor, path.target.version.minor);
   if (between.length === 0) return [];
-  const steps = between.flatMap((minor) => behaviourOf({ ...path.to.version, minor }, path.gates) ?? []);
+  const steps = between.flatMap((minor) => behaviourOf({ ...path.target.version, minor }, path.gates) ?? []);
   const minors: number[] = [];
   let [state, secret] = [start, path.secret];
-  for (const step of [...steps, path.to]) {
+  for (const step of [...steps, path.target]) {
     const stored = secretAtStartUp(secret, state.view.behaviour, step);
     const [next] = reconcile([viewOf(shoot, pool, step)], stored, { shoot: "", namespace: "" }).value ?? [];
     if (!next) break;

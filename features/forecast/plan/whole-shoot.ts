@@ -56,7 +56,7 @@ export const TARGET_BEHIND = {
 export function unknownVersions(
   live: LiveShoot,
   manifest: Shoot | undefined,
-  [running, target]: readonly [running: Version, target: Version],
+  [runningVersion, targetVersion]: readonly [running: Version, target: Version],
   why: Pick<Reason, "note" | "advice">,
 ): Forecast {
   const pools = [
@@ -70,8 +70,8 @@ export function unknownVersions(
   const reason: Reason = {
     cause: "unknown-version",
     field: "gardenerVersion",
-    before: running.text,
-    after: target.text,
+    before: runningVersion.text,
+    after: targetVersion.text,
     ...why,
   };
   const covered = [manifest?.spec, manifest?.metadata.annotations];

@@ -1,7 +1,7 @@
 import type { Finding } from "../../../findings/finding";
 import { located, type Problem } from "../../../findings/problem";
 import { type KubeObject, objectLabel } from "../../../objects/kube-object";
-import { describeDrift, isOurs } from "./drift";
+import { describeDrift, isOurGardenObject } from "./drift";
 import { changedExtension, changedPrimaries, missingExtensions } from "./extension-rules";
 import { fieldAt, gardenPaths } from "./garden-facts";
 import type { GardenInputs } from "./garden-inputs";
@@ -13,7 +13,13 @@ import { whyNotReady } from "./readiness";
 import { releaseFindings } from "./release-findings";
 import { secretFindings } from "./secret-findings";
 import { identityProblems, updateProblems } from "./update-rules";
-import { gardenletProblems, imageTag, kubernetesProblems, runningVersion, upgradeProblems } from "./version-rules";
+import {
+  gardenletProblems,
+  imageTag,
+  kubernetesProblems,
+  runningOperatorVersion,
+  upgradeProblems,
+} from "./version-rules";
 
 /** Every decision about the operator and the Garden. */
 export function checkGarden(inputs: GardenInputs): CheckedGarden {
@@ -52,8 +58,8 @@ function namesake(wanted: KubeObject, among: readonly KubeObject[]): KubeObject 
 
 function stageOf(garden: KubeObject, live: KubeObject | undefined, version: string): GardenStage {
   if (!live) return "absent";
-  if (!isOurs(live)) return "unmanaged";
-  if (describeDrift(garden, live) || (runningVersion(live)?.text ?? version) !== version) return "outdated";
+  if (!isOurGardenObject(live)) return "unmanaged";
+  if (describeDrift(garden, live) || (runningOperatorVersion(live)?.text ?? version) !== version) return "outdated";
   return whyNotReady(live, version) ? "reconciling" : "ready";
 }
 
@@ -91,7 +97,7 @@ function gardenProblems({ live, version }: GardenInputs, { garden, liveGarden, e
 function extensionFindings({ files, live }: GardenInputs): Finding[] {
   const wanted = files.extensions.map(({ object }) => object);
   const unlisted = live.extensions
-    .filter((extension) => isOurs(extension) && !namesake(extension, wanted))
+    .filter((extension) => isOurGardenObject(extension) && !namesake(extension, wanted))
     .map(
       (extension): Finding => ({
         code: "extension-unlisted",
@@ -111,12 +117,12 @@ function extensionFindings({ files, live }: GardenInputs): Finding[] {
 
 function describePlan({ live, section }: GardenInputs, plan: GardenPlan): string[] {
   const { garden, liveGarden, liveOperator, version, cluster } = plan;
-  const from = runningVersion(liveGarden)?.text;
+  const from = runningOperatorVersion(liveGarden)?.text;
   const upgrade = from && from !== version ? `upgrade from ${from} to ${version}` : undefined;
   const operator = liveOperator ? (upgrade ?? `runs ${imageTag(liveOperator)}`) : `install ${version}`;
   const write = (wanted: KubeObject, actual: KubeObject | undefined): string | undefined => {
     const drift = describeDrift(wanted, actual);
-    return actual ? drift && `${isOurs(actual) ? "update" : "adopt"}, since ${drift}` : "create";
+    return actual ? drift && `${isOurGardenObject(actual) ? "update" : "adopt"}, since ${drift}` : "create";
   };
   const state = liveGarden
     ? (write(garden, liveGarden) ?? upgrade ?? whyNotReady(liveGarden, version) ?? "ready")

@@ -20,7 +20,7 @@ export function withDigest(manifest: KubeObject): KubeObject {
   return { ...manifest, metadata: { ...manifest.metadata, annotations } };
 }
 
-export function isOurs(live: KubeObject): boolean {
+export function isOurGardenObject(live: KubeObject): boolean {
   return live.metadata.annotations?.[digestAnnotation] !== undefined;
 }
 
@@ -60,7 +60,7 @@ export function describeDrift(manifest: KubeObject, live: KubeObject | undefined
   if (!live) return "it does not exist";
   const fields = differingFields(manifest, live);
   if (fields.length > 0) return `it differs from its manifest in ${fields.join(", ")}`;
-  if (!isOurs(live)) return "it is not the stack's yet";
+  if (!isOurGardenObject(live)) return "it is not the stack's yet";
   const written = live.metadata.annotations?.[digestAnnotation];
   return written === digestOf(manifest) ? undefined : "its manifest has changed since the last write";
 }

@@ -2,7 +2,7 @@ import type { Problem } from "../../../findings/problem";
 import { atLeast, type Version } from "../../../gardener/version";
 import { valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
-import { describeDrift, differingFields, extraFields, isOurs } from "./drift";
+import { describeDrift, differingFields, extraFields, isOurGardenObject } from "./drift";
 import { type Field, fieldAt, fieldsAt, gardenPaths } from "./garden-facts";
 
 /** Extensions for these kinds shape machines, so a new release of one can give them new hashes. */
@@ -64,7 +64,7 @@ export function changedPrimaries(wanted: KubeObject, live: KubeObject | undefine
 
 export function changedExtension(wanted: KubeObject, live: KubeObject | undefined): Problem[] {
   if (!live) return [];
-  const changes = isOurs(live) ? describeDrift(wanted, live) : adoptionChanges(wanted, live)[0];
+  const changes = isOurGardenObject(live) ? describeDrift(wanted, live) : adoptionChanges(wanted, live)[0];
   const shapesNodes = [wanted, live].flatMap(resourcesOf).some(({ kind }) => nodeKinds.includes(String(kind)));
   if (changes === undefined || !(shapesNodes || wanted.metadata.name.startsWith("provider-"))) return [];
   return [

@@ -3,7 +3,7 @@ import { located, type Problem } from "../../../findings/problem";
 import { type KubeObject, objectLabel } from "../../../objects/kube-object";
 import { someOf } from "../../shared/plan/some-of";
 import { claimedObjects, gitOpsFindings } from "./adoption";
-import { differingFields, extraFields, isOurs } from "./drift";
+import { differingFields, extraFields, isOurGardenObject } from "./drift";
 import type { GardenInputs } from "./garden-inputs";
 import { inManifest } from "./in-manifest";
 import { isAdopted } from "./operator-marks";
@@ -73,7 +73,7 @@ function helmValues({ live, operator }: GardenInputs): Problem[] {
 }
 
 function droppedFields(wanted: KubeObject, live: KubeObject): Problem[] {
-  const fields = isOurs(live) ? [] : extraFields(wanted.spec, live.spec, ["spec"]);
+  const fields = isOurGardenObject(live) ? [] : extraFields(wanted.spec, live.spec, ["spec"]);
   if (fields.length === 0) return [];
   const message = `the live Garden has fields that the manifest lacks, and loses those that its installer set: ${someOf(fields, 30)}`;
   const fix = "Add those that are not defaults to the manifest.";

@@ -16,7 +16,7 @@ export function imageTag(deployment: KubeObject): string {
   return tagOfImage(image?.text ?? "");
 }
 
-export function runningVersion(garden: KubeObject | undefined): Version | undefined {
+export function runningOperatorVersion(garden: KubeObject | undefined): Version | undefined {
   return garden && parseVersion(fieldAt(garden, gardenPaths.runningVersion)?.text ?? "");
 }
 
@@ -25,7 +25,7 @@ export function runningVersion(garden: KubeObject | undefined): Version | undefi
  * Garden that has lost its status it makes none, and only the image of the running `operator` tells the version.
  */
 export function upgradeProblems(live: KubeObject | undefined, wanted: Version, operator?: KubeObject): Problem[] {
-  const running = runningVersion(live) ?? (live && operator && releaseOfTag(imageTag(operator)));
+  const running = runningOperatorVersion(live) ?? (live && operator && releaseOfTag(imageTag(operator)));
   if (!running) return [];
   const path = versionField;
   if (compareVersions(wanted, running) < 0) {

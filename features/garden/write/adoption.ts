@@ -21,9 +21,9 @@ export type AdoptionInputs = z.infer<typeof inputs>;
 export const adoptionStep: Step<AdoptionInputs> = {
   type: "shootwright:garden:Adoption",
   inputs,
-  guards: ["extensions"],
+  ignoredInDiff: ["extensions"],
 
-  async shortfall({ cluster, extensions }, { clusters }) {
+  async pendingWork({ cluster, extensions }, { clusters }) {
     const { claimed, releases } = await read(await clusters.source(cluster), extensions);
     const held = [
       ...releases.map(({ name }) => `Helm release ${name}`),

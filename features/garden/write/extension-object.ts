@@ -17,9 +17,9 @@ export type ExtensionInputs = z.infer<typeof inputs>;
 export const extensionStep: Step<ExtensionInputs> = {
   type: "shootwright:garden:Extension",
   inputs,
-  guards: ["timeoutSeconds"],
+  ignoredInDiff: ["timeoutSeconds"],
 
-  async shortfall({ cluster, manifest }, { listOnce }) {
+  async pendingWork({ cluster, manifest }, { listOnce }) {
     const extensions = await listOnce(cluster, extensionKind, { ifServed: true });
     const live = extensions.find(({ metadata }) => metadata.name === manifest.metadata.name);
     const drift = describeDrift(manifest, live);

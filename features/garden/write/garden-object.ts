@@ -36,9 +36,9 @@ export type BeforeGardenWrite = (context: StepContext, live: KubeObject | undefi
 export const gardenObjectStep = (beforeWrite: BeforeGardenWrite): Step<GardenObjectInputs> => ({
   type: "shootwright:garden:GardenObject",
   inputs,
-  guards: ["timeoutSeconds", "mayCreate"],
+  ignoredInDiff: ["timeoutSeconds", "mayCreate"],
 
-  async shortfall({ cluster, manifest, version }, { clusters }, outputs) {
+  async pendingWork({ cluster, manifest, version }, { clusters }, outputs) {
     const source = await clusters.source(cluster);
     const live = await source.get(gardenKind, manifest.metadata, { ifServed: true });
     const reason = describeDrift(manifest, live) ?? (live && whyNotReady(live, version));

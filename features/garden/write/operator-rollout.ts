@@ -22,9 +22,9 @@ const refreshAdvice = "If it was changed by hand, `pulumi up --refresh` restores
 export const operatorRolloutStep: Step<OperatorRolloutInputs> = {
   type: "shootwright:garden:OperatorRollout",
   inputs,
-  guards: ["timeoutSeconds"],
+  ignoredInDiff: ["timeoutSeconds"],
 
-  async shortfall(target, { clusters }) {
+  async pendingWork(target, { clusters }) {
     const seen = await observe(await clusters.source(target.cluster), target);
     return "done" in seen ? undefined : `gardener-operator: ${"failed" in seen ? seen.failed : seen.waiting}`;
   },

@@ -3,19 +3,19 @@ import { valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { gitOpsManager } from "../../garden/plan/adoption";
 import { isAdopted } from "../../garden/plan/operator-marks";
-import { type Role, roles } from "./migration-record";
-import { workloadSchema } from "./migration-workload";
+import { type LegacyRole, legacyRoles } from "./migration-record";
+import { migrationWorkloadSchema } from "./migration-workload";
 import type { LegacyObjects, PreflightInput } from "./preflight-input";
 import { etcdHost } from "./server";
 import { hasOperatorName, workloadOf } from "./workload";
 
-const required: readonly Role[] = ["gardenerApiServer", "kubeApiServer", "etcd"];
+const required: readonly LegacyRole[] = ["gardenerApiServer", "kubeApiServer", "etcd"];
 const defaultPrefixes = { "kube-apiserver": "/registry", "gardener-apiserver": "/registry-gardener" } as const;
 
 /** Whether the legacy side can be stopped, will stay stopped, and has all its data in the one ETCD. */
 export function checkShutdown({ from, legacy, autoscalers, takeover }: PreflightInput): Finding[] {
   return [
-    ...roles.flatMap((role) => checkWorkload(role, legacy, from.namespace)),
+    ...legacyRoles.flatMap((role) => checkWorkload(role, legacy, from.namespace)),
     ...(takeover ? Object.values(legacy.names).filter(hasOperatorName).map(nameCollision) : []),
     ...checkEtcd(legacy),
     ...checkStorage(legacy),
@@ -23,7 +23,7 @@ export function checkShutdown({ from, legacy, autoscalers, takeover }: Preflight
   ];
 }
 
-function checkWorkload(role: Role, { names, objects, druidEtcd }: LegacyObjects, namespace: string): Finding[] {
+function checkWorkload(role: LegacyRole, { names, objects, druidEtcd }: LegacyObjects, namespace: string): Finding[] {
   const object = (role === "etcd" ? druidEtcd : undefined) ?? objects[role];
   const subject = `${object?.kind ?? (role === "etcd" ? "StatefulSet" : "Deployment")} ${namespace}/${names[role]}`;
   if (!object || !objects[role]) {
@@ -59,7 +59,7 @@ function nameCollision(name: string): Finding {
 function checkEtcd({ objects, druidEtcd }: LegacyObjects): Finding[] {
   const findings: Finding[] = [];
   const subject = `ETCD ${objects.etcd?.metadata.name}`;
-  const policy = objects.etcd && workloadSchema.parse(objects.etcd).spec.persistentVolumeClaimRetentionPolicy;
+  const policy = objects.etcd && migrationWorkloadSchema.parse(objects.etcd).spec.persistentVolumeClaimRetentionPolicy;
   if (Object.values(policy ?? {}).includes("Delete")) {
     const message = "its persistentVolumeClaimRetentionPolicy would delete the volume when it is stopped or retired";
     findings.push(error("volume-not-retained", subject, message, "Set whenScaled and whenDeleted to Retain."));

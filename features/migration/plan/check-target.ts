@@ -10,13 +10,13 @@ import { trustedHosts } from "./target-garden";
 
 /** Whether the Garden, as it is written, would restore the legacy data and adopt the legacy keys. */
 export function checkTarget(input: PreflightInput): Finding[] {
-  return [...checkVersions(input), ...checkManifest(input), ...checkLeftovers(input.runtime)];
+  return [...checkVersions(input), ...checkTargetManifest(input), ...checkLeftovers(input.runtime)];
 }
 
 type ManifestInput = Pick<PreflightInput, "from" | "legacy" | "target" | "content">;
 
 /** Also while the legacy side is being stopped, since the manifest can be edited until the Garden exists. */
-export function checkManifest(input: ManifestInput): Finding[] {
+export function checkTargetManifest(input: ManifestInput): Finding[] {
   return [...checkIdentity(input), ...checkTokens(input), ...checkBackup(input)];
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { act, type Decision, refuse, wait } from "./decision";
-import type { MigrationRecord, Snapshot } from "./migration-record";
+import type { EtcdSnapshot, MigrationRecord } from "./migration-record";
 
 export type JobKind = "snapshot" | "copy";
 
@@ -54,7 +54,7 @@ export function runningJob<Action>(
 const answerSchema = z.object({ snapName: z.string().min(1), lastRevision: z.number(), isFinal: z.boolean() });
 
 /** Reads the sidecar's answer to `/snapshot/full`. A string says what is wrong with it. */
-export function snapshotTaken({ snapshot: log = "" }: Logs, final: boolean): Snapshot | string {
+export function snapshotTaken({ snapshot: log = "" }: Logs, final: boolean): EtcdSnapshot | string {
   try {
     const { snapName, lastRevision, isFinal } = answerSchema.parse(JSON.parse(log.slice(log.indexOf("{"))));
     if (final && !isFinal) return `the sidecar answered with ${snapName}, which is not a final snapshot`;
@@ -65,14 +65,14 @@ export function snapshotTaken({ snapshot: log = "" }: Logs, final: boolean): Sna
 }
 
 /** The snapshots that a run of `etcdbrctl copy` copied or found in place. Undefined if it did not reach its end. */
-function snapshotsIn(log = ""): Snapshot[] | undefined {
+function snapshotsIn(log = ""): EtcdSnapshot[] | undefined {
   if (!log.includes("Backups copied")) return undefined;
   const lines = /(?:Successfully copied|Skipping) \w+ snapshot ((?:Full|Incr)-\d+-(\d+)-\d+(?:\.[a-zA-Z]+)*)/g;
   return [...log.matchAll(lines)].map(([, name = "", revision]) => ({ name, revision: Number(revision) }));
 }
 
 /** An ETCD that was once made anew has begun its revisions again, so a higher one alone is not a later one. */
-function timeOf({ name }: Snapshot): number {
+function timeOf({ name }: EtcdSnapshot): number {
   return Number.parseInt(name.split("-")[3] ?? "0", 10);
 }
 
@@ -80,7 +80,7 @@ function timeOf({ name }: Snapshot): number {
  * Why the logs of a copy Job do not prove that the operator would restore `taken` and nothing else. `etcdbrctl` ends
  * well when it finds nothing, and a restore picks the highest revision in the prefix, whoever put it there.
  */
-export function copyFault(logs: Logs, taken: Snapshot, { trial = false, retried = false }): string | undefined {
+export function copyFault(logs: Logs, taken: EtcdSnapshot, { trial = false, retried = false }): string | undefined {
   const [copied, listed] = [snapshotsIn(logs.copy), snapshotsIn(logs.list)];
   if (!copied || !listed) return "its log does not show a finished copy; check jobs.copyImage";
   const full = copied.find(
@@ -96,7 +96,7 @@ export function copyFault(logs: Logs, taken: Snapshot, { trial = false, retried 
     return `the operator's prefix does not list ${plain(full.name)} after the copy`;
   }
   // Within one cut-over, an older copy is from a round that was repeated.
-  const harmless = ({ revision }: Snapshot): boolean => (retried || !trial) && revision <= full.revision;
+  const harmless = ({ revision }: EtcdSnapshot): boolean => (retried || !trial) && revision <= full.revision;
   const foreign = listed.find((snapshot) => !ours.has(snapshot.name) && !harmless(snapshot));
   return foreign && `the operator's prefix already holds ${foreign.name}, which a restore could pick; empty the prefix`;
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 const time = z.iso.datetime();
 
 /** The legacy workloads, in the order in which they are stopped. */
-export const roles = [
+export const legacyRoles = [
   "scheduler",
   "controllerManager",
   "admissionController",
@@ -11,10 +11,10 @@ export const roles = [
   "kubeApiServer",
   "etcd",
 ] as const;
-export type Role = (typeof roles)[number];
+export type LegacyRole = (typeof legacyRoles)[number];
 
 const snapshotSchema = z.object({ name: z.string(), revision: z.number() });
-export type Snapshot = z.infer<typeof snapshotSchema>;
+export type EtcdSnapshot = z.infer<typeof snapshotSchema>;
 
 const inventorySchema = z.object({ takenAt: time, objects: z.number(), parts: z.number(), digest: z.string() });
 
@@ -28,7 +28,7 @@ const cutOverSchema = z.object({
   backupBuckets: z.array(z.string()).optional(),
   /** By import label. */
   fingerprints: z.record(z.string(), z.string()),
-  workloads: z.partialRecord(z.enum(roles), z.object({ name: z.string(), replicas: z.number() })),
+  workloads: z.partialRecord(z.enum(legacyRoles), z.object({ name: z.string(), replicas: z.number() })),
   /** Tells the legacy cluster from another one behind the same entry. */
   namespaceUid: z.string(),
   namespace: z.string(),

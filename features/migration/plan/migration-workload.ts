@@ -30,7 +30,7 @@ const volumeSchema = z.object({
 });
 
 /** What a migration reads of a Deployment or a StatefulSet. */
-export const workloadSchema = z.object({
+export const migrationWorkloadSchema = z.object({
   spec: z
     .object({
       replicas: z.number().default(1),

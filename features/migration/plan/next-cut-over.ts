@@ -1,10 +1,10 @@
 import { act, type Decision, done, note, refuse, wait } from "./decision";
 import { copyFault, type Jobs, nextRound, runningJob, type StartJob, snapshotTaken } from "./job-results";
-import { type CutOverRecord, type MigrationRecord, type Role, roles } from "./migration-record";
-import type { Readiness } from "./next-preparation";
-import { type Stop, stopping, type Workload } from "./workload";
+import { type CutOverRecord, type LegacyRole, legacyRoles, type MigrationRecord } from "./migration-record";
+import type { MigrationReadiness } from "./next-preparation";
+import { type MigrationWorkload, type Stop, stopping } from "./workload";
 
-export type LegacyWorkloads = Readonly<Partial<Record<Role, Workload | undefined>>>;
+export type LegacyWorkloads = Readonly<Partial<Record<LegacyRole, MigrationWorkload | undefined>>>;
 
 export interface CutOverFacts {
   readonly now: string;
@@ -13,7 +13,7 @@ export interface CutOverFacts {
   readonly legacy: LegacyWorkloads;
   readonly jobs: Jobs;
   /** Undefined once the cut-over has begun. */
-  readonly readiness: Readiness | undefined;
+  readonly readiness: MigrationReadiness | undefined;
 }
 
 export type CutOverAction = Stop | StartJob | { readonly type: "begin" } | { readonly type: "takeInventory" };
@@ -21,7 +21,7 @@ export type CutOverAction = Stop | StartJob | { readonly type: "begin" } | { rea
 type Next = Decision<CutOverAction>;
 type Begun = MigrationRecord & { readonly cutOver: CutOverRecord };
 
-const writers = roles.filter((role) => role !== "etcd");
+const writers = legacyRoles.filter((role) => role !== "etcd");
 const inventoryLifeMs = 60_000;
 const startOver = "Set `rollback: true`, run `pulumi up`, and then start over.";
 
@@ -57,7 +57,7 @@ function besideGarden({ record, legacy: { etcd } }: CutOverFacts): Next {
   return stopping(etcd) ?? done;
 }
 
-function beginning({ trial }: MigrationRecord, readiness: Readiness | undefined): Next {
+function beginning({ trial }: MigrationRecord, readiness: MigrationReadiness | undefined): Next {
   if (readiness?.blockers.length) return refuse(readiness.blockers.join("\n"));
   if (!readiness || readiness.staleImports.length > 0 || !trial?.passedAt || trial.route !== readiness.route) {
     return refuse("the keys or the backup settings changed since they were prepared: run `pulumi up` again");
@@ -103,7 +103,7 @@ function finalSnapshot(record: Begun, { legacy, jobs }: CutOverFacts): Next | un
 }
 
 /** Only a rollback starts legacy ETCD, so from here on a doubt about the snapshot ends the attempt. */
-function afterEtcdStop(record: Begun, etcd: Workload, facts: CutOverFacts): Next {
+function afterEtcdStop(record: Begun, etcd: MigrationWorkload, facts: CutOverFacts): Next {
   const { cutOver } = record;
   const { snapshot } = cutOver;
   if (!snapshot || !etcd.fenced) {

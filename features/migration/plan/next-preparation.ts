@@ -4,7 +4,7 @@ import { copyFault, type Jobs, nextRound, runningJob, type StartJob, snapshotTak
 import type { MigrationRecord } from "./migration-record";
 
 /** What the preflight found, as far as the writes depend on it. */
-export interface Readiness {
+export interface MigrationReadiness {
   /** Its errors, as text. */
   readonly blockers: readonly string[];
   /** The import labels whose Secret is missing or holds other data. */
@@ -18,7 +18,7 @@ export interface PreparationFacts {
   readonly record: MigrationRecord | undefined;
   readonly gardenExists: boolean;
   /** Undefined once a cut-over has begun. */
-  readonly readiness: Readiness | undefined;
+  readonly readiness: MigrationReadiness | undefined;
   readonly jobs: Jobs;
   /** The downtime follows in this run, so an old trial does not count. */
   readonly beforeCutOver: boolean;

@@ -3,14 +3,14 @@ import type { KubeObject } from "../../../objects/kube-object";
 import { isAdopted } from "../../garden/plan/operator-marks";
 import { act, type Decision, done, note, refuse } from "./decision";
 import type { MigrationRecord } from "./migration-record";
-import type { Workload } from "./workload";
+import type { MigrationWorkload } from "./workload";
 
 export interface RetirementFacts {
   readonly now: string;
   readonly record: MigrationRecord | undefined;
   /** Why the Garden is not ready, if it is not. */
   readonly gardenFault: string | undefined;
-  readonly etcd: Workload | undefined;
+  readonly etcd: MigrationWorkload | undefined;
   /** The PersistentVolumes of legacy ETCD. */
   readonly volumes: readonly KubeObject[];
   /** Of the file that is there now. */

@@ -1,19 +1,19 @@
 import { type Consent, consentTo } from "../../shared/plan/consent";
 import { act, type Decision, done, note, refuse, wait } from "./decision";
-import { type CutOverRecord, type MigrationRecord, type Role, roles } from "./migration-record";
+import { type CutOverRecord, type LegacyRole, legacyRoles, type MigrationRecord } from "./migration-record";
 import type { LegacyWorkloads } from "./next-cut-over";
 import type { SeedState } from "./next-switch";
 import type { Seen } from "./verification";
-import { type Stop, stopping, type Workload } from "./workload";
+import { type MigrationWorkload, type Stop, stopping } from "./workload";
 
 /** What the operator runs. It counts from when a Garden may have been created. */
 export interface NewSide {
   /** Undefined without a Garden, since it then starts nothing. */
-  readonly operator: Workload | undefined;
+  readonly operator: MigrationWorkload | undefined;
   /** The ManagedResources that would undo a change to a Deployment with a legacy name. */
   readonly activeManagedResources: readonly string[];
   /** In the order in which they are stopped, the ETCDs last. */
-  readonly workloads: readonly Workload[];
+  readonly workloads: readonly MigrationWorkload[];
 }
 
 export interface RollbackFacts {
@@ -36,7 +36,7 @@ export type RollbackAction =
   | { readonly type: "ignore"; readonly managedResource: string }
   | { readonly type: "removeDenyAll" }
   | { readonly type: "restore"; readonly kind: "Service" | "Deployment"; readonly name: string }
-  | { readonly type: "start"; readonly workload: Workload; readonly replicas: number }
+  | { readonly type: "start"; readonly workload: MigrationWorkload; readonly replicas: number }
   | { readonly type: "returnGardenlet"; readonly cluster: string };
 
 type Next = Decision<RollbackAction>;
@@ -117,16 +117,16 @@ function clearTheWay({ hadDenyAll }: CutOverRecord, facts: RollbackFacts): Next 
 }
 
 function startLegacy({ workloads }: CutOverRecord, legacy: LegacyWorkloads): Next | undefined {
-  return roles
+  return legacyRoles
     .toReversed()
     .map((role) => starting(role, workloads[role], legacy[role]))
     .find(Boolean);
 }
 
 function starting(
-  role: Role,
-  recorded: CutOverRecord["workloads"][Role],
-  live: Workload | undefined,
+  role: LegacyRole,
+  recorded: CutOverRecord["workloads"][LegacyRole],
+  live: MigrationWorkload | undefined,
 ): Next | undefined {
   if (!recorded) return undefined;
   const { name, replicas } = recorded;

@@ -2,15 +2,15 @@ import type { GardenletEntry, MigrateFrom } from "../../../config/migration";
 import type { KubeObject } from "../../../objects/kube-object";
 import type { Access } from "../../garden/plan/kubeconfig";
 import type { KeySources, Lookup } from "./key-sources";
-import type { Role } from "./migration-record";
+import type { LegacyRole } from "./migration-record";
 import type { LegacyServers } from "./server";
 import type { TargetGarden } from "./target-garden";
 import type { Seen } from "./verification";
 
 /** The legacy control plane as it stands in its cluster. */
 export interface LegacyObjects {
-  readonly names: Readonly<Record<Role, string>>;
-  readonly objects: Readonly<Partial<Record<Role, KubeObject | undefined>>>;
+  readonly names: Readonly<Record<LegacyRole, string>>;
+  readonly objects: Readonly<Partial<Record<LegacyRole, KubeObject | undefined>>>;
   readonly druidEtcd: KubeObject | undefined;
   readonly servers: LegacyServers;
 }

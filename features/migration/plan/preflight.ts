@@ -8,14 +8,14 @@ import { convertKeys } from "./convert-keys";
 import { fingerprints, staleImports } from "./import-secrets";
 import type { Route } from "./job-manifests";
 import type { KeyData } from "./key-formats";
-import type { Readiness } from "./next-preparation";
+import type { MigrationReadiness } from "./next-preparation";
 import type { LegacyObjects, PreflightInput } from "./preflight-input";
 import { legacyStore, targetStores } from "./stores";
 
 export interface Preflight {
   readonly findings: readonly Finding[];
   readonly keys: Readonly<Record<string, KeyData>>;
-  readonly readiness: Readiness;
+  readonly readiness: MigrationReadiness;
   /** Those of the shoots, which the Garden must not share. */
   readonly backupBuckets: readonly string[];
 }

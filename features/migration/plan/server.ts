@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { releaseOfTag, tagOfImage } from "../../../gardener/image-tag";
 import { parseVersion, type Version } from "../../../gardener/version";
 import type { KubeObject } from "../../../objects/kube-object";
-import { type Container, type Volume, workloadSchema } from "./migration-workload";
+import { type Container, migrationWorkloadSchema, type Volume } from "./migration-workload";
 
 export interface SecretKey {
   readonly secret: string;
@@ -25,7 +25,7 @@ export class Server {
   /** The first container that has the flag, or else the one with this name, or else none. */
   static of(workload: KubeObject | undefined, flag: string, name: string): Server | undefined {
     if (!workload) return undefined;
-    const { containers, volumes } = workloadSchema.parse(workload).spec.template.spec;
+    const { containers, volumes } = migrationWorkloadSchema.parse(workload).spec.template.spec;
     const servers = containers.map((container) => new Server(container, volumes));
     return servers.find((server) => server.flag(flag)) ?? servers.find(({ container }) => container.name === name);
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { someOf } from "../../shared/plan/some-of";
-import type { Snapshot } from "./migration-record";
+import type { EtcdSnapshot } from "./migration-record";
 
 /** What the legacy garden held just before it was stopped. */
 export const inventorySchema = z.object({
@@ -28,18 +28,18 @@ export interface Observations {
 export interface Expectations {
   readonly fingerprints: Readonly<Record<string, string>>;
   readonly inventory: Inventory;
-  readonly snapshot: Snapshot;
+  readonly snapshot: EtcdSnapshot;
   readonly mayBeMissing: readonly string[];
 }
 
-export interface Verdict {
+export interface MigrationVerdict {
   readonly passed: boolean;
   readonly report: readonly string[];
 }
 
 type Check = readonly [passed: boolean, text: string];
 
-export function verify(expected: Expectations, seen: Observations): Verdict {
+export function verify(expected: Expectations, seen: Observations): MigrationVerdict {
   const checks: Check[] = [
     ...Object.entries(expected.fingerprints).map(([label, print]) => keyCheck(label, print, seen.fingerprints[label])),
     worked("the old client certificate and the old CA", seen.certificate),

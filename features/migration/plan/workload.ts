@@ -2,12 +2,12 @@ import { valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { isAdopted } from "../../garden/plan/operator-marks";
 import { act, type Decision, wait } from "./decision";
-import { workloadSchema } from "./migration-workload";
+import { migrationWorkloadSchema } from "./migration-workload";
 
 /** No node has this label or this name. A pipeline that restores the replicas leaves it in place. */
 export const fence = "shootwright-fenced";
 
-export interface Workload {
+export interface MigrationWorkload {
   readonly side: "legacy" | "new";
   /** What is scaled: a druid `Etcd` stands for its StatefulSet. */
   readonly kind: "Deployment" | "StatefulSet" | "Etcd";
@@ -26,7 +26,7 @@ export interface Workload {
 
 export interface Stop {
   readonly type: "stop";
-  readonly workload: Workload;
+  readonly workload: MigrationWorkload;
 }
 
 /** The operator writes these itself, so none of them ever gets the mark of an adoption. */
@@ -34,12 +34,12 @@ export function hasOperatorName(name: string): boolean {
   return name.startsWith("virtual-garden-");
 }
 
-function isEtcd({ kind }: Workload): boolean {
+function isEtcd({ kind }: MigrationWorkload): boolean {
   return kind !== "Deployment";
 }
 
 /** Undefined once it is stopped, and fenced if it is an ETCD. */
-export function stopping(workload: Workload): Decision<Stop> | undefined {
+export function stopping(workload: MigrationWorkload): Decision<Stop> | undefined {
   const subject = `${workload.side === "new" ? "the new" : "legacy"} ${workload.name}`;
   if (workload.replicas > 0 || (isEtcd(workload) && !workload.fenced)) {
     return act(`stop ${subject}`, { type: "stop", workload });
@@ -54,14 +54,14 @@ export interface WorkloadObjects {
 }
 
 export function workloadOf(
-  side: Workload["side"],
+  side: MigrationWorkload["side"],
   { object, druidEtcd }: WorkloadObjects,
   pods: readonly KubeObject[],
-): Workload | undefined {
+): MigrationWorkload | undefined {
   const scaled = druidEtcd ?? object;
   if (!scaled) return undefined;
   const { name, uid = "", resourceVersion = "", generation = 0 } = scaled.metadata;
-  const { spec, status } = workloadSchema.parse(object ?? { spec: { replicas: 0 } });
+  const { spec, status } = migrationWorkloadSchema.parse(object ?? { spec: { replicas: 0 } });
   const behind = (status?.observedGeneration ?? Infinity) < (object?.metadata.generation ?? 0);
   return {
     side,
@@ -83,7 +83,7 @@ export function workloadOf(
 /** Those that have not ended for good, as an evicted one has. */
 export function podsOf(object: KubeObject | undefined, pods: readonly KubeObject[]): KubeObject[] {
   if (!object) return [];
-  const selector = Object.entries(workloadSchema.parse(object).spec.selector?.matchLabels ?? {});
+  const selector = Object.entries(migrationWorkloadSchema.parse(object).spec.selector?.matchLabels ?? {});
   return pods.filter(
     (pod) =>
       pod.metadata.name.startsWith(`${object.metadata.name.slice(0, 40)}`) &&
@@ -93,7 +93,7 @@ export function podsOf(object: KubeObject | undefined, pods: readonly KubeObject
 }
 
 /** The merge patch that gives a workload its replicas, and an ETCD its fence when they are none. */
-export function scalePatch(workload: Workload, replicas: number, unfencedAffinity: unknown = null): object {
+export function scalePatch(workload: MigrationWorkload, replicas: number, unfencedAffinity: unknown = null): object {
   const metadata = { resourceVersion: workload.resourceVersion };
   switch (workload.kind) {
     case "Deployment":

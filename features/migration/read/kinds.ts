@@ -1,5 +1,5 @@
 import { defineKind, type Kind, kinds } from "../../../cluster/kinds";
-import type { Workload } from "../plan/workload";
+import type { MigrationWorkload } from "../plan/workload";
 
 export const jobKind = defineKind("batch/v1", "Job");
 export const claimKind = defineKind("v1", "PersistentVolumeClaim");
@@ -7,7 +7,7 @@ export const volumeKind = defineKind("v1", "PersistentVolume");
 export const networkPolicyKind = defineKind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 export const druidEtcdKind = defineKind("druid.gardener.cloud/v1alpha1", "Etcd");
 
-export const workloadKinds: Readonly<Record<Workload["kind"], Kind>> = {
+export const workloadKinds: Readonly<Record<MigrationWorkload["kind"], Kind>> = {
   Deployment: kinds.deployment,
   StatefulSet: kinds.statefulSet,
   Etcd: druidEtcdKind,

@@ -5,7 +5,7 @@ import type { KubeObject } from "../../../objects/kube-object";
 import { helmReleaseOf } from "../../garden/plan/adoption";
 import { readHelmRelease } from "../../garden/read/helm-release";
 import { extensionKind } from "../../garden/read/kinds";
-import { workloadSchema } from "../plan/migration-workload";
+import { migrationWorkloadSchema } from "../plan/migration-workload";
 import { belongsToGardenlet, mayRetire, textsIn } from "../plan/next-retirement";
 import { hasOperatorName } from "../plan/workload";
 import { claimKind, retirableKinds, volumeKind } from "./kinds";
@@ -61,7 +61,9 @@ export async function readVolumes(source: ObjectSource, recorded: readonly KubeO
   const etcd = recorded.find(({ kind }) => kind === "StatefulSet");
   if (!etcd) return [];
   const { name, namespace } = etcd.metadata;
-  const stems = workloadSchema.parse(etcd).spec.volumeClaimTemplates.map(({ metadata }) => `${metadata.name}-${name}`);
+  const stems = migrationWorkloadSchema
+    .parse(etcd)
+    .spec.volumeClaimTemplates.map(({ metadata }) => `${metadata.name}-${name}`);
   const claims = await listAll(source, claimKind, { namespace });
   const names = claims
     .filter(({ metadata }) => stems.includes(metadata.name.replace(/-\d+$/, "")))

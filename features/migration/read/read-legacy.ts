@@ -4,7 +4,7 @@ import { error } from "../../../findings/finding";
 import { FindingsError } from "../../../findings/findings-error";
 import type { KubeObject } from "../../../objects/kube-object";
 import { findEtcd } from "../plan/find-etcd";
-import { type CutOverRecord, type Role, roles } from "../plan/migration-record";
+import { type CutOverRecord, type LegacyRole, legacyRoles } from "../plan/migration-record";
 import type { LegacyWorkloads } from "../plan/next-cut-over";
 import type { LegacyObjects } from "../plan/preflight-input";
 import { legacyServers } from "../plan/server";
@@ -39,7 +39,7 @@ export async function readLegacy({ from, clusters }: Migration, cutOver: CutOver
   const pods = await listAll(source, kinds.pod, { namespace });
   const named = (list: readonly KubeObject[], name: string | undefined): KubeObject | undefined =>
     list.find(({ metadata }) => metadata.name === name);
-  const nameOf = (role: Role): string | undefined => cutOver?.workloads[role]?.name ?? from.workloads[role];
+  const nameOf = (role: LegacyRole): string | undefined => cutOver?.workloads[role]?.name ?? from.workloads[role];
   const writers = byRole((role) => (role === "etcd" ? undefined : named(deployments, nameOf(role))));
   const etcdName = nameOf("etcd") ?? findEtcd(statefulSets, legacyServers(writers));
   const objects = { ...writers, etcd: named(statefulSets, etcdName) };
@@ -57,6 +57,6 @@ export async function readLegacy({ from, clusters }: Migration, cutOver: CutOver
   };
 }
 
-function byRole<T>(of: (role: Role) => T): Record<Role, T> {
-  return Object.fromEntries(roles.map((role) => [role, of(role)])) as Record<Role, T>;
+function byRole<T>(of: (role: LegacyRole) => T): Record<LegacyRole, T> {
+  return Object.fromEntries(legacyRoles.map((role) => [role, of(role)])) as Record<LegacyRole, T>;
 }

@@ -28,7 +28,7 @@ export interface Phase<State extends StoredRecord, Action extends { readonly typ
 const maxRepeats = 12;
 const maxFaults = 4;
 
-export async function shortfallOf<State extends StoredRecord, Action extends { readonly type: string }>(
+export async function pendingWorkOf<State extends StoredRecord, Action extends { readonly type: string }>(
   phase: Phase<State, Action>,
   run: Run,
 ): Promise<string | undefined> {

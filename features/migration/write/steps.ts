@@ -10,7 +10,7 @@ import { readPosition } from "../read/read-state";
 import { readRecord, type StoredRecord } from "../read/record-store";
 import { guardedGardenStep } from "./before-garden-write";
 import { cutOver } from "./cut-over";
-import { drive, type MigrationInputs, migrationInputs, type Phase, type Run, shortfallOf } from "./phase";
+import { drive, type MigrationInputs, migrationInputs, type Phase, pendingWorkOf, type Run } from "./phase";
 import { preparation } from "./preparation";
 import { retirement } from "./retirement";
 import { rollback } from "./rollback";
@@ -32,10 +32,10 @@ function phaseStep<State extends StoredRecord, Action extends { readonly type: s
   return {
     type: `shootwright:migration:${name}`,
     inputs: migrationInputs,
-    guards: ["cluster", "from", "target"],
-    async shortfall(inputs, context) {
+    ignoredInDiff: ["cluster", "from", "target"],
+    async pendingWork(inputs, context) {
       const run = { ...context, ...inputs };
-      return (await isOver(run)) ? undefined : shortfallOf(phase, run);
+      return (await isOver(run)) ? undefined : pendingWorkOf(phase, run);
     },
     async apply(inputs, context) {
       const run = { ...context, ...inputs };
@@ -76,15 +76,15 @@ async function restoreTarget(
   return gardenInputs(inputs, record?.switch !== undefined && writesDns(garden), !record?.verified);
 }
 
-const gardenGuards = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;
+const gardenIgnoredInDiff = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;
 
 export const restoreStep: Step<RestoreInputs> = {
   type: "shootwright:migration:Restore",
   inputs: withGarden,
-  guards: gardenGuards,
-  async shortfall(inputs, context, outputs) {
+  ignoredInDiff: gardenIgnoredInDiff,
+  async pendingWork(inputs, context, outputs) {
     const target = await restoreTarget(inputs, context);
-    return target && guardedGardenStep.shortfall(target, context, outputs);
+    return target && guardedGardenStep.pendingWork(target, context, outputs);
   },
   async apply(inputs, context) {
     const target = await restoreTarget(inputs, context);
@@ -97,8 +97,8 @@ export const restoreStep: Step<RestoreInputs> = {
 export const verificationStep: Step<MigrationInputs> = {
   type: "shootwright:migration:Verification",
   inputs: migrationInputs,
-  guards: ["cluster", "from", "target"],
-  shortfall: async (inputs, context) =>
+  ignoredInDiff: ["cluster", "from", "target"],
+  pendingWork: async (inputs, context) =>
     (await recordOf({ ...context, ...inputs }))?.verified ? undefined : "the new garden has not been verified",
   apply: async (inputs, context) => ({ report: await verifyGarden({ ...context, ...inputs }) }),
 };
@@ -110,8 +110,8 @@ function switchPhase(inputs: RestoreInputs, context: StepContext): ReturnType<ty
 export const switchStep: Step<RestoreInputs> = {
   type: "shootwright:migration:Switch",
   inputs: withGarden,
-  guards: gardenGuards,
-  shortfall: (inputs, context) => shortfallOf(switchPhase(inputs, context), { ...context, ...inputs }),
+  ignoredInDiff: gardenIgnoredInDiff,
+  pendingWork: (inputs, context) => pendingWorkOf(switchPhase(inputs, context), { ...context, ...inputs }),
   async apply(inputs, context) {
     const run = { ...context, ...inputs };
     const wasBack = (await recordOf(run))?.switch?.seedsBackAt;

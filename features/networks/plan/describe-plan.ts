@@ -1,22 +1,22 @@
-import { type LiveNetwork, modeOf, type Role } from "./live-network";
+import { type LiveNetwork, modeOf, type OvnRole } from "./live-network";
 import { configName } from "./names";
-import type { Change } from "./next-move";
+import type { NetworkChange } from "./next-move";
 import { describeChange, describeRanges } from "./patches";
-import type { Target } from "./pending";
+import type { NetworkTarget } from "./pending";
 import type { NetworkPlan } from "./plan-network";
 import { describeRollout } from "./rollout";
 import { workloadName } from "./workload";
 
 /** For a person: each workload's changes in their order, and what the held ones wait for. */
-export function describePlan(cluster: string, target: Target, live: LiveNetwork, plan: NetworkPlan): string[] {
+export function describePlan(cluster: string, target: NetworkTarget, live: LiveNetwork, plan: NetworkPlan): string[] {
   const { pending, move } = plan;
   const title = `OVN-Kubernetes in cluster ${cluster}`;
   if (move.do === "nothing" && plan.master === "none" && plan.node === "none") {
     return [`${title}: ${modeOf(target)}, nothing to do`];
   }
-  const order: Change[] =
+  const order: NetworkChange[] =
     move.do !== "nothing" && move.upgradeFirst ? ["release", "conversion"] : ["conversion", "release"];
-  const row = (role: Role): string => {
+  const row = (role: OvnRole): string => {
     const changes = order.filter((change) => pending[role][change]);
     if (changes.length === 0 && plan[role] !== "none") changes.push("stamp");
     const what = changes.map((change) => describeChange(change, target)).join(", then ") || "no change";

@@ -3,15 +3,15 @@ import type { Workload } from "../../../objects/workload";
 import type { OvnkubeConf } from "./ovnkube-conf";
 import { annotationOf } from "./workload";
 
-export const roles = ["master", "node"] as const;
-export type Role = (typeof roles)[number];
+export const ovnRoles = ["master", "node"] as const;
+export type OvnRole = (typeof ovnRoles)[number];
 export type Mode = "single-stack" | "dual-stack";
 
 export function modeOf({ serviceNetwork }: Networks): Mode {
   return serviceNetwork.length === 2 ? "dual-stack" : "single-stack";
 }
 
-export interface LiveConfig extends OvnkubeConf {
+export interface LiveOvnConfig extends OvnkubeConf {
   readonly resourceVersion: string | undefined;
   readonly revision: string | undefined;
 }
@@ -20,7 +20,7 @@ export interface LiveConfig extends OvnkubeConf {
 export interface LiveNetwork {
   readonly master: Workload;
   readonly node: Workload;
-  readonly config: LiveConfig;
+  readonly config: LiveOvnConfig;
   /** Whether a cluster-network-operator would undo our writes. */
   readonly managed: boolean;
   /** The operator's `spec.migration` is set. */
@@ -29,6 +29,6 @@ export interface LiveNetwork {
   readonly platform: string | undefined;
 }
 
-export function liveVersions({ master, node }: LiveNetwork): Record<Role, string | undefined> {
+export function liveVersions({ master, node }: LiveNetwork): Record<OvnRole, string | undefined> {
   return { master: annotationOf(master, "version"), node: annotationOf(node, "version") };
 }

@@ -1,21 +1,21 @@
 import type { Workload } from "../../../objects/workload";
-import { type LiveNetwork, modeOf, type Role } from "./live-network";
+import { type LiveNetwork, modeOf, type OvnRole } from "./live-network";
 import { annotations, configKey } from "./names";
-import type { Change, Situation } from "./next-move";
+import type { NetworkChange, Situation } from "./next-move";
 import { subnetsText, withNetworks } from "./ovnkube-conf";
-import type { Target } from "./pending";
+import type { NetworkTarget } from "./pending";
 import { conversionMark, releaseMark } from "./rollout-mark";
-import { annotationOf, imageOf, templateAnnotationOf, workloadName } from "./workload";
+import { annotationOf, ovnImageOf, templateAnnotationOf, workloadName } from "./workload";
 
 /** One JSON merge patch, which holds the resourceVersion that the decision saw. */
 export interface Write {
-  readonly to: Role | "config";
+  readonly to: OvnRole | "config";
   readonly patch: object;
   readonly summary: string;
 }
 
 /** The first write of a change. The ConfigMap goes just before the masters, and no sooner. */
-export function writeFor(change: Change, role: Role, { target, live, pending }: Situation): Write {
+export function writeFor(change: NetworkChange, role: OvnRole, { target, live, pending }: Situation): Write {
   if (change === "conversion" && pending.config) return configWrite(target, live);
   const workload = live[role];
   const mode = { [annotations.mode]: modeOf(live.config.networks) };
@@ -48,7 +48,7 @@ export function writeFor(change: Change, role: Role, { target, live, pending }: 
   );
 }
 
-export function describeChange(change: Change, target: Target): string {
+export function describeChange(change: NetworkChange, target: NetworkTarget): string {
   switch (change) {
     case "conversion":
       return `restart as ${modeOf(target)}`;
@@ -65,11 +65,11 @@ export function markHung({ node }: LiveNetwork): Write {
   return { to: "node", patch, summary: `${workloadName(node)}: mark the rollout as hung` };
 }
 
-export function describeRanges({ clusterNetwork, serviceNetwork }: Target): string {
+export function describeRanges({ clusterNetwork, serviceNetwork }: NetworkTarget): string {
   return `pods ${subnetsText(clusterNetwork)}, services ${serviceNetwork.join(",")}`;
 }
 
-function configWrite(target: Target, { config, master, node }: LiveNetwork): Write {
+function configWrite(target: NetworkTarget, { config, master, node }: LiveNetwork): Write {
   const used = [config.revision, templateAnnotationOf(master, "revision"), templateAnnotationOf(node, "revision")];
   const revision = String(1 + Math.max(...used.map((text) => Number(text) || 0)));
   const patch = {
@@ -84,7 +84,7 @@ function metadataPatch({ metadata }: Workload, changed: object): object {
 }
 
 function withImage(workload: Workload, image: string): object {
-  const old = imageOf(workload);
+  const old = ovnImageOf(workload);
   const lists = Object.entries(workload.spec?.template?.spec ?? {}).flatMap(([key, list]) =>
     list ? [[key, list.map((container) => (container.image === old ? { ...container, image } : container))]] : [],
   );

@@ -1,10 +1,10 @@
 import type { Networks, Release } from "../../../config/networks";
 import type { Workload } from "../../../objects/workload";
-import { type LiveNetwork, modeOf, type Role } from "./live-network";
+import { type LiveNetwork, modeOf, type OvnRole } from "./live-network";
 import { sameNetworks } from "./ovnkube-conf";
-import { annotationOf, imageOf, templateAnnotationOf } from "./workload";
+import { annotationOf, ovnImageOf, templateAnnotationOf } from "./workload";
 
-export interface Target extends Networks {
+export interface NetworkTarget extends Networks {
   readonly release?: Release | undefined;
 }
 
@@ -17,9 +17,9 @@ export interface Lacks {
   readonly stamp: boolean;
 }
 
-export type Pending = Readonly<Record<Role, Lacks>> & { readonly config: boolean };
+export type Pending = Readonly<Record<OvnRole, Lacks>> & { readonly config: boolean };
 
-export function pendingChanges(target: Target, live: LiveNetwork): Pending {
+export function pendingChanges(target: NetworkTarget, live: LiveNetwork): Pending {
   const config = !sameNetworks(target, live.config.networks);
   const lacks = (workload: Workload): Lacks => ({
     conversion: config || isBehindConfig(workload, live),
@@ -54,5 +54,5 @@ function isBehindConfig(workload: Workload, live: LiveNetwork): boolean {
 }
 
 function runs(workload: Workload, { version, image }: Release): boolean {
-  return annotationOf(workload, "version") === version && (imageOf(workload) ?? image) === image;
+  return annotationOf(workload, "version") === version && (ovnImageOf(workload) ?? image) === image;
 }

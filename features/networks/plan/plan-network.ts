@@ -1,35 +1,35 @@
 import type { Problem } from "../../../findings/problem";
 import { rolloutOf } from "../../shared/plan/rollout";
-import { type LiveNetwork, liveVersions, type Role, roles } from "./live-network";
-import { type Move, nextMove, type Situation } from "./next-move";
+import { type LiveNetwork, liveVersions, type OvnRole, ovnRoles } from "./live-network";
+import { type NetworkMove, nextMove, type Situation } from "./next-move";
 import { markHung, type Write, writeFor } from "./patches";
-import { lacksAnything, lacksOnlyStamp, type Pending, pendingChanges, type Target } from "./pending";
+import { lacksAnything, lacksOnlyStamp, type NetworkTarget, type Pending, pendingChanges } from "./pending";
 import { describeRollout, withinAllowance } from "./rollout";
-import { refusal, unsafeChanges } from "./unsafe-changes";
+import { networkRefusal, unsafeChanges } from "./unsafe-changes";
 import { versionOrder } from "./version-order";
 import { isMarkedHung, workloadName } from "./workload";
 
 /** `update` is written next; `hold` has a change that must wait. */
 export type Action = "update" | "hold" | "none";
 
-export interface NetworkPlan extends Readonly<Record<Role, Action>> {
+export interface NetworkPlan extends Readonly<Record<OvnRole, Action>> {
   readonly pending: Pending;
   /** "nothing" if a problem is an error. */
-  readonly move: Move;
+  readonly move: NetworkMove;
   /** The one write to make before reading again. */
   readonly write: Write | undefined;
   readonly problems: readonly Problem[];
 }
 
 /** `stalled`: the caller has seen the nodes' status stand still for `hungAfterSeconds`. */
-export function planNetwork(target: Target, live: LiveNetwork, stalled = false): NetworkPlan {
+export function planNetwork(target: NetworkTarget, live: LiveNetwork, stalled = false): NetworkPlan {
   if (live.managed) return planManaged(target, live);
   const pending = pendingChanges(target, live);
   const refusals = pending.config ? unsafeChanges(target, live) : [];
   if (refusals.length > 0) return standStill(pending, refusals);
   const situation = { target, live, pending, hung: stalled || isMarkedHung(live.node) };
   const move = nextMove(situation);
-  const action = (role: Role): Action => {
+  const action = (role: OvnRole): Action => {
     if (lacksOnlyStamp(pending[role]) || (move.do === "write" && move.roles.includes(role))) return "update";
     return lacksAnything(pending[role]) ? "hold" : "none";
   };
@@ -37,15 +37,15 @@ export function planNetwork(target: Target, live: LiveNetwork, stalled = false):
   return { master: action("master"), node: action("node"), pending, move, write: nextWrite(situation, move), problems };
 }
 
-function nextWrite(situation: Situation, move: Move): Write | undefined {
-  const unstamped = roles.find((role) => lacksOnlyStamp(situation.pending[role]));
+function nextWrite(situation: Situation, move: NetworkMove): Write | undefined {
+  const unstamped = ovnRoles.find((role) => lacksOnlyStamp(situation.pending[role]));
   if (unstamped) return writeFor("stamp", unstamped, situation);
   if (isExcused(situation, move) && !isMarkedHung(situation.live.node)) return markHung(situation.live);
   return move.do === "write" ? writeFor(move.change, move.roles[0], situation) : undefined;
 }
 
 /** The move goes ahead only because the nodes' rollout of a release counts as hung. */
-function isExcused(situation: Situation, move: Move): boolean {
+function isExcused(situation: Situation, move: NetworkMove): boolean {
   const { live, pending, hung } = situation;
   if (!hung || move.do === "wait" || (move.do === "write" && move.change !== "release")) return false;
   const node = rolloutOf(live.node);
@@ -53,7 +53,7 @@ function isExcused(situation: Situation, move: Move): boolean {
 }
 
 function standStill(pending: Pending, problems: readonly Problem[]): NetworkPlan {
-  const action = (role: Role): Action => (pending[role].conversion || pending[role].release ? "hold" : "none");
+  const action = (role: OvnRole): Action => (pending[role].conversion || pending[role].release ? "hold" : "none");
   return {
     master: action("master"),
     node: action("node"),
@@ -64,7 +64,7 @@ function standStill(pending: Pending, problems: readonly Problem[]): NetworkPlan
   };
 }
 
-function planManaged(target: Target, live: LiveNetwork): NetworkPlan {
+function planManaged(target: NetworkTarget, live: LiveNetwork): NetworkPlan {
   const pending = pendingChanges(target, live);
   const code = "network-operator-manages";
   const message = "a cluster-network-operator manages this cluster, and would undo any write within minutes";
@@ -75,11 +75,11 @@ function planManaged(target: Target, live: LiveNetwork): NetworkPlan {
       "Edit spec.clusterNetwork and spec.serviceNetwork of networks.config.openshift.io/cluster instead: " +
       `kubectl patch networks.config.openshift.io cluster --type=merge -p '{"spec":${spec}}'`;
     const unsafe = unsafeChanges(target, live);
-    problems.push(...(unsafe.length > 0 ? unsafe : [refusal(code, [], message, fix)]));
+    problems.push(...(unsafe.length > 0 ? unsafe : [networkRefusal(code, [], message, fix)]));
   }
   if (pending.master.release || pending.node.release) {
     const fix = "Remove release here, and edit spec.desiredUpdate of clusterversions.config.openshift.io/version.";
-    problems.push(refusal(code, ["release"], message, fix));
+    problems.push(networkRefusal(code, ["release"], message, fix));
   }
   if (problems.length === 0) {
     const fix = "Make changes in networks.config.openshift.io/cluster, and keep this entry in step.";
@@ -106,7 +106,7 @@ function versionWarnings({ target, live, pending }: Situation): Problem[] {
   return [{ code, severity: "warning", path: ["release", "version"], message, fix }];
 }
 
-function rolloutWarnings(situation: Situation, move: Move): Problem[] {
+function rolloutWarnings(situation: Situation, move: NetworkMove): Problem[] {
   const { live, pending } = situation;
   const problems: Problem[] = [];
   if (isExcused(situation, move)) {
@@ -114,7 +114,7 @@ function rolloutWarnings(situation: Situation, move: Move): Problem[] {
     const fix = "Mend or remove the nodes whose pods are stuck. A conversion waits for all of them.";
     problems.push({ code: "ovn-rollout-hung", severity: "warning", path: [], message, fix });
   }
-  for (const role of roles) {
+  for (const role of ovnRoles) {
     const { spec } = live[role];
     const manual = spec?.paused
       ? "is paused"

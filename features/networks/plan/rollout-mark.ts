@@ -1,5 +1,5 @@
 import type { Workload } from "../../../objects/workload";
-import { annotationOf, imageOf } from "./workload";
+import { annotationOf, ovnImageOf } from "./workload";
 
 /*
  * The annotation that tells a conversion's rollout from a release's outlives the rollout. So each kind names what the
@@ -7,7 +7,7 @@ import { annotationOf, imageOf } from "./workload";
  */
 
 export function conversionMark(workload: Workload): string {
-  return ["conversion", annotationOf(workload, "version"), imageOf(workload)].filter(Boolean).join(" ");
+  return ["conversion", annotationOf(workload, "version"), ovnImageOf(workload)].filter(Boolean).join(" ");
 }
 
 export function releaseMark(mode: string | undefined): string {

@@ -10,7 +10,7 @@ import { annotationOf } from "./workload";
 const convertiblePlatforms = ["BareMetal", "None", "VSphere"];
 const leastIpv6Mtu = 1280;
 
-export function refusal(code: FindingCode, path: FieldPath, message: string, fix: string): Problem {
+export function networkRefusal(code: FindingCode, path: FieldPath, message: string, fix: string): Problem {
   return { code, severity: "error", path, message, fix };
 }
 
@@ -22,7 +22,7 @@ export function familyOf(cidr: string | undefined): IpFamily | undefined {
 export function unsafeChanges(wanted: Networks, live: LiveNetwork): Problem[] {
   if (live.migrating) {
     const message = "a network migration is running: spec.migration of networks.operator.openshift.io/cluster is set";
-    return [refusal("network-migrating", [], message, "Change the ranges once it has ended.")];
+    return [networkRefusal("network-migrating", [], message, "Change the ranges once it has ended.")];
   }
   const faults = rangeChanges(wanted, live);
   const gains = modeOf(wanted) === "dual-stack" && modeOf(live.config.networks) === "single-stack";
@@ -38,20 +38,22 @@ function rangeChanges(wanted: Networks, live: LiveNetwork): Problem[] {
   ].find((path) => path !== false);
   if (moved) {
     const message = `the primary IP family is ${primary}, and cannot change`;
-    return [refusal("primary-family-changed", moved, message, `Keep the ${primary} ranges, first in both lists.`)];
+    return [
+      networkRefusal("primary-family-changed", moved, message, `Keep the ${primary} ranges, first in both lists.`),
+    ];
   }
   const problems: Problem[] = [];
   const changed = now.serviceNetwork.findIndex((cidr, index) => (wanted.serviceNetwork[index] ?? cidr) !== cidr);
   if (changed >= 0) {
     const [before, after] = [now.serviceNetwork[changed], wanted.serviceNetwork[changed]];
     const message = `the service range ${before} cannot become ${after}: Services hold addresses from it`;
-    problems.push(refusal("service-range-changed", ["serviceNetwork", changed], message, `Keep ${before}.`));
+    problems.push(networkRefusal("service-range-changed", ["serviceNetwork", changed], message, `Keep ${before}.`));
   }
   const fix = modeOf(wanted) === modeOf(now) ? resizeFix(wanted, live) : conversionFix(wanted, now);
   if (fix) {
     const [before, after] = [subnetsText(now.clusterNetwork), subnetsText(wanted.clusterNetwork)];
     const message = `the pod ranges ${before} cannot become ${after} (each is CIDR/hostPrefix)`;
-    problems.push(refusal("pod-range-changed", ["clusterNetwork"], message, fix));
+    problems.push(networkRefusal("pod-range-changed", ["clusterNetwork"], message, fix));
   }
   return problems;
 }
@@ -89,11 +91,11 @@ function secondFamilyFaults({ clusterNetwork }: Networks, { config, platform }: 
   if (platform && !convertiblePlatforms.includes(platform)) {
     const message = `a cluster on ${platform} cannot be converted to dual stack`;
     const fix = `Keep one family. A conversion needs one of these platforms: ${convertiblePlatforms.join(", ")}.`;
-    problems.push(refusal("platform-cannot-convert", path, message, fix));
+    problems.push(networkRefusal("platform-cannot-convert", path, message, fix));
   }
   if (config.mtu !== undefined && config.mtu < leastIpv6Mtu) {
     const message = `the pod network's MTU is ${config.mtu}, but IPv6 needs ${leastIpv6Mtu}`;
-    problems.push(refusal("mtu-too-small", path, message, "Raise the MTU first."));
+    problems.push(networkRefusal("mtu-too-small", path, message, "Raise the MTU first."));
   }
   // The operator lets these through, and ovnkube then refuses to start.
   for (const [index, { cidr, hostPrefix }] of clusterNetwork.entries()) {
@@ -102,7 +104,7 @@ function secondFamilyFaults({ clusterNetwork }: Networks, { config, platform }: 
     if (hostPrefix > range.prefix && (range.family === "IPv4" || hostPrefix === 64)) continue;
     const message = `ovnkube does not start with hostPrefix ${hostPrefix} in ${cidr}`;
     const fix = "Give a hostPrefix longer than the range's own prefix. For IPv6 it must be 64.";
-    problems.push(refusal("host-prefix-invalid", ["clusterNetwork", index, "hostPrefix"], message, fix));
+    problems.push(networkRefusal("host-prefix-invalid", ["clusterNetwork", index, "hostPrefix"], message, fix));
   }
   return problems;
 }

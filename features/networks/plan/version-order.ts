@@ -1,11 +1,11 @@
 import { compareVersions, parseVersion } from "../../../gardener/version";
-import type { Role } from "./live-network";
+import type { OvnRole } from "./live-network";
 
 /** Which workload takes a release first, and whether the version is what tells. */
-export type VersionOrder = { readonly first: Role } | { readonly unordered: "same" | "unknown" | "inconsistent" };
+export type VersionOrder = { readonly first: OvnRole } | { readonly unordered: "same" | "unknown" | "inconsistent" };
 
 /** The table of cluster-network-operator's `shouldUpdateOVNKonUpgrade`. */
-export function versionOrder(live: Readonly<Record<Role, string | undefined>>, target: string): VersionOrder {
+export function versionOrder(live: Readonly<Record<OvnRole, string | undefined>>, target: string): VersionOrder {
   const master = against(live.master, target);
   const node = against(live.node, target);
   if (master === "unknown" || node === "unknown") return { unordered: "unknown" };

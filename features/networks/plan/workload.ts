@@ -20,7 +20,7 @@ export function workloadName({ kind, metadata }: Workload): string {
 }
 
 /** The OVN image: that of the `ovnkube-*` container. Sidecars such as kube-rbac-proxy have their own. */
-export function imageOf({ spec }: Workload): string | undefined {
+export function ovnImageOf({ spec }: Workload): string | undefined {
   const all = spec?.template?.spec?.containers ?? [];
   const main = all.find(({ name }) => name.startsWith("ovnkube"));
   return (main ?? all.find(({ name }) => !name.startsWith("kube-rbac-proxy")))?.image;

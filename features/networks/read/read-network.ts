@@ -7,7 +7,7 @@ import { FindingsError, valueOrThrow } from "../../../findings/findings-error";
 import { documentOf, parseDocument, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { type Workload, workloadSchema } from "../../../objects/workload";
-import type { LiveConfig, LiveNetwork } from "../plan/live-network";
+import type { LiveNetwork, LiveOvnConfig } from "../plan/live-network";
 import { annotations, configKey, configName, ovnNamespace } from "../plan/names";
 import { parseOvnkubeConf } from "../plan/ovnkube-conf";
 
@@ -65,7 +65,7 @@ function parseWorkload(object: KubeObject, label: string, subject: string): Work
   return valueOrThrow(parseDocument(documentOf(label, object), workloadSchema, name));
 }
 
-function parseConfig(configMap: KubeObject, subject: string): LiveConfig {
+function parseConfig(configMap: KubeObject, subject: string): LiveOvnConfig {
   const text = valueAt(configMap, ["data", configKey]);
   const conf = typeof text === "string" ? parseOvnkubeConf(text) : { fault: "the key is missing" };
   if ("fault" in conf) {

@@ -11,9 +11,9 @@ import { driveNetwork } from "./drive-network";
 export const ovnRolloutStep: Step<NetworkEntry> = {
   type: "shootwright:networks:OvnRollout",
   inputs: networkEntrySchema,
-  guards: ["timeoutSeconds", "hungAfterSeconds"],
+  ignoredInDiff: ["timeoutSeconds", "hungAfterSeconds"],
 
-  async shortfall(entry, { clusters }) {
+  async pendingWork(entry, { clusters }) {
     const live = await readNetwork(await clusters.source(entry.cluster), `cluster ${entry.cluster}`);
     const plan = planNetwork(entry, live);
     const { move } = plan;

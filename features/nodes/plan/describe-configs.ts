@@ -1,7 +1,7 @@
 import type { LiveConfig } from "../../../objects/operating-system-config";
 import type { PoolForecast } from "../../forecast/plan/forecast";
 import type { KeyUser } from "./keys-in-use";
-import { hasOwnerLabel, isOurs } from "./marks";
+import { hasOwnerLabel, isOurNodeObject } from "./marks";
 import { configOnNodes } from "./running-nodes";
 import { type PoolNodes, wantedNames } from "./shoot-nodes";
 import { type StaleAction, staleConfigs } from "./stale-configs";
@@ -18,7 +18,7 @@ export function describeStale(
     void fates.set(fate, [...(fates.get(fate) ?? []), metadata.name]);
   for (const stale of staleConfigs(configs, wanted, users)) add(fateOf(stale), stale.config);
   // Said once, at the take-over, since they may be someone else's for good.
-  for (const config of configs.some(isOurs) ? [] : configs) {
+  for (const config of configs.some(isOurNodeObject) ? [] : configs) {
     if (!hasOwnerLabel(config) && !wanted.includes(config.metadata.name)) add("left alone, as not the stack's", config);
   }
   return [...fates].map(([fate, names]) => `OperatingSystemConfigs ${fate}:\n${indented(names)}`);

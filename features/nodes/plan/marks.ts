@@ -21,7 +21,7 @@ export function hasOwnerLabel({ metadata }: Marked): boolean {
 }
 
 /** A hand-back removes both marks, so one alone means that the other was edited away and is to be mended. */
-export function isOurs(object: Marked): boolean {
+export function isOurNodeObject(object: Marked): boolean {
   return hasOwnerLabel(object) || annotation(object, RECORD_ANNOTATION) !== undefined;
 }
 

@@ -1,13 +1,13 @@
 import type { LiveConfig } from "../../../objects/operating-system-config";
 import { type Consent, consentTo } from "../../shared/plan/consent";
-import { isOurs } from "./marks";
+import { isOurNodeObject } from "./marks";
 import { writtenAt } from "./timestamps";
 
 const cost = "the scripts and units differ, so every kubelet and node agent restarts";
 
 /** None once the first config is ours: an interrupted take-over goes on under the approval that began it. */
 export function takeOverConsent(shoot: string, configs: readonly LiveConfig[]): Consent[] {
-  if (configs.length === 0 || configs.some(isOurs)) return [];
+  if (configs.length === 0 || configs.some(isOurNodeObject)) return [];
   return [consentTo("take-over", shoot, `the stack takes over its node configuration; ${cost}`, lastWrite(configs))];
 }
 

@@ -9,7 +9,7 @@ import { asWitness, defaultedShoot, readSecret, runningVersion } from "../../for
 import { manifestFinding } from "../../forecast/plan/manifest-findings";
 import { poolForecasts, shownVersion } from "../../forecast/plan/pool-forecasts";
 import { type PoolView, shootName, viewsOf } from "../../forecast/plan/pool-view";
-import { reconcile, summaryOf } from "../../forecast/plan/reconcile";
+import { reconcile, shootSummaryOf } from "../../forecast/plan/reconcile";
 import { admissionContext } from "../../forecast/plan/review-manifest";
 import { admitOwned, ownedRejections } from "./admit-owned";
 import { ownedNodes, showsNodes, trustedSecret } from "./owned-nodes";
@@ -56,7 +56,7 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   const amend = (judgement: Judgement, { view }: NextState): Judgement =>
     Object.hasOwn(input.records, view.pool.name) ? hashedOnly(judgement) : judgement;
   const pools = poolForecasts({ shoot, before, after: after.value, machines: live.machines, amend });
-  const summary = summaryOf(shoot, after.value, behaviour);
+  const summary = shootSummaryOf(shoot, after.value, behaviour);
   return {
     forecast: { pools, shoots: [summary], findings },
     wanted: {

@@ -2,17 +2,17 @@ import type { LiveConfig } from "../../../objects/operating-system-config";
 import { annotation, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "./marks";
 import { timestampMs } from "./timestamps";
 
-export type Readiness =
+export type ConfigReadiness =
   | { readonly state: "ready" }
   /** `error` is the extension's own, and may still pass, since it retries. */
   | { readonly state: "pending" | "error" | "overwritten"; readonly reason: string };
 
 /** gardenlet's rule for extension objects. `written` is the timestamp of the write that is awaited, if any. */
-export function readinessOf(config: LiveConfig, written?: string): Readiness {
+export function readinessOf(config: LiveConfig, written?: string): ConfigReadiness {
   const { metadata, status } = config;
   const timestamp = annotation(config, TIMESTAMP_ANNOTATION);
   const operation = annotation(config, OPERATION_ANNOTATION);
-  const pending = (reason: string): Readiness => ({ state: "pending", reason });
+  const pending = (reason: string): ConfigReadiness => ({ state: "pending", reason });
   if (written !== undefined && timestamp !== written) {
     return { state: "overwritten", reason: `someone else wrote it at ${timestamp}, while we waited for our write` };
   }

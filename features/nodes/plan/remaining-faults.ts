@@ -5,7 +5,7 @@ import { behaviourOf } from "../../../gardener/version-table";
 import { poolsOf } from "../../../objects/shoot";
 import type { Manifest, Target } from "../../forecast/plan/inputs";
 import { manifestFinding } from "../../forecast/plan/manifest-findings";
-import { checkManifest } from "./content/check-manifest";
+import { checkPoolManifest } from "./content/check-manifest";
 import type { OwnedPlan } from "./owned-plan";
 
 /** What rendering would have found in the manifest, had another error not stopped it. No field is blamed twice. */
@@ -16,7 +16,7 @@ export function remainingFaults({ locate }: Manifest, { wanted, refused }: Owned
   if (!behaviour || !shoot) return [];
   const blamed = refused?.problems.filter(isFatal) ?? [];
   return poolsOf(shoot)
-    .flatMap((pool) => checkManifest({ behaviour, featureGates, shoot, pool }))
+    .flatMap((pool) => checkPoolManifest({ behaviour, featureGates, shoot, pool }))
     .filter(({ path }) => !path || !blamed.some((problem) => overlap(problem.path, path)))
     .map((problem) => manifestFinding({ shoot, locate }, problem));
 }

@@ -13,7 +13,7 @@ export const accessSecretStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:AccessSecret",
   inputs,
 
-  async shortfall(wanted, context) {
+  async pendingWork(wanted, context) {
     const live = await lookAt(wanted, context).named(kinds.secret, wanted.name);
     if (!live) return "the secret is missing";
     return hasMarks(live, wanted) ? undefined : "the secret was edited";

@@ -39,7 +39,7 @@ export const deliveryStep: Step<z.infer<typeof inputs>> = {
   inputs,
   locator: ({ cluster, namespace, timeoutSeconds }) => ({ cluster, namespace, timeoutSeconds }),
 
-  async shortfall(target, context) {
+  async pendingWork(target, context) {
     const reader = lookAt(target, context);
     const [wanted, resource, secrets] = await Promise.all([
       wantedSecrets(reader, target),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { kinds } from "../../../cluster/kinds";
 import type { Step } from "../../shared/write/step";
 import { deliverySecretLabels, MANAGED_RESOURCE } from "../plan/delivery";
-import { isOurs, unmarkPatch } from "../plan/marks";
+import { isOurNodeObject, unmarkPatch } from "../plan/marks";
 import { open } from "./shoot-place";
 
 const inputs = z.object({ cluster: z.string(), namespaces: z.array(z.string()) });
@@ -14,9 +14,9 @@ const inputs = z.object({ cluster: z.string(), namespaces: z.array(z.string()) }
 export const handBackStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:HandBack",
   inputs,
-  guards: ["namespaces"],
+  ignoredInDiff: ["namespaces"],
 
-  shortfall: async ({ namespaces }) => (namespaces.length > 0 ? `handing back ${namespaces.join(", ")}` : undefined),
+  pendingWork: async ({ namespaces }) => (namespaces.length > 0 ? `handing back ${namespaces.join(", ")}` : undefined),
 
   async apply({ cluster, namespaces }, context) {
     for (const namespace of namespaces) {
@@ -28,7 +28,7 @@ export const handBackStep: Step<z.infer<typeof inputs>> = {
         [kinds.operatingSystemConfig, {}],
       ] as const;
       for (const [kind, query] of lists) {
-        for (const object of (await reader.list(kind, query)).filter(isOurs)) {
+        for (const object of (await reader.list(kind, query)).filter(isOurNodeObject)) {
           await client.mergePatch(kind, object.metadata, unmarkPatch);
         }
       }

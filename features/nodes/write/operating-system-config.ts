@@ -34,10 +34,10 @@ export type ConfigInputs = z.infer<typeof inputs>;
 export const configStep: Step<ConfigInputs> = {
   type: "shootwright:nodes:OperatingSystemConfig",
   inputs,
-  guards: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin"],
+  ignoredInDiff: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin"],
   locator: (target) => locatorSchema.parse(target),
 
-  async shortfall(target, context, outputs) {
+  async pendingWork(target, context, outputs) {
     const reader = lookAt(target, context);
     const live = (await reader.configs()).find(({ metadata }) => metadata.name === target.name);
     if (!live || live.metadata.deletionTimestamp) return "it was deleted";

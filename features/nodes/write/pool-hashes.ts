@@ -18,15 +18,15 @@ const inputs = placeSchema.extend({
 export const poolHashesStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:PoolHashesSecret",
   inputs,
-  guards: ["basedOn"],
+  ignoredInDiff: ["basedOn"],
 
-  async shortfall(wanted, context) {
-    return shortfallOf(await lookAt(wanted, context).named(kinds.secret, POOL_HASHES_SECRET), wanted.pools);
+  async pendingWork(wanted, context) {
+    return pendingWorkOf(await lookAt(wanted, context).named(kinds.secret, POOL_HASHES_SECRET), wanted.pools);
   },
 
   async apply(wanted, context) {
     const { client, reader } = await openForWriting(wanted, context);
-    if (!shortfallOf(await reader.named(kinds.secret, POOL_HASHES_SECRET), wanted.pools)) return {};
+    if (!pendingWorkOf(await reader.named(kinds.secret, POOL_HASHES_SECRET), wanted.pools)) return {};
     const secret = poolHashesSecret(wanted.namespace, wanted.pools);
     const patch = { metadata: { resourceVersion: wanted.basedOn, labels: secret.metadata.labels }, data: secret.data };
     const write = wanted.basedOn
@@ -41,7 +41,7 @@ export const poolHashesStep: Step<z.infer<typeof inputs>> = {
   },
 };
 
-function shortfallOf(live: KubeObject | undefined, pools: string): string | undefined {
+function pendingWorkOf(live: KubeObject | undefined, pools: string): string | undefined {
   if (!live) return "the secret is missing";
   if (secretText(live, "pools") !== pools) return "the secret was edited";
   return live.metadata.labels?.persist === "true" ? undefined : "the secret has lost its label persist=true";

@@ -15,7 +15,7 @@ export const pruneStep: Step<z.infer<typeof inputs>> = {
   inputs,
   locator: ({ cluster, namespace, timeoutSeconds }) => ({ cluster, namespace, timeoutSeconds }),
 
-  shortfall: (target, context) => staleShortfall(lookAt(target, context), target.wanted),
+  pendingWork: (target, context) => pendingPruning(lookAt(target, context), target.wanted),
 
   async apply(target, context) {
     // The order of resources does not hold under `--target`.
@@ -32,7 +32,7 @@ export const pruneStep: Step<z.infer<typeof inputs>> = {
   },
 };
 
-export async function staleShortfall(reader: NamespaceReader, wanted: readonly string[]): Promise<string | undefined> {
+export async function pendingPruning(reader: NamespaceReader, wanted: readonly string[]): Promise<string | undefined> {
   const configs = await reader.configs();
   if (staleConfigs(configs, wanted, []).length === 0) return undefined;
   const due = staleConfigs(configs, wanted, await reader.keyUsers()).filter(({ action }) => action !== "keep");

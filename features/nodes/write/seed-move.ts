@@ -8,7 +8,7 @@ import { extensionError, isMigrated } from "../plan/readiness";
 import { timestampText } from "../plan/timestamps";
 import type { NamespaceReader } from "../read/namespace-reader";
 import { removeDelivery } from "./delivery";
-import { staleShortfall } from "./prune";
+import { pendingPruning } from "./prune";
 import { removeConfigs } from "./remove-configs";
 import { clusterNow, lookAt, open, openForWriting, type WaitingPlace, waitingPlaceSchema } from "./shoot-place";
 
@@ -21,7 +21,7 @@ export const migrateStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:Migrate",
   inputs: waitingPlaceSchema,
 
-  async shortfall(source, context) {
+  async pendingWork(source, context) {
     const active = await activeConfigs(lookAt(source, context));
     return active.length > 0 ? `${active.length} configs on ${source.cluster} are not migrated` : undefined;
   },
@@ -58,10 +58,10 @@ export const leaveStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:LeaveSeed",
   inputs: waitingPlaceSchema,
 
-  async shortfall(source, context) {
+  async pendingWork(source, context) {
     const reader = lookAt(source, context);
     const resources = await reader.list(kinds.managedResource, { name: MANAGED_RESOURCE, ifServed: true });
-    return resources.some(hasOwnerLabel) ? `${source.cluster} still delivers to the shoot` : staleShortfall(reader, []);
+    return resources.some(hasOwnerLabel) ? `${source.cluster} still delivers to the shoot` : pendingPruning(reader, []);
   },
 
   async apply(source, context) {

@@ -30,9 +30,9 @@ export interface Step<Inputs> {
   readonly type: string;
   readonly inputs: z.ZodType<Inputs>;
   /** Inputs that only guard a write, such as a precondition. A change in them alone is no change. */
-  readonly guards?: readonly (keyof Inputs & string)[];
+  readonly ignoredInDiff?: readonly (keyof Inputs & string)[];
   /** Why live state is short of unchanged inputs, or undefined if it is not. Reads only: it runs in previews. */
-  shortfall(inputs: Inputs, context: StepContext, outputs: Outputs): Promise<string | undefined>;
+  pendingWork(inputs: Inputs, context: StepContext, outputs: Outputs): Promise<string | undefined>;
   /** Must be safe to repeat. Wrap secret outputs with `asSecret`, and keep the others small: state is written whole. */
   apply(inputs: Inputs, context: StepContext): Promise<Outputs>;
   /** The outputs that `delete` finds its object by. They are stored even if the first `apply` fails. */
@@ -42,4 +42,4 @@ export interface Step<Inputs> {
 }
 
 /** A step whose input type is no longer known, as a list of different ones needs. */
-export type AnyStep = Omit<Step<unknown>, "guards"> & { readonly guards?: readonly string[] };
+export type AnyStep = Omit<Step<unknown>, "ignoredInDiff"> & { readonly ignoredInDiff?: readonly string[] };

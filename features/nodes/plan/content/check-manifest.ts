@@ -9,7 +9,7 @@ export function isSkipped({ pool, behaviour }: PoolManifest): boolean {
 }
 
 /** The faults of a pool that its manifest alone shows. */
-export function checkManifest(input: PoolManifest): ShootProblem[] {
+export function checkPoolManifest(input: PoolManifest): ShootProblem[] {
   if (isSkipped(input)) return [];
   return [...checkPool(input, nodeLayoutOf(input.behaviour, input.featureGates)), ...checkKubelet(input)];
 }

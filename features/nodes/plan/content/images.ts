@@ -9,7 +9,7 @@ export interface ImageChoice {
 }
 
 /** The image as nodes pull it, always with a tag or digest. */
-export function imageOf(name: NodeImage, { settings, gardenerMinor, tags }: ImageChoice): string {
+export function nodeImageOf(name: NodeImage, { settings, gardenerMinor, tags }: ImageChoice): string {
   const [repository = "", tag = tags[name]] = defaultImage(name, gardenerMinor).split(":");
   const mirrored = settings.registry ? settings.registry + repository.slice(repository.indexOf("/")) : repository;
   const chosen = settings.images?.[name] ?? mirrored;

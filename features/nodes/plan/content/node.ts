@@ -4,7 +4,7 @@ import { type Version, version } from "../../../../gardener/version";
 import type { Kubelet } from "../../../../objects/kubelet";
 import type { Pool } from "../../../../objects/pool";
 import { effectiveKubelet, effectiveKubernetesVersion, type Shoot } from "../../../../objects/shoot";
-import { imageOf } from "./images";
+import { nodeImageOf } from "./images";
 import type { PoolConfigInput } from "./inputs";
 
 /** A checked input, with the values that several pieces derive from it. */
@@ -41,7 +41,7 @@ export function nodeOf(input: PoolConfigInput, layout: NodeLayout): Node {
     agentVersion,
     sshAccess: sshAccessOf(shoot, layout),
     logHost: logsAreShipped(input) ? logHostOf(input, layout) : undefined,
-    image: (name) => imageOf(name, { settings, gardenerMinor: layout.minor, tags }),
+    image: (name) => nodeImageOf(name, { settings, gardenerMinor: layout.minor, tags }),
   };
 }
 

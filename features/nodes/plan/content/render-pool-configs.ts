@@ -3,7 +3,7 @@ import { nodeLayoutOf } from "../../../../gardener/node-layout";
 import { POOL_LABEL } from "../../../../objects/worker";
 import { manifestFinding, type ShootProblem } from "../../../forecast/plan/manifest-findings";
 import { checkFacts } from "./check-facts";
-import { checkManifest, isSkipped } from "./check-manifest";
+import { checkPoolManifest, isSkipped } from "./check-manifest";
 import { inPlaceUpdates } from "./in-place-updates";
 import type { PoolConfigInput } from "./inputs";
 import { usesSystemdCgroups } from "./kubelet/config";
@@ -50,7 +50,7 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
     return { ...none, findings: [manifestFinding(input, skipped(input))] };
   }
   const layout = nodeLayoutOf(input.behaviour, input.featureGates);
-  const problems = [...checkManifest(input), ...checkFacts(input, layout)];
+  const problems = [...checkPoolManifest(input), ...checkFacts(input, layout)];
   const findings = problems.map((problem) => manifestFinding(input, problem));
   if (findings.some(isError)) return { ...none, findings };
 
