@@ -1,7 +1,7 @@
 import type { Version } from "./version";
 
 export const FIRST_MINOR = 47;
-export const LAST_MINOR = 149;
+export const LAST_MINOR = 155;
 
 /** The first and last minor of Gardener 1.x in which each behaviour holds. */
 const TABLE = {

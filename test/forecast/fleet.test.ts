@@ -165,7 +165,7 @@ describe("upgrades and moves", () => {
 
   it("says unknown outside the table, with an id for each edit", () => {
     for (const [from, to] of [
-      ["1.149.0", "1.150.0"],
+      ["1.155.0", "1.156.0"],
       ["1.46.0", "1.47.0"],
       ["1.149.0", "2.100.0"],
     ]) {

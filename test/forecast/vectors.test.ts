@@ -37,21 +37,21 @@ function assertAgrees(forecasts, { name, expected }) {
 }
 
 describe("forecasts computed by Gardener's own code", () => {
-  const cases = readVectors("forecasts").map((vector) => ({
+  const cases = [...readVectors("forecasts"), ...readVectors("forecasts-1.155")].map((vector) => ({
     vector,
     live: liveFleetOf(vector.live.items),
     manifests: vector.manifests.map((manifest) => ({ shoot: shootSchema.parse(manifest) })),
     target: { gardenerVersion: version(vector.gardenerVersion), featureGates: vector.featureGates, now: new Date(0) },
   }));
 
-  it("agrees on all 300 for shoots that gardenlet owns", () => {
-    assert.equal(cases.length, 300);
+  it("agrees on all 349 for shoots that gardenlet owns", () => {
+    assert.equal(cases.length, 349);
     for (const { vector, live, manifests, target } of cases) {
       assertAgrees([forecastFleet({ live, manifests }, target)], vector);
     }
   });
 
-  it("agrees on all 300 for shoots that the stack takes over", () => {
+  it("agrees on all 349 for shoots that the stack takes over", () => {
     for (const { vector, live, manifests, target } of cases) {
       const plans = live.shoots.map((shoot) => {
         const manifest = manifests.find((it) => shootName(it.shoot) === shootName(shoot.shoot)) ?? shoot;

@@ -70,9 +70,9 @@ describe("the version table", () => {
     );
   });
 
-  it("knows nothing outside 1.47 to 1.149", () => {
+  it("knows nothing outside 1.47 to 1.155", () => {
     assert.deepEqual(
-      ["1.46.9", "1.150.0-dev", "2.100.0"].map((text) => gardener(text)),
+      ["1.46.9", "1.156.0-dev", "2.100.0"].map((text) => gardener(text)),
       [undefined, undefined, undefined],
     );
   });

@@ -154,7 +154,7 @@ describe("a shoot that the stack owns", () => {
   it("writes nothing on an error", () => {
     const refused = [
       [up(v2, set({ "spec.kubernetes.version": "1.30.9" })), "change-rejected"],
-      [up(v2, undefined, { to: "1.150.0" }), "unknown-gardener-version"],
+      [up(v2, undefined, { to: "1.156.0" }), "unknown-gardener-version"],
       [up({ ...v2, records: { cpu: '{"format":2}' } }), "record-unreadable"],
     ];
     for (const [plan, code] of refused) assert.deepEqual([codes(plan), plan.wanted], [[code], undefined]);

@@ -14,6 +14,8 @@ const changes: readonly (readonly [gardener: number, oldest: number, newest: num
   [141, 31, 35],
   [142, 32, 35],
   [145, 32, 36],
+  [152, 32, 37],
+  [154, 33, 37],
 ];
 
 /** Undefined for a Gardener minor outside the table. */
