@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { forecastManifests } from "./forecast-manifests";
 import type { ForecastOptions } from "./forecast-options";
-import { forecastSeeds } from "./forecast-seeds";
 import { landscapeForecast } from "./on-demand";
 import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
@@ -77,7 +77,7 @@ export function addForecastCommand(program: Command, terminal: Terminal, finish:
       const { landscape } = options;
       const report = landscape
         ? landscapeForecast().forecastLandscape(landscape, request, terminal)
-        : forecastSeeds(request, () => readLive(request));
+        : forecastManifests(request, () => readLive(request));
       finish(await printReport(report, options, terminal));
     },
   );

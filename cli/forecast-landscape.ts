@@ -9,9 +9,10 @@ import { parseVersion } from "../gardener/version";
 import { readManifests } from "../objects/read-manifests";
 import { checkLandscapeApprovals } from "../planner/gate";
 import type { Report } from "../planner/report/report";
+import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import { planSeedsSection } from "../planner/seeds/seeds";
+import { forecastManifests } from "./forecast-manifests";
 import type { ForecastRequest } from "./forecast-options";
-import { forecastSeeds, type LiveSeed } from "./forecast-seeds";
 import { readApprovals } from "./read-approvals";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
@@ -92,7 +93,7 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
       }
       const report =
         request.manifests.length > 0
-          ? await forecastSeeds({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
+          ? await forecastManifests({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
               liveSeeds(context),
             )
           : await forecastOwnManifests(context, request);

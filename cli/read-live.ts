@@ -6,8 +6,8 @@ import type { Checked } from "../findings/finding";
 import type { Document } from "../input/document";
 import { readText } from "../input/read-documents";
 import { stdinLabel } from "../objects/read-manifests";
+import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import type { ForecastRequest } from "./forecast-options";
-import type { LiveSeed } from "./forecast-seeds";
 
 const labelOf = (files: readonly string[]): string =>
   files.map((file) => (file === "-" ? stdinLabel : file)).join(", ");

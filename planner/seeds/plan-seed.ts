@@ -3,8 +3,7 @@ import { kinds } from "../../cluster/kinds";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import { hasOwnedShoots, type Seed } from "../../config/seed";
-import { type Forecast, failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
-import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
+import { failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import type { Target } from "../../features/forecast/plan/inputs";
 import { readSeed } from "../../features/forecast/read/read-seed";
 import { ownerLabels } from "../../features/nodes/plan/marks";
@@ -15,50 +14,49 @@ import { readLiveNamespace, readOldSeed } from "../../features/nodes/read/read-l
 import { readShootState } from "../../features/nodes/read/read-shoot-state";
 import type { Consent } from "../../features/shared/plan/consent";
 import type { PlanContext } from "../../features/shared/section";
-import type { ShootManifest } from "../../objects/manifests";
-import { baseOn, liveNames } from "./base-of-seeds";
+import type { LiveSeed } from "./forecast-seeds";
 import type { SeedManifests } from "./seed-manifests";
 
 export interface SeedPlan {
   readonly seed: Seed;
-  readonly forecast: Forecast;
-  /** `namespace/name` of its live Shoots. Undefined if the seed could not be read. */
-  readonly live?: readonly string[];
+  readonly source: LiveSeed;
   readonly shoots: readonly ShootNodes[];
   readonly handBack: string[];
   readonly consents: readonly Consent[];
   readonly lines: readonly string[];
 }
 
-/** Reads one seed and plans its shoots. `all` tells which shoots are moving away from it, and `base` which are deleted. */
+/** Reads one seed and plans the shoots that the stack owns. `all` tells which shoots are moving away from it. */
 export async function planSeed(
   manifests: SeedManifests,
   all: readonly SeedManifests[],
   context: PlanContext,
-  base: readonly ShootManifest[],
 ): Promise<SeedPlan> {
   const { seed } = manifests;
   try {
-    return await readAndPlan(manifests, all, context, base);
+    return await readAndPlan(manifests, all, context);
   } catch (error) {
-    const findings = readFailure(error, `seed ${seed.cluster}`);
-    return { seed, forecast: failedForecast(findings), shoots: [], handBack: [], consents: [], lines: [] };
+    const judged = failedForecast(readFailure(error, `seed ${seed.cluster}`));
+    const source = { ...settingsOf(manifests), live: undefined, judged };
+    return { seed, source, shoots: [], handBack: [], consents: [], lines: [] };
   }
+}
+
+function settingsOf({ seed, gardenerVersion, cloudProfiles }: SeedManifests): Omit<LiveSeed, "live"> {
+  return { label: seed.cluster, name: seed.cluster, gardenerVersion, featureGates: seed.featureGates, cloudProfiles };
 }
 
 async function readAndPlan(
   manifests: SeedManifests,
   all: readonly SeedManifests[],
   context: PlanContext,
-  base: readonly ShootManifest[],
 ): Promise<SeedPlan> {
-  const { seed, gardenerVersion, cloudProfiles, shoots } = manifests;
-  const { admission } = context.landscape.spec;
+  const { seed, gardenerVersion, shoots } = manifests;
+  const settings = settingsOf(manifests);
   const target: Target = {
+    ...settings,
     gardenerVersion,
-    featureGates: seed.featureGates,
-    admission,
-    cloudProfiles,
+    admission: context.landscape.spec.admission,
     now: context.now,
   };
   const source = await context.clusters.source(seed.cluster);
@@ -74,34 +72,15 @@ async function readAndPlan(
     ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
     ...sorted.handedBack.map(async (matched) => planHandBack(await read(matched), target)),
   ]);
-  const earlier = baseOn(liveNames(sorted.gardenlet.live), notListedElsewhere(base, manifests, all));
-  const forecasts = [
-    ...plans.map(({ forecast }) => forecast),
-    forecastFleet({ ...sorted.gardenlet, base: earlier }, target),
-  ];
+  const judged = joinForecasts([failedForecast(sorted.findings), ...plans.map(({ forecast }) => forecast)]);
   return {
     seed,
-    forecast: {
-      ...joinForecasts(forecasts),
-      findings: [...sorted.findings, ...forecasts.flatMap(({ findings }) => findings)],
-    },
-    live: liveNames(fleet),
+    source: { ...settings, live: fleet, rest: sorted.gardenlet, judged },
     shoots: plans.flatMap(({ nodes }) => nodes ?? []),
     handBack: sorted.handedBack.map(({ live }) => live.namespace),
     consents: plans.flatMap(({ consents }) => consents),
     lines: plans.flatMap(({ lines }) => lines ?? []),
   };
-}
-
-/** A manifest that is now listed under another seed is not a deleted one. */
-function notListedElsewhere(
-  base: readonly ShootManifest[],
-  here: SeedManifests,
-  all: readonly SeedManifests[],
-): ShootManifest[] {
-  const others = all.filter((other) => other !== here).flatMap(({ shoots }) => shoots);
-  const elsewhere = new Set(others.map(({ manifest }) => manifest.id));
-  return base.filter(({ id }) => !elsewhere.has(id));
 }
 
 /** The namespaces with configs of ours. Who may not list configs cannot delete them either, and may still forecast. */

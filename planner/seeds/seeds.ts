@@ -2,7 +2,7 @@ import type { Forecast } from "../../features/forecast/plan/forecast";
 import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
 import type { PlanContext, SectionPlan } from "../../features/shared/section";
 import { type Finding, isError } from "../../findings/finding";
-import { withStrayDeletions } from "./base-of-seeds";
+import { forecastSeeds } from "./forecast-seeds";
 import { planSeed } from "./plan-seed";
 import { type ManifestFlags, readSeedManifests } from "./seed-manifests";
 
@@ -22,13 +22,12 @@ export async function planSeedsSection(context: PlanContext, flags: ManifestFlag
   const { seeds, findings: inputFindings } = readSeedManifests(context.landscape, flags);
   // A manifest that could not be read is not a deleted one.
   const base = seeds.every(({ complete }) => complete) ? (flags.base ?? []) : [];
-  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context, base)));
-  const forecasts = withStrayDeletions(
-    plans.map(({ seed, forecast }) => ({ ...forecast, seed: seed.cluster })),
-    plans.every(({ live }) => live) ? base : [],
-    seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest)),
-    plans.flatMap(({ live }) => live ?? []),
-  );
+  const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context)));
+  const manifests = seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest));
+  const forecasts = forecastSeeds(
+    plans.map(({ source }) => source),
+    { manifests, base, admission: context.landscape.spec.admission, now: context.now },
+  ).map(({ source, ...forecast }) => ({ ...forecast, seed: source.label }));
   const findings: Finding[] = [...inputFindings, ...forecasts.flatMap((forecast) => forecast.findings)];
   const work = {
     shoots: plans.flatMap(({ shoots }) => shoots),
