@@ -13,10 +13,17 @@ const offeredVersionSchema = z.object({
 const imageVersionSchema = offeredVersionSchema.extend({
   architectures: optional(z.array(text)),
   capabilityFlavors: optional(z.array(capabilitiesSchema)),
-  cri: optional(z.array(z.object({ name: text }))),
+  cri: optional(z.array(z.object({ name: text, containerRuntimes: optional(z.array(z.object({ type: text }))) }))),
+  kubeletVersionConstraint: optional(text),
   inPlaceUpdates: optional(
     z.object({ supported: optional(z.boolean()), minVersionForUpdate: optional(unparsedVersion) }),
   ),
+});
+
+const imageSchema = z.object({
+  name: text,
+  updateStrategy: optional(z.enum(["patch", "minor", "major"])),
+  versions: optional(z.array(imageVersionSchema)),
 });
 
 const machineTypeSchema = z.object({
@@ -32,7 +39,7 @@ const specSchema = z.object({
   type: optional(text),
   caBundle: optional(text),
   kubernetes: optional(z.object({ versions: optional(z.array(offeredVersionSchema)) })),
-  machineImages: optional(z.array(z.object({ name: text, versions: optional(z.array(imageVersionSchema)) }))),
+  machineImages: optional(z.array(imageSchema)),
   machineTypes: optional(z.array(machineTypeSchema)),
   machineCapabilities: optional(z.array(z.object({ name: text, values: z.array(text) }))),
 });
@@ -49,5 +56,6 @@ export const cloudProfileSchema = z.object({
 export type CloudProfile = z.infer<typeof cloudProfileSchema>;
 export type CloudProfileSpec = z.infer<typeof specSchema>;
 export type OfferedVersion = z.infer<typeof offeredVersionSchema>;
+export type MachineImage = z.infer<typeof imageSchema>;
 export type ImageVersion = z.infer<typeof imageVersionSchema>;
 export type MachineType = z.infer<typeof machineTypeSchema>;
