@@ -13,6 +13,9 @@ export class ClusterError extends Error {
   override readonly name: string = "ClusterError";
 }
 
+/** The server was not reached at all, as opposed to refusing us or being refused. */
+export class Unreachable extends ClusterError {}
+
 /** The API server answered, with a status other than success. */
 export class ApiError extends ClusterError {
   override readonly name = "ApiError";
@@ -38,6 +41,11 @@ export class ApiError extends ClusterError {
 
 export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
+}
+
+/** For a `catch`: undefined if the server does not have the object, and any other error is thrown on. */
+export function unlessAbsent(error: unknown): undefined {
+  if (!(error instanceof ApiError && error.objectAbsent)) throw error;
 }
 
 /** A fault that may go away by itself: no answer, 429 or 5xx. */

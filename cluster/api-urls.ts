@@ -26,6 +26,11 @@ export function collectionUrl(
   return `${collectionPath(kind, namespace)}?${parameters}`;
 }
 
+export function withQuery(url: string, more: Record<string, string>): string {
+  const [path, query] = url.split("?");
+  return `${path}?${[new URLSearchParams(more), query].filter(Boolean).join("&")}`;
+}
+
 export function labelSelectors(labels: ListQuery["labels"]): string[] {
   return Object.entries(labels ?? {}).map(([key, value]) => (value === true ? key : `${key}=${value}`));
 }

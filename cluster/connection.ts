@@ -19,7 +19,7 @@ export interface HttpRequest {
   /** The longest silence of the server that is borne. */
   readonly idleTimeoutMs: number;
   /** The longest wait for a connection and its TLS handshake. @default only `idleTimeoutMs` applies */
-  readonly connectTimeoutMs?: number;
+  readonly connectTimeoutMs?: number | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 

@@ -25,7 +25,9 @@ const installers = /^(helm|helm-controller|kustomize-controller|argocd.*|kubectl
 export async function applyObject(client: KubeClient, kind: Kind, object: KubeObject): Promise<KubeObject> {
   const query = new URLSearchParams({ fieldManager, force: "true", fieldValidation: "Strict" });
   const url = `${objectUrl(kind, object.metadata)}?${query}`;
-  return kubeObjectSchema.parse(await client.request("PATCH", url, object, "application/apply-patch+yaml"));
+  return kubeObjectSchema.parse(
+    await client.request("PATCH", url, object, { contentType: "application/apply-patch+yaml" }),
+  );
 }
 
 function entriesOf(object: KubeObject): Entry[] {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ClusterError } from "../../cluster/api-error";
-import { GardenClient, seen, Unreachable } from "../../features/migration/read/garden-client";
+import { ClusterError, Unreachable } from "../../cluster/api-error";
+import { GardenClient, seen } from "../../features/migration/read/garden-client";
 import { issueToken } from "../../features/migration/read/garden-content";
 import { createAuthority, issueCertificate } from "../../sandbox/cluster/certificates";
 import { page, startGarden, status } from "./scripted-garden";
@@ -75,7 +75,7 @@ describe("the migration's client of a garden, against a scripted server", () => 
     [status(403, { details: { name: "b" } }), 1, /new garden: GET .* status 403.*Grant/],
     [[404, "<html>no route</html>"], 1, /status 404/],
     [status(503), 5, /status 503/],
-    ["drop", 5, /new garden: GET .* at https:.*socket hang up/],
+    ["drop", 5, /new garden: GET .* failed: socket hang up.* https:/],
   ]) {
     it(`never takes ${nameOf(fault)} for absence, and tries ${tries === 1 ? "once" : "five times"}`, async () => {
       script = [fault];
@@ -102,7 +102,7 @@ describe("the migration's client of a garden, against a scripted server", () => 
 
   it("repeats a deletion, and is content if the lost try has done it", async () => {
     script = ["drop", absent];
-    await call((client) => client.request("DELETE", secret));
+    await call((client) => client.delete(secret));
     assert.equal(garden.requests.length, 2);
   });
 

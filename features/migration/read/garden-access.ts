@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { ClusterError } from "../../../cluster/api-error";
+import { ClusterError, Unreachable } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import { valueAt } from "../../../input/document";
 import { gatewayService } from "../../garden/plan/garden-plan";
 import { type Access, accessOf } from "../../garden/plan/kubeconfig";
 import { readGatewayAddress } from "../../garden/read/gateway";
 import { trustedHosts } from "../plan/target-garden";
-import { Unreachable } from "./garden-client";
 import { type Migration, readLookup, secretOf } from "./migration";
 
 export async function readLegacyAccess(migration: Migration): Promise<Access> {

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import type { Item } from "../../../cluster/api-requests";
 import { sha256 } from "../../../gardener/hash";
 import { valueAt } from "../../../input/document";
 import { objectPath } from "../../../objects/kube-object";
 import type { SeedState } from "../plan/next-switch";
 import type { GardenContent } from "../plan/preflight-input";
 import type { Inventory } from "../plan/verification";
-import type { GardenClient, Item } from "./garden-client";
+import type { GardenClient } from "./garden-client";
 
 const core = "/apis/core.gardener.cloud/v1beta1";
 const conditionsSchema = z.array(z.object({ type: z.string(), status: z.string() })).catch([]);
@@ -125,6 +126,8 @@ export async function issueToken(garden: GardenClient): Promise<string> {
     kind: "TokenRequest",
     spec: { expirationSeconds: 14 * 86_400 },
   };
-  const answer = await garden.request("POST", "/api/v1/namespaces/default/serviceaccounts/default/token", request);
+  const path = "/api/v1/namespaces/default/serviceaccounts/default/token";
+  // A TokenRequest stores nothing.
+  const answer = await garden.request("POST", path, request, { repeatable: true });
   return z.string().parse(valueAt(answer, ["status", "token"]));
 }

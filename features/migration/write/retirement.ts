@@ -101,7 +101,7 @@ async function removeInnerRelease(state: RetirementState, run: Run): Promise<voi
     for (const release of releasesOf(recorded)) {
       for (const { metadata } of await garden.list("/api/v1/secrets", { labels: `owner=helm,name=${release}` })) {
         if (metadata.namespace !== gardenNamespace && metadata.namespace !== run.from.namespace) continue;
-        await garden.request("DELETE", `/api/v1/namespaces/${metadata.namespace}/secrets/${metadata.name}`);
+        await garden.delete(`/api/v1/namespaces/${metadata.namespace}/secrets/${metadata.name}`);
       }
     }
   });

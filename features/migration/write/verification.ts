@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ClusterError } from "../../../cluster/api-error";
+import { ClusterError, Unreachable } from "../../../cluster/api-error";
 import { waitFor } from "../../../cluster/wait";
 import { sha256 } from "../../../gardener/hash";
 import { secretData } from "../../../objects/secret-data";
@@ -7,7 +7,7 @@ import type { Access } from "../../garden/plan/kubeconfig";
 import { fingerprint } from "../plan/key-formats";
 import { type Inventory, inventorySchema, type Observations, verify } from "../plan/verification";
 import { readGatewayAccess } from "../read/garden-access";
-import { GardenClient, seen, Unreachable } from "../read/garden-client";
+import { GardenClient, seen } from "../read/garden-client";
 import { readSecretDigest, readSeeds, readUids } from "../read/garden-content";
 import { readOperatorKeys } from "../read/read-preflight";
 import { readAttachment, readRecord } from "../read/record-store";

@@ -1,0 +1,158 @@
+import type { IncomingMessage } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
+import { z } from "zod";
+import { objectMetaSchema } from "../objects/kube-object";
+import { AccessError } from "./access/kubeconfig";
+import { ApiError, ClusterError, hasStatus, Unreachable } from "./api-error";
+import { withQuery } from "./api-urls";
+import type { Connection } from "./connection";
+import { fieldManager } from "./field-manager";
+import { type Outcome, retry, retryAfterMsOf } from "./retry";
+
+export interface ClientOptions {
+  /** @default 5 */
+  readonly attempts?: number;
+  /** The pause before the first retry; each later one doubles it. @default 200 */
+  readonly retryDelayMs?: number;
+  /** @default 60000 */
+  readonly idleTimeoutMs?: number;
+  /** @default only `idleTimeoutMs` applies */
+  readonly connectTimeoutMs?: number;
+  /** How long retries go on until a first request has succeeded. @default no limit */
+  readonly firstContactMs?: number;
+  /** @default 250 */
+  readonly pageSize?: number;
+  /** The Host header, where one address is dialled for another name. */
+  readonly host?: string;
+  /** Ends the requests under way, which are not tried again. */
+  readonly signal?: AbortSignal;
+}
+
+export interface RequestOptions {
+  /** @default JSON, and a merge patch for PATCH */
+  readonly contentType?: string;
+  /** @default JSON */
+  readonly accept?: string;
+  /** The server may act on it twice. Any other request is repeated only after 429. @default true for GET */
+  readonly repeatable?: boolean;
+}
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+// Items of built-in kinds come without `apiVersion` and `kind`.
+const itemSchema = z.looseObject({ metadata: objectMetaSchema });
+const pageSchema = z.object({
+  metadata: z.object({ continue: z.string().optional() }),
+  items: z.array(itemSchema).nullable(),
+});
+export type Item = z.infer<typeof itemSchema>;
+
+const maxListRestarts = 3;
+const tlsRefusal = /CERT|SIGNATURE|TLS|SSL|INVALID_CA|INVALID_PURPOSE|PATH_LENGTH/;
+
+/** Raw JSON against one API server, with retries for what is safe to repeat. */
+export class ApiRequests {
+  /** The cluster's clock at its latest answer, to the second. Undefined before the first. */
+  serverTime: Date | undefined;
+  private served = false;
+
+  constructor(
+    readonly label: string,
+    protected readonly connection: Connection,
+    private readonly options: ClientOptions,
+  ) {}
+
+  /** Any request, answered as parsed JSON. */
+  async request(method: Method, path: string, body?: object, options: RequestOptions = {}): Promise<unknown> {
+    const deadline = performance.now() + (this.options.firstContactMs ?? Infinity);
+    const remainingMs = (): number => (this.served ? Infinity : deadline - performance.now());
+    const policy = { ...this.options, repeatable: options.repeatable ?? method === "GET", remainingMs };
+    return retry(policy, () => this.attempt(method, path, body, options));
+  }
+
+  /** The answer to a GET, which must be `what` the schema describes. */
+  async read<T>(what: string, schema: z.ZodType<T>, path: string, options?: RequestOptions): Promise<T> {
+    const { data } = schema.safeParse(await this.request("GET", path, undefined, options));
+    if (data) return data;
+    const advice = "Check that the kubeconfig names an API server.";
+    throw new ClusterError(`${this.describe("GET", path)} gave no ${what}. ${advice}`);
+  }
+
+  /** The pages of the list at `url`. A `first` page comes again if a token has expired. */
+  async *pages(url: string, options?: RequestOptions): AsyncGenerator<{ first: boolean; items: Item[] }> {
+    const limit = String(this.options.pageSize ?? 250);
+    const ask = (token: string): Promise<z.infer<typeof pageSchema>> =>
+      this.read("list", pageSchema, withQuery(url, { limit, continue: token }), options);
+    for (let restarts = 0, token = "", next = ask(token); ; ) {
+      const first = !token;
+      const page = await next.catch((error) => {
+        if (!hasStatus(error, 410) || restarts++ >= maxListRestarts) throw error;
+      });
+      token = page?.metadata.continue ?? "";
+      if (token || !page) {
+        // The server works on the next page while the caller works on this one, once the request has left.
+        next = ask(token);
+        next.catch(() => undefined);
+        await sleep(1);
+      }
+      if (page) yield { first, items: page.items ?? [] };
+      if (page && !token) return;
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  protected describe(method: Method, path: string): string {
+    return `${this.label}: ${method} ${path.split("?")[0]}`;
+  }
+
+  private async attempt(method: Method, path: string, json: object | undefined, how: RequestOptions): Promise<Outcome> {
+    const { host, idleTimeoutMs = 60_000, connectTimeoutMs, signal } = this.options;
+    const body = json && JSON.stringify(json);
+    const type = how.contentType ?? (method === "PATCH" ? "application/merge-patch+json" : "application/json");
+    const headers = {
+      accept: how.accept ?? "application/json",
+      "accept-encoding": "gzip",
+      "user-agent": fieldManager,
+      ...(host && { host }),
+      ...(body && { "content-type": type, "content-length": String(Buffer.byteLength(body)) }),
+    };
+    const request = this.describe(method, path);
+    try {
+      const sent = { method, path, headers, body, idleTimeoutMs, connectTimeoutMs, signal };
+      return await this.outcomeOf(request, await this.connection.send(sent));
+    } catch (error) {
+      if (error instanceof AccessError || !(error instanceof Error)) throw error;
+      return this.failure(request, error);
+    }
+  }
+
+  private async outcomeOf(request: string, response: IncomingMessage): Promise<Outcome> {
+    const date = Date.parse(response.headers.date ?? "");
+    if (!Number.isNaN(date)) this.serverTime = new Date(date);
+    const bytes = Buffer.concat(await response.toArray());
+    const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
+    const status = response.statusCode ?? 0;
+    if (status >= 300) return { error: new ApiError(request, status, answer), retryAfterMs: retryAfterMsOf(response) };
+    const value = JSON.parse(answer);
+    this.served = true;
+    return { value };
+  }
+
+  private failure(request: string, error: NodeJS.ErrnoException): Outcome {
+    const { server, proxy } = this.connection;
+    const advice = `Check that ${server} is an API server that can be reached ${proxy ? `through the proxy ${proxy}` : "from here"}.`;
+    const because = (cause: string): string => `${request} failed: ${cause}. ${advice}`;
+    // A syntax error quotes the text around the fault, which may be a secret's.
+    if (error instanceof SyntaxError) return { error: new ClusterError(because("the answer is not JSON")) };
+    const { code = "", message } = error;
+    // An alert in the middle of the handshake has only the code of a failed write.
+    const refused = tlsRefusal.test(code) || (code === "EPROTO" && message.includes("alert"));
+    if (refused) throw new ClusterError(because(message));
+    // A name with several addresses fails without a message.
+    return { error: new Unreachable(because(message || code)) };
+  }
+}
