@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { ApiError, ClusterError, hasStatus } from "../../../cluster/api-error";
-import { type Observation, waitFor } from "../../../cluster/wait";
+import { ClusterError } from "../../../cluster/api-error";
 import { migrateFromSchema } from "../../../config/migration";
+import { drive } from "../../shared/write/drive";
 import type { StepContext } from "../../shared/write/step";
 import type { Decision, WriteRecord } from "../plan/decision";
 import type { MigrationRecord } from "../plan/migration-record";
@@ -25,9 +24,6 @@ export interface Phase<State extends StoredRecord, Action extends { readonly typ
   perform(action: Action, state: State, run: Run): Promise<void>;
 }
 
-const maxRepeats = 12;
-const maxFaults = 4;
-
 export async function pendingWorkOf<State extends StoredRecord, Action extends { readonly type: string }>(
   phase: Phase<State, Action>,
   run: Run,
@@ -36,38 +32,23 @@ export async function pendingWorkOf<State extends StoredRecord, Action extends {
   return decision.kind === "done" ? undefined : decision.why;
 }
 
-/** Reads, decides and writes, one write at a time, so that a kill at any moment leaves a state that it can go on from. */
-export async function drive<State extends StoredRecord, Action extends { readonly type: string }>(
+/** Carries a phase to its end, and returns the state that it read last. */
+export async function drivePhase<State extends StoredRecord, Action extends { readonly type: string }>(
   phase: Phase<State, Action>,
   run: Run,
 ): Promise<State> {
   const options = { subject: phase.subject, timeoutSeconds: run.from.timeoutSeconds, progress: run.progress };
-  const repeats = new Map<string, number>();
-  for (;;) {
-    const [state, decision] = await waitFor(options, async (): Promise<Observation<[State, Decision<Action>]>> => {
-      const read = await phase.read(run);
-      const next = phase.decide(read, run);
-      return next.kind === "wait" ? { waiting: next.why } : { done: [read, next] };
-    });
-    if (decision.kind === "refuse") {
-      if (decision.record) await save(run, state, decision.record);
-      throw new ClusterError(`${phase.subject}: ${decision.why}`);
-    }
-    if (decision.kind !== "act") return state;
+  const [state, last] = await drive<[State, Decision<Action>]>(options, async () => {
+    const read = await phase.read(run);
+    const decision = phase.decide(read, run);
+    if (decision.kind === "wait") return { waiting: decision.why };
+    if (decision.kind !== "act") return { done: [read, decision] };
     const { why, action } = decision;
-    const count = (repeats.get(why) ?? 0) + 1;
-    if (count > maxRepeats) throw new ClusterError(`${phase.subject}: something keeps undoing the step "${why}"`);
-    repeats.set(why, count);
-    run.progress(why);
-    try {
-      await (isRecord(action) ? save(run, state, action.record) : phase.perform(action, state, run));
-    } catch (error) {
-      // After a conflict, or a fault of the server or a webhook, the decision is made again from what is there.
-      const passing = error instanceof ApiError && error.status >= 500 && count < maxFaults;
-      if (passing) await sleep(1000 * count);
-      else if (!hasStatus(error, 409)) throw error;
-    }
-  }
+    return { why, write: () => (isRecord(action) ? save(run, read, action.record) : phase.perform(action, read, run)) };
+  });
+  if (last.kind !== "refuse") return state;
+  if (last.record) await save(run, state, last.record);
+  throw new ClusterError(`${phase.subject}: ${last.why}`);
 }
 
 function isRecord(action: { readonly type: string }): action is WriteRecord {

@@ -10,7 +10,7 @@ import { readPosition } from "../read/read-state";
 import { readRecord, type StoredRecord } from "../read/record-store";
 import { guardedGardenStep } from "./before-garden-write";
 import { cutOver } from "./cut-over";
-import { drive, type MigrationInputs, migrationInputs, type Phase, pendingWorkOf, type Run } from "./phase";
+import { drivePhase, type MigrationInputs, migrationInputs, type Phase, pendingWorkOf, type Run } from "./phase";
 import { preparation } from "./preparation";
 import { retirement } from "./retirement";
 import { rollback } from "./rollback";
@@ -39,7 +39,7 @@ function phaseStep<State extends StoredRecord, Action extends { readonly type: s
     },
     async apply(inputs, context) {
       const run = { ...context, ...inputs };
-      if (!(await isOver(run))) await drive(phase, run);
+      if (!(await isOver(run))) await drivePhase(phase, run);
       return {};
     },
   };
@@ -52,7 +52,7 @@ export const retirementStep = phaseStep("Retirement", retirement);
 export const rollbackStep: Step<MigrationInputs> = {
   ...phaseStep("Rollback", rollback),
   async apply(inputs, context) {
-    const { record } = await drive(rollback, { ...context, ...inputs });
+    const { record } = await drivePhase(rollback, { ...context, ...inputs });
     if (record?.switch) context.log("warning", "Point every DNS record that was moved back at the legacy garden.");
     return {};
   },
@@ -120,7 +120,7 @@ export const switchStep: Step<RestoreInputs> = {
       const records = dnsRecords(inputs.manifest, address).map(({ name, type, value }) => `  ${name} ${type} ${value}`);
       context.log("warning", ["The Garden has no spec.dns, so set these records now:", ...records].join("\n"));
     }
-    const downtime = downtimeOf((await drive(switchPhase(inputs, context), run)).record);
+    const downtime = downtimeOf((await drivePhase(switchPhase(inputs, context), run)).record);
     if (!wasBack && downtime) context.log("info", downtime);
     return { downtime };
   },

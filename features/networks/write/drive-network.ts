@@ -1,13 +1,13 @@
-import { ClusterError, hasStatus } from "../../../cluster/api-error";
+import { ClusterError } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import type { KubeClient } from "../../../cluster/kube-client";
-import { type Observation, waitFor } from "../../../cluster/wait";
 import type { NetworkEntry } from "../../../config/networks";
 import { isError } from "../../../findings/finding";
 import { FindingsError } from "../../../findings/findings-error";
 import { located } from "../../../findings/problem";
 import type { Workload } from "../../../objects/workload";
 import { rolloutOf } from "../../shared/plan/rollout";
+import { drive, type Next } from "../../shared/write/drive";
 import type { StepContext } from "../../shared/write/step";
 import { reason } from "../plan/describe-plan";
 import type { LiveNetwork } from "../plan/live-network";
@@ -19,20 +19,23 @@ import { stuckPods } from "../read/stuck-pods";
 
 type Reporter = Pick<StepContext, "progress" | "log">;
 
-/** An upgrade and a conversion together take six. More than this, and somebody is undoing ours. */
-const maxWrites = 12;
-
 /** Reads, asks the plan, and makes one write or waits, until the cluster is at the entry's target. */
 export async function driveNetwork(client: KubeClient, entry: NetworkEntry, reporter: Reporter): Promise<void> {
   const driver = new Driver(client, entry, reporter);
-  for (let writes = 0; writes <= maxWrites; writes++) {
-    // The engine goes on showing the last progress line beside a finished resource.
-    if ((await driver.untilNextWrite()) === "finished") return reporter.progress("nothing is left to wait for");
+  const { cluster, timeoutSeconds } = entry;
+  const subject = `OVN-Kubernetes in cluster ${cluster}`;
+  // The API server and its webhooks are reached over the network that is being changed.
+  const options = { subject, timeoutSeconds, faultSeconds: timeoutSeconds, progress: reporter.progress };
+  try {
+    await drive(options, () => driver.look());
+  } catch (error) {
+    if (!(error instanceof ClusterError && driver.awaited)) throw error;
+    const pods = await stuckPods(client, driver.awaited).catch(() => []);
+    const advice = "Mend that and run `pulumi up` again: it goes on from here. To turn back, restore the old entry.";
+    throw new ClusterError([error.message, ...pods, advice].join("\n"));
   }
-  throw new ClusterError(
-    `cluster ${entry.cluster}: something keeps undoing the writes in namespace ${ovnNamespace}. ` +
-      "Find it in the objects' managedFields, and make the change there or stop it.",
-  );
+  // The engine goes on showing the last progress line beside a finished resource.
+  reporter.progress("nothing is left to wait for");
 }
 
 /** The plan has nothing to do under an operator, which must not pass for the end of a change that is half made. */
@@ -45,7 +48,7 @@ function takenOver(subject: string): FindingsError {
 }
 
 class Driver {
-  private awaited: Workload | undefined;
+  awaited: Workload | undefined;
   private hasWritten = false;
   private nodes = { state: "", since: 0 };
   private readonly warned = new Set<string>();
@@ -56,20 +59,7 @@ class Driver {
     private readonly reporter: Reporter,
   ) {}
 
-  async untilNextWrite(): Promise<"written" | "finished"> {
-    const { cluster, timeoutSeconds } = this.entry;
-    const subject = `OVN-Kubernetes in cluster ${cluster}`;
-    try {
-      return await waitFor({ subject, timeoutSeconds, progress: this.reporter.progress }, () => this.look());
-    } catch (error) {
-      if (!(error instanceof ClusterError && this.awaited)) throw error;
-      const pods = await stuckPods(this.client, this.awaited).catch(() => []);
-      const advice = "Mend that and run `pulumi up` again: it goes on from here. To turn back, restore the old entry.";
-      throw new ClusterError([error.message, ...pods, advice].join("\n"));
-    }
-  }
-
-  private async look(): Promise<Observation<"written" | "finished">> {
+  async look(): Promise<Next<"finished">> {
     this.awaited = undefined;
     const subject = `cluster ${this.entry.cluster}`;
     const live = await readNetwork(this.client, subject);
@@ -83,27 +73,22 @@ class Driver {
       this.warned.add(code);
       this.reporter.log("warning", `${message}. ${fix}`);
     }
-    if (plan.write) return this.write(plan.write, live);
+    const { write } = plan;
+    if (write) return { why: write.summary, write: () => this.write(write, live) };
     if (plan.move.do !== "wait") return { done: "finished" };
     this.awaited = live[plan.move.role];
     return { waiting: reason(live, plan) };
   }
 
-  private async write({ to, patch, summary }: Write, live: LiveNetwork): Promise<Observation<"written">> {
+  private async write({ to, patch, summary }: Write, live: LiveNetwork): Promise<void> {
     const workload = to === "config" ? undefined : live[to];
     const kind = workload
       ? { DaemonSet: kinds.daemonSet, Deployment: kinds.deployment }[workload.kind]
       : kinds.configMap;
-    try {
-      const ref = workload?.metadata ?? { namespace: ovnNamespace, name: configName };
-      if (!(await this.client.mergePatch(kind, ref, patch))) return { waiting: `${ref.name} has gone` };
-    } catch (error) {
-      if (hasStatus(error, 409)) return { waiting: "an object changed between the read and the write" };
-      throw error;
-    }
+    const ref = workload?.metadata ?? { namespace: ovnNamespace, name: configName };
+    if (!(await this.client.mergePatch(kind, ref, patch))) return;
     this.hasWritten = true;
     this.reporter.log("info", summary);
-    return { done: "written" };
   }
 
   /** The clock behind "hung", which only a running cluster-network-operator would keep otherwise. */
