@@ -20,6 +20,8 @@ export class Unreachable extends ClusterError {}
 export class ApiError extends ClusterError {
   override readonly name = "ApiError";
   readonly reason: string | undefined;
+  /** The words of the server or its webhook, without ours. */
+  readonly serverMessage: string | undefined;
   /** The server named the object that it does not have. A 404 from a proxy, or for an unknown kind, does not. */
   readonly objectAbsent: boolean;
   /** The server does not know the kind. It says so in a Status without a name, or in its router's plain text. */
@@ -33,6 +35,7 @@ export class ApiError extends ClusterError {
     const answer = jsonAs(statusSchema, body);
     super(`${request} failed with status ${status}: ${answer?.message ?? "no reason given"}${advice(status)}`);
     this.reason = answer?.reason;
+    this.serverMessage = answer?.message;
     this.objectAbsent = status === 404 && answer?.details?.name !== undefined;
     this.kindAbsent =
       status === 404 && !this.objectAbsent && (answer !== undefined || body.trim() === "404 page not found");

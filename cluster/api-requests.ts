@@ -6,6 +6,7 @@ import { objectMetaSchema } from "../objects/kube-object";
 import { AccessError } from "./access/kubeconfig";
 import { ApiError, ClusterError, hasStatus, Unreachable } from "./api-error";
 import { withQuery } from "./api-urls";
+import { Cancelled } from "./cancellation";
 import type { Connection } from "./connection";
 import { fieldManager } from "./field-manager";
 import { type Outcome, retry, retryAfterMsOf } from "./retry";
@@ -29,12 +30,19 @@ export interface ClientOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface RequestOptions {
+export interface WriteOptions {
+  /** The server defaults, admits and answers as usual, but stores nothing. @default false */
+  readonly dryRun?: boolean;
+  /** Told the text of each of the server's warnings, also if it refuses the request. */
+  readonly warn?: (text: string) => void;
+}
+
+export interface RequestOptions extends WriteOptions {
   /** @default JSON, and a merge patch for PATCH */
   readonly contentType?: string;
   /** @default JSON */
   readonly accept?: string;
-  /** The server may act on it twice. Any other request is repeated only after 429. @default true for GET */
+  /** The server may act on it twice. Any other request is repeated only after 429. @default true for GET and a dry run */
   readonly repeatable?: boolean;
 }
 
@@ -67,8 +75,11 @@ export class ApiRequests {
   async request(method: Method, path: string, body?: object, options: RequestOptions = {}): Promise<unknown> {
     const deadline = performance.now() + (this.options.firstContactMs ?? Infinity);
     const remainingMs = (): number => (this.served ? Infinity : deadline - performance.now());
-    const policy = { ...this.options, repeatable: options.repeatable ?? method === "GET", remainingMs };
-    return retry(policy, () => this.attempt(method, path, body, options));
+    const { dryRun = false, repeatable = method === "GET" || dryRun } = options;
+    const url = dryRun ? withQuery(path, { dryRun: "All" }) : path;
+    // The server ignores the query of a DELETE that has a body.
+    const json = dryRun && method === "DELETE" && body ? { ...body, dryRun: ["All"] } : body;
+    return retry({ ...this.options, repeatable, remainingMs }, () => this.attempt(method, url, json, options));
   }
 
   /** The answer to a GET, which must be `what` the schema describes. */
@@ -123,14 +134,15 @@ export class ApiRequests {
     const request = this.describe(method, path);
     try {
       const sent = { method, path, headers, body, idleTimeoutMs, connectTimeoutMs, signal };
-      return await this.outcomeOf(request, await this.connection.send(sent));
+      return await this.outcomeOf(request, await this.connection.send(sent), how);
     } catch (error) {
-      if (error instanceof AccessError || !(error instanceof Error)) throw error;
+      if (error instanceof AccessError || error instanceof Cancelled || !(error instanceof Error)) throw error;
       return this.failure(request, error);
     }
   }
 
-  private async outcomeOf(request: string, response: IncomingMessage): Promise<Outcome> {
+  private async outcomeOf(request: string, response: IncomingMessage, { warn }: WriteOptions): Promise<Outcome> {
+    if (warn) for (const text of warningsOf(response)) warn(text);
     const date = Date.parse(response.headers.date ?? "");
     if (!Number.isNaN(date)) this.serverTime = new Date(date);
     const bytes = Buffer.concat(await response.toArray());
@@ -155,4 +167,10 @@ export class ApiRequests {
     // A name with several addresses fails without a message.
     return { error: new Unreachable(because(message || code)) };
   }
+}
+
+/** Each is `299 - "text"`. Node reads a header as Latin-1, and the server writes UTF-8. */
+function warningsOf({ headers }: IncomingMessage): string[] {
+  const header = Buffer.from(headers.warning ?? "", "latin1").toString();
+  return [...header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = ""]) => text.replace(/\\(.)/g, "$1"));
 }

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { resolve } from "node:path";
@@ -7,6 +8,7 @@ import type { ExecCredential } from "./access/exec-plugin";
 import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
 import { proxyFromEnvironment } from "./access/proxy";
 import { type ApplyContext, contextApplier } from "./access/request-options";
+import { Cancelled, cancelSignal } from "./cancellation";
 
 export type { KubeconfigSource };
 
@@ -84,6 +86,8 @@ export class Connection {
     const secure = this.server.startsWith("https:");
     if (secure && !this.proxy)
       Object.assign(options, { agent: this.keptAlive, secureContext: this.secureContext(options) });
+    const cancel = method === "GET" ? undefined : cancelSignal();
+    if (cancel?.aborted) throw cancelled(request);
     return new Promise((answered, reject) => {
       const sent = (secure ? https : http).request(this.server + path, options);
       let answer: http.IncomingMessage | undefined;
@@ -93,8 +97,17 @@ export class Connection {
       });
       sent.on("timeout", () => (answer ?? sent).destroy(new Error(`no answer for ${idleTimeoutMs / 1000} s`)));
       sent.on("error", reject);
+      const withdraw = (error: Error): void => {
+        // Without a socket, a destroyed request reports nothing.
+        reject(error);
+        sent.destroy(error);
+      };
+      if (cancel) {
+        const listener = addAbortListener(cancel, () => withdraw(cancelled(request)));
+        onceLeft(sent, () => listener[Symbol.dispose]());
+      }
       if (connectTimeoutMs) {
-        const limit = (): void => limitConnecting(sent, connectTimeoutMs, reject);
+        const limit = (): void => limitConnecting(sent, connectTimeoutMs, withdraw);
         // The wait for a free socket does not count. A proxy's agent has no such queue, and connects before it hands one over.
         if (this.proxy) limit();
         else sent.once("socket", limit);
@@ -111,15 +124,18 @@ export class Connection {
   }
 }
 
+function cancelled({ method, path }: HttpRequest): Cancelled {
+  return new Cancelled(`cancelled before ${method} ${path.split("?")[0]}`);
+}
+
 /** A request is finished when it has left, which it cannot before the handshake. */
-function limitConnecting(sent: http.ClientRequest, timeoutMs: number, reject: (error: Error) => void): void {
-  const timer = setTimeout(() => {
-    const error = new Error(`no connection after ${timeoutMs / 1000} s`);
-    // Without a socket, a destroyed request reports nothing.
-    reject(error);
-    sent.destroy(error);
-  }, timeoutMs);
-  for (const event of ["finish", "response", "error", "close"]) sent.once(event, () => clearTimeout(timer));
+function onceLeft(sent: http.ClientRequest, then: () => void): void {
+  for (const event of ["finish", "response", "error", "close"]) sent.once(event, then);
+}
+
+function limitConnecting(sent: http.ClientRequest, timeoutMs: number, withdraw: (error: Error) => void): void {
+  const timer = setTimeout(() => withdraw(new Error(`no connection after ${timeoutMs / 1000} s`)), timeoutMs);
+  onceLeft(sent, () => clearTimeout(timer));
 }
 
 /** Reads the certificates and the key now, so that a missing one is named before any request. */

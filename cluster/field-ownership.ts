@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isMapping } from "../input/document";
 import { type KubeObject, kubeObjectSchema } from "../objects/kube-object";
 import { hasStatus } from "./api-error";
+import type { WriteOptions } from "./api-requests";
 import { groupVersionUrl, objectUrl } from "./api-urls";
 import { fieldManager } from "./field-manager";
 import type { Kind } from "./kinds";
@@ -22,11 +23,16 @@ const resourceListSchema = z.object({
 const installers = /^(helm|helm-controller|kustomize-controller|argocd.*|kubectl|kubectl-(client-side-apply|create))$/;
 
 /** Server-side apply, which creates the object or sets our fields and drops those that we no longer name. */
-export async function applyObject(client: KubeClient, kind: Kind, object: KubeObject): Promise<KubeObject> {
+export async function applyObject(
+  client: KubeClient,
+  kind: Kind,
+  object: KubeObject,
+  options?: WriteOptions,
+): Promise<KubeObject> {
   const query = new URLSearchParams({ fieldManager, force: "true", fieldValidation: "Strict" });
   const url = `${objectUrl(kind, object.metadata)}?${query}`;
   return kubeObjectSchema.parse(
-    await client.request("PATCH", url, object, { contentType: "application/apply-patch+yaml" }),
+    await client.request("PATCH", url, object, { ...options, contentType: "application/apply-patch+yaml" }),
   );
 }
 

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../objects/kube-object";
 import { ApiError, ClusterError, unlessAbsent } from "./api-error";
-import { ApiRequests, type ClientOptions } from "./api-requests";
+import { ApiRequests, type ClientOptions, type WriteOptions } from "./api-requests";
 import { collectionUrl, objectUrl } from "./api-urls";
 import { Connection, type KubeconfigSource } from "./connection";
 import { fieldManager } from "./field-manager";
@@ -55,10 +55,14 @@ export class KubeClient extends ApiRequests implements ObjectSource {
     return (await this.read("version", z.object({ gitVersion: z.string() }), "/version")).gitVersion;
   }
 
-  async create(kind: Kind, object: { readonly metadata: ObjectRef } & Record<string, unknown>): Promise<KubeObject> {
+  async create(
+    kind: Kind,
+    object: { readonly metadata: ObjectRef } & Record<string, unknown>,
+    options?: WriteOptions,
+  ): Promise<KubeObject> {
     const url = collectionUrl(kind, { namespace: object.metadata.namespace }, { fieldManager });
     const body = { apiVersion: kind.apiVersion, kind: kind.kind, ...object };
-    return kubeObjectSchema.parse(await this.request("POST", url, body));
+    return kubeObjectSchema.parse(await this.request("POST", url, body, options));
   }
 
   /**

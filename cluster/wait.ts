@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError, isPassing } from "./api-error";
+import { Cancelled, cancelSignal } from "./cancellation";
 
 /** One look at what is awaited. `waiting` says what is missing, in the controller's own words where it has any. */
 export type Observation<T> = { readonly done: T } | { readonly waiting: string } | { readonly failed: string };
@@ -14,13 +15,6 @@ export interface WaitOptions {
 
 const firstPauseMs = 50;
 const longestPauseMs = 2000;
-
-let cancelled = false;
-
-/** Ends every wait of this process with an error, as after Ctrl-C. */
-export function cancelWaits(): void {
-  cancelled = true;
-}
 
 /** Polls, quickly at first, until done, failed or out of time. An API server that is away for a while is waited out. */
 export async function waitFor<T>(
@@ -43,9 +37,9 @@ export async function waitFor<T>(
     }
     if (seen.waiting !== reported) progress(`waiting for ${subject}: ${seen.waiting}`);
     reported = seen.waiting;
-    await sleep(pause);
-    // After the pause, since a look may write.
-    if (cancelled) throw new ClusterError(`cancelled while waiting for ${subject}: ${seen.waiting}`);
+    await sleep(pause, undefined, { signal: cancelSignal() }).catch(() => {
+      throw new Cancelled(`cancelled while waiting for ${subject}: ${seen.waiting}`);
+    });
   }
 }
 

@@ -22,7 +22,7 @@ import { Status } from "@pulumi/pulumi/proto/status_pb";
 import { Any } from "google-protobuf/google/protobuf/any_pb";
 import { Empty } from "google-protobuf/google/protobuf/empty_pb";
 import { Struct } from "google-protobuf/google/protobuf/struct_pb";
-import { cancelWaits } from "../cluster/wait";
+import { cancellable } from "../cluster/cancellation";
 import type { Outputs } from "../features/shared/write/step";
 import type { Properties } from "../features/shared/write/wire-values";
 import type { PathChange } from "./changed-paths";
@@ -36,6 +36,15 @@ export function providerService(
   provider: StepProvider,
   version: string,
 ): Partial<IResourceProviderServer> & UntypedServiceImplementation {
+  const cancel = new AbortController();
+  const unary =
+    <Request, Response>(handle: (request: Request) => Promise<Response>): handleUnaryCall<Request, Response> =>
+    (call, respond) => {
+      cancellable(cancel.signal, () => handle(call.request)).then(
+        (response) => respond(null, response),
+        (error) => respond(failure(error)),
+      );
+    };
   return {
     getPluginInfo: unary(async () => new PluginInfo().setVersion(version)),
     getSchema: unary(async () => new GetSchemaResponse().setSchema("{}")),
@@ -59,7 +68,7 @@ export function providerService(
       return new Empty();
     }),
     cancel: unary(async () => {
-      cancelWaits();
+      cancel.abort();
       return new Empty();
     }),
   };
@@ -77,15 +86,6 @@ function diffResponse(changes: readonly PathChange[] | undefined): DiffResponse 
     response.getDetaileddiffMap().set(path, new PropertyDiff().setKind(diffKinds[kind]).setInputdiff(true));
   }
   return response;
-}
-
-function unary<Request, Response>(handle: (request: Request) => Promise<Response>): handleUnaryCall<Request, Response> {
-  return (call, respond) => {
-    handle(call.request).then(
-      (response) => respond(null, response),
-      (error) => respond(failure(error)),
-    );
-  };
 }
 
 function failure(error: unknown): Partial<ServerErrorResponse> {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { applyObject } from "../../cluster/field-ownership";
+import { keepWatching } from "../../cluster/keep-watching";
 import { kinds } from "../../cluster/kinds";
 import { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
@@ -24,7 +26,7 @@ describe("the API client, against a scripted server", () => {
       const step = script.length > 1 ? script.shift() : script[0];
       if (step === "drop") request.socket.destroy();
       else if (step !== "stall") {
-        response.writeHead(step[0]).end(typeof step[1] === "string" ? step[1] : JSON.stringify(step[1]));
+        response.writeHead(step[0], step[2]).end(typeof step[1] === "string" ? step[1] : JSON.stringify(step[1]));
       }
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
@@ -80,6 +82,32 @@ describe("the API client, against a scripted server", () => {
     script = ["drop"];
     await assert.rejects(client.mergePatch(kinds.secret, secret, {}), /PATCH/);
     assert.equal(requests.length, 1);
+  });
+
+  it("repeats a dry run, and hands on the server's warnings and its words", async () => {
+    const warning = ['299 - "use \\"b\\", not a"', Buffer.from('299 - "1 € each"').toString("latin1")];
+    script = ["drop", [...status(422), { warning }]];
+    const warnings = [];
+    const options = { dryRun: true, warn: (text) => warnings.push(text) };
+    await assert.rejects(applyObject(client, kinds.secret, { metadata: secret }, options), {
+      serverMessage: "said 422",
+    });
+    assert.deepEqual(warnings, ['use "b", not a', "1 € each"]);
+    assert.deepEqual(
+      requests.map((request) => /^PATCH .*[?&]dryRun=All/.test(request)),
+      [true, true],
+    );
+  });
+
+  it("opens a watch again after its end or a fault, but not after a refusal", async () => {
+    const event = (name) => [200, { type: "ADDED", object: { apiVersion: "v1", kind: "Secret", metadata: { name } } }];
+    script = [event("a"), "drop", status(503), event("b"), status(403)];
+    const seen = [];
+    await assert.rejects(async () => {
+      const { signal } = new AbortController();
+      for await (const { object } of keepWatching(client, kinds.secret, {}, signal)) seen.push(object.metadata.name);
+    }, /status 403/);
+    assert.deepEqual(seen, ["a", "b"]);
   });
 
   it("does not quote a broken kubeconfig", async () => {
