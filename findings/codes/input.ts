@@ -1,7 +1,7 @@
 export const inputCodes = {
   "no-such-file": "A path or glob matches nothing",
   "file-unreadable": "The file is absent, is a folder, or may not be read",
-  "input-encoding": "The file is not text in UTF-8 or UTF-16",
+  "input-encoding": "The file is not text in UTF-8, or in UTF-16 with a byte order mark",
   "input-syntax": "The file is not YAML or JSON",
   "input-too-large": "The file is over the size limit",
   "input-too-deep": "The file nests more deeply than the limit",

@@ -82,7 +82,6 @@ describe("files, however they were saved", () => {
     "a byte order mark": Buffer.from(`\ufeff${yaml}`),
     "joined files with a mark each": `\ufeff${first}\ufeff---\n${second}`,
     "UTF-16 from PowerShell": Buffer.from(`\ufeff${yaml.replaceAll("\n", "\r\n")}`, "utf16le"),
-    "UTF-16 without a mark": Buffer.from(JSON.stringify(list), "utf16le"),
     "big-endian UTF-16": Buffer.from(`\ufeff${yaml}`, "utf16le").swap16(),
     "CR line ends": yaml.replaceAll("\n", "\r"),
     "empty documents and comments": `# a\n---\n---\n${first}...\n--- # b\n# c\n---\n${second}---\n`,
@@ -102,6 +101,10 @@ describe("files, however they were saved", () => {
     "flow style": stringify(list, { collectionStyle: "flow" }),
   };
   for (const [name, input] of Object.entries(forms)) it(name, () => assert.deepEqual(values(input), objects));
+
+  it("a replacement character that is really in the file", () => {
+    assert.deepEqual(values(Buffer.from("a: \ufffd")), [{ a: "\ufffd" }]);
+  });
 
   it("an alias from one List item to another", () => {
     assert.deepEqual(values("kind: List\nitems:\n- a: &x [1]\n- a: *x\n"), [{ a: [1] }, { a: [1] }]);
@@ -157,6 +160,7 @@ describe("refusals", () => {
     "a key before the merge that sets it": ["a: &a {p: 1}\nb:\n  p: 2\n  <<: *a\n", "ambiguous-merge", 4],
     "two merges of one key": ["a: &a {p: 1}\nb:\n  <<: *a\n  <<: {p: 2}\n", "ambiguous-merge", 4],
     "Latin-1": [Buffer.from("a: 1\nb: größe\n", "latin1"), "input-encoding", 2],
+    "UTF-16 without a mark": [Buffer.from("a: 1\n", "utf16le"), "input-encoding", undefined],
     gzip: [gzipSync("a: 1"), "input-encoding", undefined],
     "an alias bomb": [`a: &a [x]\n${bomb.join("\n")}`, "input-too-many-aliases", 1],
     "aliases that pass the limit only together": [
