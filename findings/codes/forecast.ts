@@ -7,6 +7,7 @@ export const rollCodes = {
   "feature-gate-assumed": "A feature gate is taken at its default, but had the other value at a shoot's last reconcile",
   "workers-not-readable": "Workers may not be listed, so the keys in use are not checked against the forecast's",
   "machines-not-readable": "Machines may not be listed, so node counts are the pools' bounds",
+  "secrets-not-read": "The live state holds no pool-hashes Secret, and verdicts rest on their being lost",
   "no-live-shoots": "The seed holds no Cluster object",
   "no-live-shoot": "A manifest matches no live Shoot",
   "deleted-shoot-not-live": "A manifest that is only in `--base` matches no live Shoot",

@@ -16,6 +16,7 @@ import { profileName } from "./profiles";
 import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { strayDeletions } from "./stray-deletions";
+import { withUnreadSecrets } from "./unread-secrets";
 import { versionBehindWarnings } from "./version-behind";
 import { wholeShoot } from "./whole-shoot";
 
@@ -42,7 +43,8 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
 
   const names = [...new Set([...lives.keys(), ...wanted.keys()])].filter((name) => !unreadable.has(name)).sort();
   const strays = strayDeletions({ base, wanted: new Set(wanted.keys()), live: [...lives.keys(), ...unreadable] });
-  const { pools, shoots, findings } = joinForecasts([...names.map(forecastOf), ...strays]);
+  const joined = joinForecasts([...names.map(forecastOf), ...strays]);
+  const { pools, shoots, findings } = live.secretsRead === false ? withUnreadSecrets(joined) : joined;
   return {
     pools,
     shoots,

@@ -27,7 +27,7 @@ export interface LiveShoot {
   readonly namespace: string;
   readonly shoot: Shoot;
   readonly cloudProfile?: CloudProfile | undefined;
-  /** The text of the pool-hashes secret's `pools` key, empty if it has none. Undefined: there is no secret. */
+  /** The text of the pool-hashes secret's `pools` key, empty if it has none. Undefined: none was found. */
   readonly poolHashes?: string | undefined;
   readonly worker?: Worker | undefined;
   /** Undefined where Machines were not read. */
@@ -39,6 +39,8 @@ export interface LiveFleet {
   /** `namespace/name` of the Shoots whose objects could not be parsed. Each has an error in `findings`. */
   readonly unreadable: readonly string[];
   readonly findings: readonly Finding[];
+  /** False where nothing shows that Secrets were asked for, so that a missing one may not be lost. @default true */
+  readonly secretsRead?: boolean;
 }
 
 /** How the garden's admission plugins are set up. What is left out is inferred from the live Shoot. */

@@ -65,6 +65,7 @@ export class LiveFleetBuilder {
       shoots,
       unreadable: [...this.#broken].flatMap((it) => this.#names.get(it) ?? []),
       findings: this.#findings,
+      secretsRead: this.#secrets.size > 0,
     };
   }
 

@@ -65,5 +65,7 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
     return result.value;
   });
   const fleet = builder.build();
-  return { ...fleet, findings: [...notices, ...fleet.findings] };
+  // What kubectl printed does not say what was asked for.
+  const secretsRead = fleet.secretsRead || !(source instanceof SnapshotSource) || source.redacted;
+  return { ...fleet, secretsRead, findings: [...notices, ...fleet.findings] };
 }
