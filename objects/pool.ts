@@ -21,13 +21,30 @@ const criSchema = z.object({
   containerRuntimes: optional(z.array(z.object({ type: text, providerConfig: optional(rawExtension) }))),
 });
 
+/** How fast a pool's nodes are replaced, and when one counts as failed. A Worker's pool has the same fields. */
+export const paceFields = {
+  maxSurge: optional(z.union([z.number(), z.string()])),
+  maxUnavailable: optional(z.union([z.number(), z.string()])),
+  machineControllerManager: optional(
+    z.object({
+      machineDrainTimeout: optional(text),
+      machineHealthTimeout: optional(text),
+      machineCreationTimeout: optional(text),
+      inPlaceUpdateTimeout: optional(text),
+      maxEvictRetries: optional(z.number()),
+      nodeConditions: optional(z.array(text)),
+      disableHealthTimeout: optional(z.boolean()),
+    }),
+  ),
+};
+
 /** An entry of a Shoot's `spec.provider.workers`. */
 export const poolSchema = z.object({
   name: text.min(1),
   machine: z.object({ type: text, image: optional(imageSchema), architecture: optional(text) }),
   minimum: optional(z.number()),
   maximum: optional(z.number()),
-  maxSurge: optional(z.union([z.number(), z.string()])),
+  ...paceFields,
   zones: optional(z.array(text)),
   updateStrategy: optional(z.enum(["AutoRollingUpdate", "AutoInPlaceUpdate", "ManualInPlaceUpdate"])),
   cri: optional(criSchema),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { optional, rawExtension, text, textMap } from "./fields";
+import { paceFields } from "./pool";
 
 /** The node label whose value is the pool's key. */
 export const KEY_LABEL = "worker.gardener.cloud/gardener-node-agent-secret-name";
@@ -21,6 +22,9 @@ const workerPoolSchema = z.object({
   providerConfig: optional(rawExtension),
   /** Gardener's CRD requires it, so a pool without it is an excerpt, in which a missing field may have been set. */
   maximum: optional(z.number()),
+  minimum: optional(z.number()),
+  zones: optional(z.array(text)),
+  ...paceFields,
 });
 
 /** The extension resource from which a provider makes a shoot's machines. */

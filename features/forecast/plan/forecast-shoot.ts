@@ -22,6 +22,21 @@ import { OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
  * manifest the Shoot keeps its spec. `base` is the manifest before the change, where that is known.
  */
 export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, target: Target, base?: Shoot): Forecast {
+  return forecastProposal(live, { manifest, base }, target);
+}
+
+/** The same for a Shoot that the garden has admitted already, as in a dry run, or that its maintenance writes. */
+export function forecastAdmitted(live: LiveShoot, admitted: Shoot, target: Target): Forecast {
+  return forecastProposal(live, { manifest: { shoot: admitted }, admitted }, target);
+}
+
+interface Proposal {
+  readonly manifest: Manifest | undefined;
+  readonly base?: Shoot | undefined;
+  readonly admitted?: Shoot;
+}
+
+function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposal, target: Target): Forecast {
   const running = runningVersion(live, target);
   const runningBehaviour = behaviourOf(running, target.featureGates);
   const targetBehaviour = behaviourOf(target.gardenerVersion, target.featureGates);
@@ -32,13 +47,17 @@ export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, t
   const stored = storedShoot(live, target, runningBehaviour);
   if (!stored.value) return failedForecast(stored.findings);
   const previous = base ?? (manifest && lastApplied(live.shoot));
-  const next = manifest
-    ? reviewManifest(manifest, {
-        ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, targetBehaviour),
-        stored: stored.value,
-        previous,
-      })
-    : { value: stored.value, findings: [] };
+  const next =
+    manifest && !admitted
+      ? reviewManifest(manifest, {
+          ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, targetBehaviour),
+          stored: stored.value,
+          previous,
+        })
+      : {
+          value: admitted ? { ...admitted, status: admitted.status ?? stored.value.status } : stored.value,
+          findings: [],
+        };
   const secret = readSecret(live, targetBehaviour);
   if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 

@@ -19,6 +19,10 @@ export interface Manifest {
 export interface LiveMachine {
   readonly pool: string;
   readonly key: string | undefined;
+  /** It starts with that of its MachineDeployment, which tells the zone. */
+  readonly name?: string | undefined;
+  /** Only some providers label a Machine with it. */
+  readonly zone?: string | undefined;
 }
 
 /** One shoot as its seed holds it. */

@@ -101,7 +101,9 @@ export class LiveFleetBuilder {
     const pool = labels?.[POOL_LABEL];
     if (!machine || pool === undefined || machine.metadata.deletionTimestamp) return;
     const machines = this.#machines.get(namespace) ?? new Map<string, LiveMachine>();
-    this.#machines.set(namespace, machines.set(machine.metadata.name, { pool, key: labels?.[KEY_LABEL] }));
+    const { name } = machine.metadata;
+    machines.set(name, { pool, key: labels?.[KEY_LABEL], name, zone: labels?.["topology.kubernetes.io/zone"] });
+    this.#machines.set(namespace, machines);
   }
 
   #parse<T>(document: Document, schema: z.ZodType<T>, namespace: string): T | undefined {

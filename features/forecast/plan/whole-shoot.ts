@@ -2,6 +2,7 @@ import type { Version } from "../../../gardener/version";
 import { FIRST_MINOR, LAST_MINOR } from "../../../gardener/version-table";
 import type { Pool } from "../../../objects/pool";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { digestedSpec } from "./digested-spec";
 import { type Forecast, failedForecast, type Reason, type Verdict } from "./forecast";
 import type { LiveMachine, LiveShoot } from "./inputs";
 import { keylessForecast } from "./pool-forecasts";
@@ -32,7 +33,7 @@ export function wholeShoot({
   covered,
 }: WholeShoot): Forecast {
   const name = shootName(shoot);
-  const change = [shoot.spec, reason.before, reason.after, covered];
+  const change = [digestedSpec(shoot), reason.before, reason.after, covered];
   return {
     pools: (pools.length > 0 ? pools : [NO_POOL]).map((pool) =>
       keylessForecast({ shoot: name, machines }, pool, { verdict, reasons: [reason] }, change),
@@ -74,6 +75,6 @@ export function unknownVersions(
     after: targetVersion.text,
     ...why,
   };
-  const covered = [manifest?.spec, manifest?.metadata.annotations];
+  const covered = [manifest && digestedSpec(manifest), manifest?.metadata.annotations];
   return wholeShoot({ shoot: live.shoot, verdict: "unknown", reason, machines: live.machines, pools, covered });
 }
