@@ -35,6 +35,8 @@ export function clusterProvider(
     // Otherwise a new value would mean a delete and a create.
     enableSecretMutable: true,
     enableConfigMapMutable: true,
+    // From release 4.29 on, the provider would refuse to take over what exists. Earlier SDKs drop this setting.
+    upsertExistingObjects: true,
   };
   return new Provider(name, args, { ...opts, ignoreChanges: clusterId ? [] : ["clusterIdentifier"] });
 }

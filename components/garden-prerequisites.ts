@@ -13,6 +13,7 @@ import { isMapping } from "../input/document";
 import { type KubeObject, objectPath } from "../objects/kube-object";
 import { asStored } from "../objects/secret-data";
 import { applyAnnotations } from "./cluster-provider";
+import { requireKubernetesProvider } from "./explicit-cluster";
 import { StepResource } from "./step-resource";
 
 export interface GardenPrerequisitesArgs {
@@ -33,6 +34,7 @@ export class GardenPrerequisites extends ComponentResource {
 
   constructor(name: string, args: GardenPrerequisitesArgs, opts?: ComponentResourceOptions) {
     super("shootwright:garden:GardenPrerequisites", name, {}, opts);
+    requireKubernetesProvider(`GardenPrerequisites "${name}"`, this, args.cluster);
     const { cluster, timeoutSeconds, after = [] } = args;
     const objects = args.objects.map((object) => this.declareObject(object, after));
     // An Extension may name a Secret, for its registry.
@@ -43,7 +45,7 @@ export class GardenPrerequisites extends ComponentResource {
     );
     this.resources = [...objects, ...extensions];
     this.finished = all([...objects, ...extensions].map(({ id }) => id));
-    this.registerOutputs();
+    this.registerOutputs({ resources: this.resources, finished: this.finished });
   }
 
   private declareObject(object: KubeObject, after: readonly Resource[]): CustomResource {

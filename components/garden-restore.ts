@@ -32,6 +32,6 @@ export class GardenRestore extends ComponentResource {
     this.gateway = restore.gateway;
     this.report = verification.report;
     this.verification = verification;
-    this.registerOutputs();
+    this.registerOutputs({ gateway: this.gateway, report: this.report, verification: this.verification });
   }
 }

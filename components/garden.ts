@@ -26,6 +26,6 @@ export class Garden extends ComponentResource {
     const options = { parent: this, dependsOn: [...after] };
     this.gateway = new GardenObject(guardedGardenStep, name, inputs, options, ["gateway"]).gateway;
     this.dnsRecords = this.gateway.apply((address) => (address ? dnsRecords(args.manifest, address) : []));
-    this.registerOutputs();
+    this.registerOutputs({ gateway: this.gateway, dnsRecords: this.dnsRecords });
   }
 }

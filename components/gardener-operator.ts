@@ -16,6 +16,7 @@ import { adoptionStep } from "../features/garden/write/adoption";
 import { operatorRolloutStep } from "../features/garden/write/operator-rollout";
 import { isMapping } from "../input/document";
 import { applyAnnotations } from "./cluster-provider";
+import { requireKubernetesProvider } from "./explicit-cluster";
 import { StepResource } from "./step-resource";
 
 export interface GardenerOperatorArgs {
@@ -45,6 +46,7 @@ export class GardenerOperator extends ComponentResource {
 
   constructor(name: string, args: GardenerOperatorArgs, opts?: ComponentResourceOptions) {
     super("shootwright:garden:GardenerOperator", name, {}, opts);
+    requireKubernetesProvider(`GardenerOperator "${name}"`, this, args.cluster);
     const { cluster, version, source, timeoutSeconds, offline = false, after = [] } = args;
     const extensions = [...args.extensions];
     const adoption = new StepResource(
@@ -69,7 +71,7 @@ export class GardenerOperator extends ComponentResource {
     );
     this.rollout = rollout;
     this.finished = rollout.inputsDigest;
-    this.registerOutputs();
+    this.registerOutputs({ namespace: this.namespace, rollout: this.rollout, finished: this.finished });
   }
 }
 

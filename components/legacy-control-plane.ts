@@ -22,6 +22,6 @@ export class LegacyControlPlane extends ComponentResource {
     const step = new StepResource(state === "stopped" ? cutOverStep : rollbackStep, name, migration, options);
     this.step = step;
     this.finished = step.inputsDigest;
-    this.registerOutputs();
+    this.registerOutputs({ step: this.step, finished: this.finished });
   }
 }

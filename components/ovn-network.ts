@@ -14,6 +14,6 @@ export class OvnNetwork extends ComponentResource {
   constructor(name: string, args: OvnNetworkArgs, opts?: ComponentResourceOptions) {
     super("shootwright:networks:OvnNetwork", name, {}, opts);
     this.finished = new StepResource(ovnRolloutStep, name, args, { parent: this }).inputsDigest;
-    this.registerOutputs();
+    this.registerOutputs({ finished: this.finished });
   }
 }

@@ -9,7 +9,7 @@ import { StepResource } from "./step-resource";
 import { WorkerPoolConfig } from "./worker-pool-config";
 
 export interface ShootNodeConfigArgs {
-  /** From `planShootNodes`. */
+  /** One of `sections.seeds.work.shoots` in the result of `planLandscape`. */
   readonly plan: ShootNodes;
 }
 
@@ -62,7 +62,7 @@ export class ShootNodeConfig extends ComponentResource {
         { key, hashVersion, userDataSecret: configs.provision.userDataSecret },
       ]),
     );
-    this.registerOutputs({});
+    this.registerOutputs({ pools: this.pools });
   }
 }
 

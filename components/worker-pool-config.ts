@@ -53,6 +53,6 @@ export class WorkerPoolConfig extends ComponentResource {
     const options = { parent: this, dependsOn: [...after] };
     this.provision = new OperatingSystemConfig(shoot, pool.provision, options);
     this.reconcile = new OperatingSystemConfig(shoot, pool.reconcile, options);
-    this.registerOutputs({});
+    this.registerOutputs({ provision: this.provision, reconcile: this.reconcile });
   }
 }

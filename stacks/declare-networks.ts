@@ -1,8 +1,8 @@
 import { all } from "@pulumi/pulumi";
 import { OvnNetwork } from "../components/ovn-network";
 import type { NetworksWork } from "../features/networks/section";
-import type { Declared } from "./declared";
+import type { Declared, Placement } from "./declared";
 
-export function declareNetworks(work: NetworksWork): Declared {
-  return { outputs: {}, finished: all(work.map((entry) => new OvnNetwork(entry.cluster, entry).finished)) };
+export function declareNetworks(work: NetworksWork, at: Placement): Declared {
+  return { outputs: {}, finished: all(work.map((entry) => new OvnNetwork(entry.cluster, entry, at).finished)) };
 }

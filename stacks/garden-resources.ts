@@ -1,4 +1,4 @@
-import { all, log, type Output, type Resource } from "@pulumi/pulumi";
+import { log, type Resource } from "@pulumi/pulumi";
 import { clusterProvider } from "../components/cluster-provider";
 import { Garden } from "../components/garden";
 import { GardenPrerequisites } from "../components/garden-prerequisites";
@@ -7,18 +7,7 @@ import type { SecretConfig } from "../config/secret-ref";
 import { type GardenPlan, gardenNamespace } from "../features/garden/plan/garden-plan";
 import type { PlanContext } from "../features/shared/section";
 import type { KubeObject } from "../objects/kube-object";
-import type { Declared } from "./declared";
-
-/** All that a Garden stands on. */
-export interface GardenBase {
-  readonly resources: readonly Resource[];
-  readonly finished: Output<unknown>;
-}
-
-export interface GardenOptions {
-  readonly mayCreate: boolean;
-  readonly dependsOn?: readonly Resource[];
-}
+import type { Declared, Placement } from "./declared";
 
 const offlineNotice =
   "Pulumi cannot render the operator's objects without a cluster, so this preview from a snapshot leaves them out. " +
@@ -26,37 +15,35 @@ const offlineNotice =
 
 // No resource is named after the cluster's entry or the Garden, so that renaming either replaces nothing.
 
-export function declareOperator(plan: GardenPlan, { clusters, secrets }: PlanContext): GardenBase {
+/** Gives all that a Garden stands on. */
+export function declareOperator(plan: GardenPlan, { clusters, secrets }: PlanContext, at: Placement): Resource[] {
   const { cluster, version, timeoutSeconds } = plan;
   const kubeconfig = clusters.kubeconfig(cluster);
   const offline = kubeconfig === undefined;
   if (offline) void log.warn(offlineNotice);
-  const provider = clusterProvider("garden-runtime", kubeconfig, plan.clusterId);
+  const provider = clusterProvider("garden-runtime", kubeconfig, plan.clusterId, at);
   const names = plan.extensions.map(({ metadata }) => metadata.name);
   const operator = new GardenerOperator(
     "gardener-operator",
     { cluster, version, source: plan.operator, extensions: names, timeoutSeconds, offline },
-    { providers: [provider] },
+    { ...at, providers: [provider] },
   );
   const objects = [...plan.companions, ...configuredSecrets(plan, secrets)];
   const prerequisites = new GardenPrerequisites(
     "garden",
     { cluster, objects, extensions: plan.extensions, timeoutSeconds, after: [operator.rollout] },
-    { providers: [provider] },
+    { ...at, providers: [provider] },
   );
-  return {
-    resources: [operator.rollout, ...prerequisites.resources],
-    finished: all([operator.finished, prerequisites.finished]),
-  };
+  return [operator.rollout, ...prerequisites.resources];
 }
 
 export function declareGardenObject(
   { cluster, version, timeoutSeconds, garden: manifest }: GardenPlan,
-  base: GardenBase,
-  { mayCreate, dependsOn = [] }: GardenOptions,
-): Declared & { readonly resource: Resource; readonly finished: Output<unknown> } {
-  const after = [...base.resources, ...dependsOn];
-  const garden = new Garden("garden", { cluster, manifest, version, timeoutSeconds, mayCreate, after });
+  after: readonly Resource[],
+  mayCreate: boolean,
+  at: Placement,
+): Declared & { readonly resource: Resource } {
+  const garden = new Garden("garden", { cluster, manifest, version, timeoutSeconds, mayCreate, after }, at);
   const { gateway, dnsRecords } = garden;
   const kubeconfigCommand = "shootwright kubeconfig --landscape FILE";
   return { resource: garden, outputs: { garden: { gateway, dnsRecords, kubeconfigCommand } }, finished: gateway };

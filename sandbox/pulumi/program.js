@@ -16,3 +16,5 @@ module.exports = (file) => {
   require("../../bin/typescript.js");
   return require(file);
 };
+
+module.exports.library = () => load("exports/shootwright");

@@ -26,6 +26,7 @@ export interface WorkspaceOptions {
 }
 
 const project = "shootwright";
+const starter = path.join(__dirname, "program.js");
 const projectSchema = z.looseObject({
   plugins: z.looseObject({ providers: z.array(z.looseObject({ path: z.string() })) }),
 });
@@ -135,6 +136,12 @@ export class Workspace {
     return readFileSync(this.stateFile, "utf8");
   }
 
+  /** Replaces the program by a JavaScript function, in which `shootwright` is what the package exports. */
+  setProgram(source: string): void {
+    const library = `require(${JSON.stringify(starter)}).library()`;
+    writeFileSync(path.join(this.folder, "index.js"), `const shootwright = ${library};\nmodule.exports = ${source};\n`);
+  }
+
   /** Kills what still runs, and removes the project with its state. */
   async remove(): Promise<void> {
     await Promise.all([...this.started].map((started) => started.kill()));
@@ -149,7 +156,7 @@ function writeProject(folder: string, stack: string, options: WorkspaceOptions):
   for (const provider of settings.plugins.providers) provider.path = path.resolve(checkout, provider.path);
   const runtime = { name: "nodejs", options: { typescript: false } };
   write("Pulumi.yaml", dump({ ...settings, runtime, main: "index.js" }));
-  const [starter, program] = [path.join(__dirname, "program.js"), options.program ? path.resolve(options.program) : ""];
+  const program = options.program ? path.resolve(options.program) : "";
   write("index.js", `module.exports = require(${JSON.stringify(starter)})(${JSON.stringify(program)});\n`);
   write("package.json", JSON.stringify({ name: "sandbox" }));
   symlinkSync(path.join(checkout, "node_modules"), path.join(folder, "node_modules"));

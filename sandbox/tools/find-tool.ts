@@ -35,7 +35,7 @@ export async function findTool(tool: Tool, progress: Progress = progressToStderr
   if (found) return found;
   const entry = packages[tool].replace("=", "-");
   try {
-    const folder = findCached(entry) ?? (await ensureCached(entry, installerOf(tool, progress), progress));
+    const folder = findCached(entry) ?? (await ensureCached(entry, installerOf(packages[tool], progress), progress));
     return path.join(folder, "bin", tool);
   } catch (error) {
     throw new MissingToolError(
@@ -43,6 +43,12 @@ export async function findTool(tool: Tool, progress: Progress = progressToStderr
         `Put ${tool} on PATH, or let micromamba, mamba or conda fetch it (conda-forge's ${packages[tool]}).`,
     );
   }
+}
+
+/** The folder with `node` and `npm` of one Node.js release, whichever is on PATH. */
+export async function findNode(version: string): Promise<string> {
+  const install = (folder: string): Promise<void> => installerOf(`nodejs=${version}`, progressToStderr)(folder);
+  return path.join(await ensureCached(`nodejs-${version}`, install), "bin");
 }
 
 /** Fetches one after another, since the installers share a package cache. */
@@ -77,17 +83,17 @@ function chosenPulumi(): string | undefined {
   );
 }
 
-function installerOf(tool: Tool, progress: Progress): (folder: string) => Promise<void> {
+function installerOf(spec: string, progress: Progress): (folder: string) => Promise<void> {
   requireDownloads();
   const conda = ["micromamba", "mamba", "conda"].map(findOnPath).find(Boolean);
   if (conda) {
     return async (folder) => {
-      progress(`fetching ${packages[tool]} with ${path.basename(conda)} into ${folder}`);
+      progress(`fetching ${spec} with ${path.basename(conda)} into ${folder}`);
       const channel = ["--override-channels", "--channel", "conda-forge"];
-      await runProcess(conda, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, packages[tool]]);
+      await runProcess(conda, ["create", "--yes", "--quiet", "--prefix", folder, ...channel, spec]);
     };
   }
-  if (tool !== "pulumi") throw new Error("micromamba, mamba and conda are not on PATH either");
+  if (spec !== packages.pulumi) throw new Error("micromamba, mamba and conda are not on PATH either");
   return async (folder) => {
     progress(`fetching Pulumi ${oldestPulumi} with its own installer into ${folder}`);
     const [{ PulumiCommand }, { SemVer }] = await Promise.all([

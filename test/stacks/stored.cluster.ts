@@ -16,7 +16,7 @@ for (const release of readdirSync(stored)) {
     afterEach(() => Promise.all([stack?.remove(), ...clusters.map((cluster) => cluster.stop())]));
 
     for (const example of readdirSync(path.join(stored, release))) {
-      it(`previews without a change for the example ${example}`, async () => {
+      it(`previews the example ${example} without a change, as a program and as a component`, async () => {
         const read = (file) => readFileSync(path.join(stored, release, example, file), "utf8");
         const landscape = load(read("Pulumi.dev.yaml")).config["shootwright:landscape"];
         const entries = Object.entries(load(read(landscape)).clusters);
@@ -40,6 +40,16 @@ for (const release of readdirSync(stored)) {
           [],
         );
         assert.ok(steps.some(({ type }) => type.startsWith("shootwright:")));
+
+        stack.setProgram(`async () => void (await shootwright.GardenerLandscape.create("prod"))`);
+        const adopted = await stack.preview("--show-sames");
+        assert.deepEqual(
+          adopted.changes.map(({ op, type }) => `${op} ${type}`),
+          ["create shootwright:index:GardenerLandscape"],
+        );
+        const ours = ({ type }) => /^(shootwright|kubernetes|pulumi:providers:kubernetes)/.test(type);
+        const children = adopted.steps.filter((step) => ours(step) && step.urn.includes(":GardenerLandscape$"));
+        assert.equal(children.length, steps.filter(ours).length);
       });
     }
   });
