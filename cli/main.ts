@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Command, CommanderError } from "commander";
+import { printableLines } from "../findings/plain-text";
 import { exitStatus } from "../planner/report/report";
+import { refusePastedText, refuseSecondFiles } from "./check-arguments";
 import { addForecastCommand } from "./forecast-command";
 import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
@@ -34,23 +36,26 @@ Run "shootwright COMMAND --help" for a command's options and more examples.`;
 /** Runs one command line (without the program's name) and gives its exit status. */
 export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
   let status: number = exitStatus.success;
+  const writeErr = (text: string): void => terminal.stderr(printableLines(text));
   const program = new Command("shootwright")
     .description("Says which Gardener worker pools will lose their nodes, and why, before anything is applied.")
     .version(packageVersion())
     .addHelpText("after", help)
     .showHelpAfterError("Add --help for the options and examples.")
-    .configureOutput({ writeOut: terminal.stdout, writeErr: terminal.stderr })
+    .configureOutput({ writeOut: terminal.stdout, writeErr })
     .exitOverride();
   const finish = (result: number): void => {
     status = result;
   };
   for (const add of commands) add(program, terminal, finish);
+  program.commands.forEach(refuseSecondFiles);
   try {
+    refusePastedText(program, args);
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? exitStatus.success : exitStatus.failure;
-    terminal.stderr(`error: this is a fault in shootwright: ${error instanceof Error ? error.stack : error}\n`);
+    writeErr(`error: this is a fault in shootwright: ${error instanceof Error ? error.stack : error}\n`);
     return exitStatus.failure;
   }
 }

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
 import { counted } from "../features/shared/plan/counted";
 import { type Finding, isError } from "../findings/finding";
+import { printable } from "../findings/plain-text";
 import { exitStatus } from "../planner/report/report";
 import type { Snapshot, Taken } from "../planner/snapshot/take-snapshots";
 import { snapshotFile } from "../planner/snapshot/with-snapshots";
@@ -73,7 +74,7 @@ function save({ cluster, items }: Snapshot, { landscape, to }: SnapshotCommandOp
   const file = landscape ? snapshotFile(to, cluster) : to;
   try {
     writeSnapshot(file, items);
-    terminal.stdout(`Saved ${counted(items.length - 1, "object")} of ${cluster} to ${file}.\n`);
+    terminal.stdout(`${printable(`Saved ${counted(items.length - 1, "object")} of ${cluster} to ${file}.`)}\n`);
     return [];
   } catch (error) {
     if (!(error instanceof Error && "code" in error)) throw error;

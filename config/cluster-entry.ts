@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPastedText } from "../input/pasted-text";
 import { secretRefSchema } from "./secret-ref";
 
 export const clusterNameSchema = z
@@ -12,6 +13,10 @@ export const clusterEntrySchema = z
   .strictObject({
     kubeconfig: z
       .union([z.string().min(1), secretRefSchema], { error: "must be a path, or {secretConfig: KEY}" })
+      .refine((value) => typeof value !== "string" || !isPastedText(value), {
+        error: "holds a file's contents, but must be its path",
+        params: { fix: "Name the file, or keep its text in the stack's config and write {secretConfig: KEY}." },
+      })
       .optional()
       .describe("The path of a kubeconfig, or a secret that holds one. The ambient kubeconfig is never used."),
     context: z.string().min(1).optional().describe("The kubeconfig's context. Default: its current context."),

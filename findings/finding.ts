@@ -1,4 +1,5 @@
 import type { FindingCode } from "./codes/catalogue";
+import { printable, printableLines } from "./plain-text";
 
 export type Severity = "error" | "warning" | "info";
 
@@ -34,10 +35,12 @@ export function isError(finding: Finding): boolean {
   return finding.severity === "error";
 }
 
-/** Two lines for a person: `file:line:column: subject: message [code]`, then the fix. */
+/** Two lines for a person: `file:line:column: subject: message [code]`, then the fix. Quoted text stays text. */
 export function describeFinding({ code, subject, message, fix, location }: Finding): string {
   const place = location && [location.file, location.line, location.column].filter(Boolean).join(":");
-  return `${place ? `${place}: ` : ""}${subject}: ${message} [${code}]\n  fix: ${fix}`;
+  const indented = (text: string): string => printableLines(text).replace(/\n(?! {2})/g, "\n  ");
+  const about = printable(place ? `${place}: ${subject}` : subject);
+  return `${about}: ${indented(message)} [${code}]\n  fix: ${indented(fix)}`;
 }
 
 export function error(code: FindingCode, subject: string, message: string, fix: string): Finding {

@@ -4,12 +4,14 @@ import { decodeText } from "./decode-text";
 import type { Document } from "./document";
 import { inputLimits, type TextProblem, tooLarge } from "./input-limits";
 import { parseDocuments, refuseFile } from "./parse-documents";
+import { quotable } from "./pasted-text";
 
 const causes: Readonly<Record<string, readonly [message: string, fix: string]>> = {
-  ENOENT: ["it does not exist", "Check the path."],
+  ENOENT: ["it does not exist", "Check the path. If it is a link, check where it points."],
   ENOTDIR: ["it does not exist", "Check the path."],
+  ENAMETOOLONG: ["it does not exist", "Check the path."],
   EISDIR: ["it is a folder", "Name a file."],
-  EACCES: ["it may not be read", "Check the file's permissions."],
+  EACCES: ["it may not be read", "Check its permissions."],
 };
 
 export function describeReadFailure(failure: unknown): TextProblem {
@@ -41,7 +43,7 @@ export function readBytes(file: string, label = file): Checked<Uint8Array> {
     const value = stats.isFile() ? readFileSync(descriptor) : readPipe(descriptor);
     return value ? { value, findings: [] } : refuseFile(label, tooLarge);
   } catch (failure) {
-    return refuseFile(label, describeReadFailure(failure));
+    return refuseFile(quotable(label), describeReadFailure(failure));
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

@@ -3,6 +3,7 @@ import { type FieldPath, pathText } from "../findings/field-path";
 import type { Problem } from "../findings/problem";
 import { knownKeys } from "./known-keys";
 import { nearestName } from "./nearest-name";
+import { isPastedText } from "./pasted-text";
 
 type Issue = z.core.$ZodIssue;
 
@@ -96,7 +97,7 @@ function spell(path: FieldPath, context: IssueContext): string | undefined {
   if (!maySpell(path) || typeof value === "object" || value === undefined) return undefined;
   if (typeof value !== "string") return context.written(path) ?? String(value);
   // Long or many-lined text in the wrong place may be a pasted key or kubeconfig.
-  return value.length <= 64 && !value.includes("\n") ? JSON.stringify(value) : undefined;
+  return value.length <= 64 && !isPastedText(value) ? JSON.stringify(value) : undefined;
 }
 
 /** Reports the alternative that the author most likely meant: the one with the fewest complaints. */

@@ -1,6 +1,7 @@
 import { credentials } from "@grpc/grpc-js";
 import { EngineClient } from "@pulumi/pulumi/proto/engine_grpc_pb";
 import { LogRequest, LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
+import { printableLines } from "../findings/plain-text";
 
 export type LogKind = "progress" | "info" | "warning";
 
@@ -10,7 +11,7 @@ export function engineLog(address: string): (urn: string, kind: LogKind, message
   return (urn, kind, message) => {
     const request = new LogRequest()
       .setUrn(urn)
-      .setMessage(message)
+      .setMessage(printableLines(message))
       .setSeverity(kind === "warning" ? LogSeverity.WARNING : LogSeverity.INFO)
       .setEphemeral(kind === "progress");
     // A line that cannot be shown is no reason to fail a write.

@@ -25,6 +25,7 @@ import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { cancellable } from "../cluster/cancellation";
 import type { Outputs } from "../features/shared/write/step";
 import type { Properties } from "../features/shared/write/wire-values";
+import { printableLines } from "../findings/plain-text";
 import type { PathChange } from "./changed-paths";
 import { type StepProvider, UnfinishedCreate } from "./step-provider";
 
@@ -89,7 +90,7 @@ function diffResponse(changes: readonly PathChange[] | undefined): DiffResponse 
 }
 
 function failure(error: unknown): Partial<ServerErrorResponse> {
-  const details = error instanceof Error ? error.message : String(error);
+  const details = printableLines(error instanceof Error ? error.message : String(error));
   const metadata = new Metadata();
   if (error instanceof UnfinishedCreate) {
     const state = new ErrorResourceInitFailed().setId(resourceId).setProperties(struct(error.outputs));

@@ -1,5 +1,6 @@
 import { log } from "@pulumi/pulumi";
 import { describeFinding, isError } from "../findings/finding";
+import { printableLines } from "../findings/plain-text";
 import { isShut } from "../planner/gate";
 import type { LandscapePlan } from "../planner/plan-landscape";
 import { foldNotices } from "../planner/report/fold-notices";
@@ -8,7 +9,7 @@ import { approvalLines, forecastLines } from "../planner/report/text";
 /** Prints the plan among the engine's diagnostics. A run that will fail keeps errors and approvals for its end. */
 export async function reportPlan({ forecast, gate, lines }: LandscapePlan, willFail: boolean): Promise<void> {
   const report = { ...forecast, gate };
-  const text = [...(forecast.pools.length > 0 ? forecastLines(report) : []), ...lines];
+  const text = [...(forecast.pools.length > 0 ? forecastLines(report) : []), ...lines.map(printableLines)];
   // The engine puts "info:" before the first line, which would shift a table's heading.
   if (text.length > 0) await log.info(["Shootwright's plan", ...text].join("\n"));
   for (const finding of foldNotices(forecast.findings)) {

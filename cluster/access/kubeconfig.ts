@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { pathText } from "../../findings/field-path";
 import { parseTopLevel } from "../../input/parse-documents";
+import { quotable } from "../../input/pasted-text";
 import { readBytes } from "../../input/read-documents";
 import { optional } from "../../objects/fields";
 import { ClusterError } from "../api-error";
@@ -73,7 +74,9 @@ export function readContext(label: string, source: KubeconfigSource): Context {
   if (contexts.length === 0) throw refuse("has no contexts. Check that it is the right file");
   if (!context) {
     const names = contexts.map((each) => each.name).join(", ");
-    throw refuse(`has no ${wanted ? `context "${wanted}"` : "current context"}. Name one of its contexts: ${names}`);
+    throw refuse(
+      `has no ${wanted ? `context "${quotable(wanted)}"` : "current context"}. Name one of its contexts: ${names}`,
+    );
   }
   const cluster = clusters.find((each) => each.name === context.cluster)?.cluster;
   if (!cluster?.server) throw refuse(`has no server for cluster "${context.cluster}" of context "${wanted}"`);
@@ -81,6 +84,10 @@ export function readContext(label: string, source: KubeconfigSource): Context {
   if (context.user && !user) throw refuse(`has no user "${context.user}", which context "${wanted}" names`);
   const server = (cluster.server.includes("://") ? cluster.server : `https://${cluster.server}`).replace(/\/+$/, "");
   if (!/^https?:/.test(server) || !URL.canParse(server)) throw refuse(`has no URL as server of "${context.cluster}"`);
+  // Messages name the server, so it must hold no secret.
+  if (/[@?#]/.test(server)) {
+    throw refuse(`has a password or a query in the server URL of "${context.cluster}". Put credentials under users`);
+  }
   // Like kubectl, this sends no credential without TLS.
   return {
     cluster: { ...cluster, server },
@@ -108,5 +115,5 @@ function readKubeconfig(label: string, source: KubeconfigSource): z.infer<typeof
 export function readAccessFile(label: string, what: string, path: string): Buffer {
   const { value, findings } = readBytes(path);
   if (value) return Buffer.from(value);
-  throw new AccessError(`${label}: cannot read ${what} ${path}: ${findings[0]?.message}.`);
+  throw new AccessError(`${label}: cannot read ${what} ${quotable(path)}: ${findings[0]?.message}.`);
 }

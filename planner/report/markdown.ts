@@ -1,12 +1,13 @@
 import type { Reason } from "../../features/forecast/plan/forecast";
 import { counted } from "../../features/shared/plan/counted";
 import type { Finding, Severity } from "../../findings/finding";
+import { printable } from "../../findings/plain-text";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { nodeCount, type RowGroup, rowGroups } from "./rows";
 import { summaryOf } from "./summary";
 import { approvalLines } from "./text";
-import { paragraphs, printable, valuesOf } from "./wording";
+import { paragraphs, valuesOf } from "./wording";
 
 /** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
 const budgets = { table: 34_000, findings: 12_000, rest: 8_000, approvals: 6_000 };

@@ -2,12 +2,13 @@ import type { PoolForecast, Reason, Verdict } from "../../features/forecast/plan
 import { approvalText, isUnmatched } from "../../features/forecast/plan/gate";
 import { counted } from "../../features/shared/plan/counted";
 import { describeFinding, type Finding, isError, type Severity } from "../../findings/finding";
+import { printable } from "../../findings/plain-text";
 import { isShut } from "../gate";
 import { foldNotices } from "./fold-notices";
 import type { Report } from "./report";
 import { nodeCount, type Row, rowGroups } from "./rows";
 import { summaryOf } from "./summary";
-import { paragraphs, printable, valuesOf } from "./wording";
+import { paragraphs, valuesOf } from "./wording";
 
 export interface TextOptions {
   /** @default false */
@@ -135,11 +136,9 @@ export function approvalLines(report: Report, { all = false }: TextOptions = {})
 }
 
 export function findingLines(findings: readonly Finding[], options: TextOptions = {}): string[] {
-  return findings.flatMap((finding) => {
-    const [first = "", ...rest] = describeFinding(finding).split("\n").map(printable);
-    const more = rest.map((line) => (line.startsWith("  ") ? line : `  ${line}`));
-    return [`${paint(`${finding.severity}:`, colours[finding.severity], options)} ${first}`, ...more];
-  });
+  return findings.flatMap((finding) =>
+    `${paint(`${finding.severity}:`, colours[finding.severity], options)} ${describeFinding(finding)}`.split("\n"),
+  );
 }
 
 /** The whole report for a terminal, but for its errors, which belong on standard error. */

@@ -8,13 +8,6 @@ export function paragraphs(blocks: readonly (readonly string[])[]): string {
     .join("\n");
 }
 
-/** Control and direction characters as escapes, so that text from a file cannot redraw a terminal or hide a line. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
 /** The two values of a reason, cut to the part in which they differ if they are long. */
 export function valuesOf({ before, after }: Reason): readonly [string, string] | undefined {
   if (before === null && after === null) return undefined;
