@@ -2,7 +2,9 @@ import { realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import type { Finding } from "../findings/finding";
 import { refuseFile } from "./parse-documents";
+import { quotable } from "./pasted-text";
 import { describeReadFailure } from "./read-documents";
+import { isGlob, type OnFailure, search } from "./search-folders";
 
 export interface ListedFile {
   readonly path: string;
@@ -12,52 +14,52 @@ export interface ListedFile {
   readonly discovered: boolean;
 }
 
-/** Most runs name plain files and need not load it. */
-const globber = (): typeof import("tinyglobby") => require("tinyglobby");
-
-function labelOf(file: string): string {
+export function labelOf(file: string): string {
   const relative = path.relative(process.cwd(), file);
   return relative === "" || relative.startsWith("..") ? file : relative;
 }
 
-function glob(pattern: string, cwd: string, caseSensitiveMatch = true): string[] {
-  const ignore = pattern.includes("node_modules") ? [] : ["**/node_modules/**"];
-  const options = { cwd, ignore, caseSensitiveMatch, absolute: true, onlyFiles: false, expandDirectories: false };
-  return globber().globSync(pattern, options).sort();
-}
-
-function filesIn(folder: string): string[] {
-  return glob("**/*.{yaml,yml,json}", folder, false).filter((file) => !file.endsWith("/"));
-}
-
 /** Undefined where the pattern names nothing. An existing path wins over its reading as a glob. */
-function expand(pattern: string, base: string): { files: string[]; discovered: boolean } | undefined {
+function expand(
+  pattern: string,
+  base: string,
+  failed: OnFailure,
+): { files: string[]; discovered: boolean } | undefined {
+  const filesIn = (folder: string): string[] =>
+    search("**/*.{yaml,yml,json}", folder, failed, false).filter((file) => !file.endsWith("/"));
   const target = path.resolve(base, pattern);
   const stats = statSync(target, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return { files: filesIn(target), discovered: true };
   if (stats) return { files: [target], discovered: false };
-  const matches = globber().isDynamicPattern(pattern) ? glob(pattern, base) : [];
+  const matches = isGlob(pattern) ? search(pattern, base, failed) : [];
   const files = matches.flatMap((match) => (match.endsWith("/") ? filesIn(match) : [match]));
   return files.length > 0 ? { files, discovered: true } : undefined;
 }
 
-/** A pipe, as in `<(kustomize build)`, has no real path. */
-function identityOf(file: string): string {
-  return statSync(file).isFile() ? realpathSync(file) : file;
+/** The same for all names of one file. A pipe, as in `<(kustomize build)`, has no real path, nor has a broken link. */
+export function identityOf(file: string): string {
+  try {
+    return statSync(file).isFile() ? realpathSync(file) : file;
+  } catch {
+    return file;
+  }
 }
 
 /** The files that paths, folders and globs name, each once. Folders are searched to any depth, hidden ones excepted. */
 export function listFiles(patterns: readonly string[], base: string): { files: ListedFile[]; findings: Finding[] } {
   const files = new Map<string, ListedFile>();
   const findings: Finding[] = [];
+  const failures = new Map<string, unknown>();
+  const failed: OnFailure = (place, failure) => void failures.set(path.resolve(place), failure);
   for (const pattern of patterns) {
-    const label = labelOf(path.resolve(base, pattern));
+    const target = path.resolve(base, pattern);
     try {
-      const found = pattern === "" ? undefined : expand(pattern, base);
+      const found = pattern === "" ? undefined : expand(pattern, base, failed);
       if (!found) {
         const fix = `Check the path or pattern; it is relative to ${path.resolve(base)}.`;
+        const subject = quotable(labelOf(target));
         // Without a location, so that a caller can give that of the pattern.
-        findings.push({ code: "no-such-file", severity: "error", subject: label, message: "no file matches", fix });
+        findings.push({ code: "no-such-file", severity: "error", subject, message: "no file matches", fix });
         continue;
       }
       for (const file of found.files) {
@@ -66,8 +68,11 @@ export function listFiles(patterns: readonly string[], base: string): { files: L
         files.set(identity, { path: file, label: labelOf(file), discovered });
       }
     } catch (failure) {
-      findings.push(...refuseFile(label, describeReadFailure(failure)).findings);
+      failed(target, failure);
     }
+  }
+  for (const [place, failure] of failures) {
+    findings.push(...refuseFile(quotable(labelOf(place)), describeReadFailure(failure)).findings);
   }
   return { files: [...files.values()], findings };
 }
