@@ -36,7 +36,10 @@ export const workerSchema = z.object({
 export const machineSchema = z.object({
   metadata: z.object({ name: text, namespace: text, deletionTimestamp: optional(z.unknown()) }),
   spec: optional(
-    z.object({ nodeTemplate: optional(z.object({ metadata: optional(z.object({ labels: optional(textMap) })) })) }),
+    z.object({
+      class: optional(z.object({ name: optional(text) })),
+      nodeTemplate: optional(z.object({ metadata: optional(z.object({ labels: optional(textMap) })) })),
+    }),
   ),
 });
 

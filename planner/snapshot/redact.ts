@@ -3,6 +3,7 @@ import { configKey } from "../../features/networks/plan/names";
 import { tieFiles } from "../../features/nodes/plan/cluster-ties";
 import type { FieldPath } from "../../findings/field-path";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
+import { isProviderAnnotation } from "../../gardener/providers/table";
 import { isMapping, valueAt } from "../../input/document";
 import { cloudProfileSchema } from "../../objects/cloud-profile";
 import { type KubeObject, kubeObjectSchema } from "../../objects/kube-object";
@@ -26,7 +27,9 @@ const whole = (...names: string[]): Fields => Object.fromEntries(names.map((name
 /** `others` is for the annotations that are not known to be plain. Their keys alone tell of Flux or Argo CD. */
 function metadataShape(others: Shape = () => "withheld", special: Fields = {}): Fields {
   const annotations: Shape = (all) => {
-    const plain = Object.keys(isMapping(all) ? all : {}).filter((key) => plainAnnotation.test(key));
+    const plain = Object.keys(isMapping(all) ? all : {}).filter(
+      (key) => plainAnnotation.test(key) || isProviderAnnotation(key),
+    );
     return cut(all, { "*": others, ...whole(...plain), ...special });
   };
   return { ...whole(...plainMetadata, "creationTimestamp", "deletionTimestamp"), annotations };

@@ -8,6 +8,10 @@ const label = (value, triggerRollingOnUpdate) =>
   config({ machineLabels: [{ name: "a", value, triggerRollingOnUpdate }] });
 const capacity = (memory) => config({ nodeTemplate: { capacity: { memory } } });
 const virtual = config({ nodeTemplate: { virtualCapacity: { dongle: 1 } } });
+const annotation = (key) => ({ "metadata.annotations": { [key]: "true" } });
+const frozen = annotation("cluster.metal-stack.io/keep-worker-hash");
+const oneSubnet = infrastructure({ zoned: true, networks: { workers: "10.0.0.0/19" } });
+const subnets = (heir) => infrastructure({ zoned: true, networks: { zones: [{ name: heir, cidr: "10.0.0.0/19" }] } });
 
 describe("what providers hash", () => {
   // Provider, Kubernetes version, hash version, stored, edited, verdict.
@@ -53,6 +57,27 @@ describe("what providers hash", () => {
     ],
     ["openstack", "1.33.4", "v2", {}, config({ additionalSecurityGroups: ["a"] }), "roll"],
     ["openstack", "1.33.4", "v2", {}, volumes({}), "none"],
+    ["openstack", "1.33.4", "v2", {}, config({ aFieldOfTomorrow: 1 }), "unknown"],
+    ["gcp", "1.33.4", "v1", {}, volumes({}), "none"],
+    ["gcp", "1.35.0", "v2", config({}), config({ volume: {} }), "roll"],
+    ["gcp", "1.35.0", "v2", config({}), config({ volume: { aFieldOfTomorrow: 1 } }), "roll"],
+    ["aws", "1.34.1", "v2", config({}), config({ volume: { aFieldOfTomorrow: 1 } }), "unknown"],
+    ["aws", "1.34.1", "v2", config({}), config({ instanceMarketOptions: {} }), "roll"],
+    ["azure", "1.33.4", "v2", oneSubnet, subnets("a"), "roll"],
+    ["azure", "1.33.4", "v2", { ...oneSubnet, "pool.zones": ["a"] }, subnets("a"), "none"],
+    ["azure", "1.33.4", "v2", { ...oneSubnet, "pool.zones": ["a"] }, subnets("b"), "roll"],
+    ["alicloud", "1.33.4", "v1", {}, config({}), "roll"],
+    ["alicloud", "1.33.4", "v2", {}, config({ anything: 1 }), "live"],
+    ["alicloud", "1.33.4", "v2", volumes({ encrypted: true }), volumes({}), "none"],
+    ["alicloud", "1.33.4", "v2", volumes({ encrypted: true }), volumes({ name: "b" }), "none"],
+    ["alicloud", "1.33.4", "v2", volumes({ encrypted: false }), volumes({ name: "b" }), "roll"],
+    ["other", "1.33.4", "v2", {}, infrastructure({ network: "a" }), "unknown"],
+    ["other", "1.33.4", "v2", {}, annotation("example.com/keep-worker-hash"), "unknown"],
+    ["other", "1.33.4", "v2", {}, annotation("example.com/manifest-hash"), "none"],
+    ["metal", "1.33.4", "v2", {}, infrastructure({ firewall: { image: "a" } }), "none"],
+    ["metal", "1.33.4", "v2", {}, frozen, "none"],
+    ["metal", "1.33.4", "v2", frozen, { "pool.machine.type": "m5.xlarge" }, "live"],
+    ["metal", "1.33.4", "v2", frozen, { "metadata.annotations": undefined }, "unknown"],
     ["metal", "1.33.4", "v1", {}, config({}), "unknown"],
     ["metal", "1.33.4", "v2", {}, volumes({}), "unknown"],
     ["metal", "1.33.4", "v2", config({}), { "kubelet.maxPods": 9 }, "live"],

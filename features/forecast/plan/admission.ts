@@ -4,6 +4,7 @@ import { atLeast, parseVersion } from "../../../gardener/version";
 import type { Kubelet } from "../../../objects/kubelet";
 import type { Pool } from "../../../objects/pool";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { withProviderDefaults } from "./admit-provider";
 import {
   isFilled,
   type ReservationMode,
@@ -63,7 +64,7 @@ export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
     spec: {
       ...spec,
       kubernetes,
-      provider: { ...spec.provider, workers },
+      provider: { ...spec.provider, workers: withProviderDefaults(spec.provider.type, workers, stored) },
       systemComponents: { nodeLocalDNS: nodeLocalDns(manifest, context) },
     },
     status: stored?.status,

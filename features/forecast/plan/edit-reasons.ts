@@ -1,6 +1,6 @@
 import type { Input } from "../../../gardener/hash-inputs";
 import { sortedJson } from "../../../gardener/json-text";
-import type { ProviderField } from "../../../gardener/provider-extras";
+import type { ProviderField } from "../../../gardener/providers/provider";
 import { parseQuantity } from "../../../gardener/quantity";
 import type { Reason } from "./forecast";
 import { changedLeaves, kubeletField, kubernetesField } from "./live-changes";

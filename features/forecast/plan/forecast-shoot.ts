@@ -11,6 +11,7 @@ import { type NodesBefore, nodesBefore } from "./nodes-before";
 import { amendForOperations, operationsOf, waitingNotice, waitingOperations, withRotations } from "./operations";
 import { poolForecasts } from "./pool-forecasts";
 import { shootName, viewsOf } from "./pool-view";
+import { amendForProvider } from "./provider-surroundings";
 import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
@@ -64,7 +65,7 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
   const shoot = shootName(live.shoot);
   const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], targetBehaviour);
   const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
-  const views = viewsOf(withRotations(next.value, operations), targetBehaviour);
+  const views = viewsOf(withRotations(next.value, operations), targetBehaviour, target.extensions);
   const after = reconcile(views, secretAtStartUp(secret.value, runningBehaviour, targetBehaviour), {
     shoot,
     namespace: live.namespace,
@@ -81,7 +82,11 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
     machines: live.machines ?? (live.shoot.status?.hibernated ? [] : undefined),
     amend: (judgement, state) =>
       amendForMove(
-        amendForOperations(withLiveReasons(judgement, profileEdits), operations, state.view.pool.name),
+        amendForOperations(
+          amendForProvider(withLiveReasons(judgement, profileEdits), state, live, target.cloudProfiles),
+          operations,
+          state.view.pool.name,
+        ),
         state,
         move,
       ),

@@ -23,6 +23,8 @@ export interface LiveMachine {
   readonly name?: string | undefined;
   /** Only some providers label a Machine with it. */
   readonly zone?: string | undefined;
+  /** Of its MachineClass. */
+  readonly className?: string | undefined;
 }
 
 /** One shoot as its seed holds it. */
@@ -55,6 +57,15 @@ export interface AdmissionSettings {
   readonly nodeLocalDnsByDefault?: boolean | undefined;
 }
 
+/** The releases of one provider extension. */
+export interface ExtensionChange {
+  /** The one that reconciled last. */
+  readonly running: Version;
+  readonly next: Version;
+  /** Nothing told `running`, so it is taken to be `next`. */
+  readonly assumed?: boolean | undefined;
+}
+
 /** What holds for every shoot of a seed. */
 export interface Target {
   /** The Gardener version that reconciles next. */
@@ -62,6 +73,8 @@ export interface Target {
   /** gardenlet's. @default that version's own */
   readonly featureGates?: FeatureGates | undefined;
   readonly admission?: AdmissionSettings | undefined;
+  /** By provider type. @default the most cautious of the releases that fit the Gardener version */
+  readonly extensions?: ReadonlyMap<string, ExtensionChange> | undefined;
   /** CloudProfile and NamespacedCloudProfile manifests. They win over the copy in a Cluster. */
   readonly cloudProfiles?: readonly CloudProfile[] | undefined;
   /** Decides which versions of a CloudProfile have expired. */

@@ -3,11 +3,12 @@ import { sortedJson } from "../../../gardener/json-text";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
 import { poolKey } from "../../../gardener/pool-key";
 import type { HashVersion } from "../../../gardener/version-table";
-import { inputReasons, providerReasons } from "./edit-reasons";
+import { inputReasons } from "./edit-reasons";
 import type { Judgement, Reason } from "./forecast";
 import { changedLeaves, liveChanges } from "./live-changes";
-import { changedExtras, changedInputs, type Hashed } from "./machine-class";
+import { changedInputs, type Hashed } from "./machine-class";
 import { type PoolView, poolField, viewOf } from "./pool-view";
+import { doubted, providerEffect } from "./provider-hash";
 import { keepsZones } from "./rejections";
 
 /** A pool with the hash version that its nodes are on. */
@@ -27,7 +28,7 @@ export function disrupts(before: PoolState, after: PoolState): boolean {
   // the old settings do not give was made for another minor or runtime, which are hashed.
   if (before.key !== after.key && (before.hashVersion === 2 || after.hashVersion === 2 || isStale(before))) return true;
   const [old, next] = [hashed(before), hashed(after)];
-  return changedInputs(old, next).length > 0 || changedExtras(old, next, "hashed").length > 0;
+  return changedInputs(old, next).length > 0 || providerEffect(old, next).changes.length > 0;
 }
 
 function hashed({ view, hashVersion }: PoolState): Hashed {
@@ -41,16 +42,8 @@ export function judge(before: PoolState, after: NextState): Judgement {
     const reasons = [...disruptionReasons(before, after), ...zones];
     return { verdict: after.view.inputs.inPlace ? "drain" : "roll", reasons };
   }
-  const doubts = [
-    ...changedExtras(hashed(before), hashed(after), "uncertain").flatMap((field) =>
-      providerReasons(field, before.view, after.view),
-    ),
-    ...zones,
-  ];
-  if (doubts.length > 0) {
-    const note = `It is not known whether provider ${after.view.providerInputs.provider} replaces nodes for this.`;
-    return { verdict: "unknown", reasons: doubts.map((reason) => ({ ...reason, cause: "unknown-provider", note })) };
-  }
+  const doubts = [...providerEffect(hashed(before), hashed(after)).doubts, ...doubted(after.view, zones)];
+  if (doubts.length > 0) return { verdict: "unknown", reasons: doubts };
   const live = [...liveChanges(before.view, after.view), ...upgradeUpdate(before, after)];
   return { verdict: live.length > 0 ? "live" : "none", reasons: [...live, ...laterNodesOnly(before.view, after.view)] };
 }
@@ -63,7 +56,7 @@ function disruptionReasons(before: PoolState, after: NextState): Reason[] {
     const next: Hashed = [after.view, hashVersion];
     return [
       ...changedInputs(old, next).flatMap((input) => inputReasons(input, upgraded, after.view)),
-      ...changedExtras(old, next, "hashed").flatMap((field) => providerReasons(field, upgraded, after.view)),
+      ...providerEffect([before.view, hashVersion], next).changes,
     ];
   });
   // A mismatch of either stored key moves a pool to the latest version, so the formulas of both count.
@@ -140,7 +133,9 @@ function upgradeUpdate(before: PoolState, after: PoolState): Reason[] {
       upgradeReason(
         before,
         after,
-        "Files and units are updated on the running nodes. A new release of the provider extension may still roll them.",
+        after.view.extension
+          ? "Files and units are updated on the running nodes."
+          : "Files and units are updated on the running nodes. A new release of the provider extension may still roll them.",
       ),
     ];
   }

@@ -102,7 +102,13 @@ export class LiveFleetBuilder {
     if (!machine || pool === undefined || machine.metadata.deletionTimestamp) return;
     const machines = this.#machines.get(namespace) ?? new Map<string, LiveMachine>();
     const { name } = machine.metadata;
-    machines.set(name, { pool, key: labels?.[KEY_LABEL], name, zone: labels?.["topology.kubernetes.io/zone"] });
+    machines.set(name, {
+      pool,
+      key: labels?.[KEY_LABEL],
+      name,
+      className: machine.spec?.class?.name,
+      zone: labels?.["topology.kubernetes.io/zone"],
+    });
     this.#machines.set(namespace, machines);
   }
 

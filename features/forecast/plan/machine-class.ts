@@ -1,3 +1,4 @@
+import { chainHash } from "../../../gardener/hash";
 import {
   classElements1,
   type Elements,
@@ -6,16 +7,12 @@ import {
   keyElements2,
   textsOf,
 } from "../../../gardener/hash-inputs";
-import { type Extras, inPlaceExtras, type ProviderField, providerExtras } from "../../../gardener/provider-extras";
+import type { CloudNames, ProviderPool } from "../../../gardener/providers/provider";
+import { providerValues } from "../../../gardener/providers/table";
+import type { Version } from "../../../gardener/version";
 import type { HashVersion } from "../../../gardener/version-table";
 import type { PoolView } from "./pool-view";
 
-const PROVIDER_FIELDS: readonly ProviderField[] = [
-  "encrypted",
-  "dataVolumes",
-  "providerConfig",
-  "infrastructureConfig",
-];
 const INPUTS: readonly Input[] = [
   "kubernetes",
   "machineType",
@@ -41,26 +38,34 @@ export function changedInputs(before: Hashed, after: Hashed): Input[] {
   return changed.length > 0 && textsOf(old).join("\n") === textsOf(next).join("\n") ? [] : changed;
 }
 
-/** The provider's inputs that differ. */
-export function changedExtras(before: Hashed, after: Hashed, kind: keyof Extras): ProviderField[] {
-  if (before[1] === after[1] && isUntouched(before[0], after[0])) return [];
-  const [old, next] = [extrasOf(before)[kind], extrasOf(after)[kind]];
-  return PROVIDER_FIELDS.filter((field) => old?.[field] !== next?.[field]);
-}
-
-/** Most pools of a fleet have no manifest, so both views hold the very same values. */
-function isUntouched(before: PoolView, after: PoolView): boolean {
-  const [old, next] = [before.providerInputs, after.providerInputs];
-  return before.pool === after.pool && PROVIDER_FIELDS.every((field) => old[field] === next[field]);
-}
-
 function elementsOf([{ inputs, behaviour }, hashVersion]: Hashed): Elements {
   if (inputs.inPlace) return inPlaceElements(inputs, behaviour);
   return hashVersion === 1 ? classElements1(inputs, behaviour) : keyElements2(inputs, behaviour);
 }
 
-function extrasOf([{ inputs, providerInputs }, hashVersion]: Hashed): Extras {
-  return inputs.inPlace
-    ? inPlaceExtras(providerInputs)
-    : providerExtras(providerInputs, hashVersion, inputs.kubernetes);
+export function providerPool([{ providerInputs, inputs, shoot }, hashVersion]: Hashed): ProviderPool {
+  const { kubernetes, inPlace } = inputs;
+  return { ...providerInputs, kubernetes, inPlace, hashVersion, annotations: shoot.metadata.annotations };
+}
+
+/** The hash in the names of a pool's MachineClasses, by WorkerPoolHash. Undefined where an element is not known. */
+export function classHash(hashed: Hashed, key: string, rules: Version, cloud?: CloudNames): string | undefined {
+  const [{ inputs, behaviour }, hashVersion] = hashed;
+  const values = providerValues({ ...providerPool(hashed), cloud }, rules);
+  // At 1.119 the extensions were between two formulas for in-place pools.
+  if (values.some(({ standIn }) => standIn) || (inputs.inPlace && !behaviour.has("inPlaceConstantKey")))
+    return undefined;
+  const added = values.map(({ text }) => text);
+  const own = elementsOf(hashed);
+  if (inputs.inPlace) return chainHash([key, chainHash(textsOf(own)).slice(0, 16), ...added]).slice(0, 5);
+  if (hashVersion === 2) return chainHash([key, ...added]).slice(0, 5);
+  const { kubernetes, machineType, image, volumeSize, volumeType, ...later } = own;
+  const first = textsOf({ kubernetes, machineType, image, volumeSize, volumeType });
+  return chainHash([...first, ...added, ...textsOf(later)]).slice(0, 5);
+}
+
+/** A class's name ends in its hash. On Azure the zone follows. */
+export function parseClassName(name: string): { hash: string; zone: string | undefined } | undefined {
+  const [, hash, zone] = /-([\da-f]{5})(?:-z(\w+))?$/.exec(name) ?? [];
+  return hash === undefined ? undefined : { hash, zone };
 }

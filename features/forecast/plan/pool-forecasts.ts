@@ -7,7 +7,8 @@ import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./
 import type { LiveMachine } from "./inputs";
 import { judge, type NextState, type PoolState } from "./judge";
 import type { NodesBefore } from "./nodes-before";
-import { type PoolView, poolField } from "./pool-view";
+import { type PoolView, poolField, writtenProviderInputs } from "./pool-view";
+import { isOutsideSpec } from "./provider-hash";
 import { keepsZones } from "./rejections";
 
 /** A shoot's pools before and after one reconcile. */
@@ -150,6 +151,7 @@ function entry(
 
 /** A cause that the pool's hash inputs and keys do not show, and that its id must therefore cover by itself. */
 function isBeyondInputs({ cause, field }: Reason): boolean {
+  if (isOutsideSpec(field)) return true;
   return cause === "operation" || cause === "drift" || cause === "unknown-provider" || field === "spec.seedName";
 }
 
@@ -168,7 +170,7 @@ function aggravations(old: PoolView | undefined, next: PoolView | undefined): ob
 
 /** Patch versions are left out: maintenance moves them between an approval and its use, and no hash holds them. */
 function hashed(view: PoolView | undefined): unknown {
-  return view && [{ ...view.inputs, kubernetes: view.inputs.kubernetes.minor }, view.providerInputs];
+  return view && [{ ...view.inputs, kubernetes: view.inputs.kubernetes.minor }, writtenProviderInputs(view)];
 }
 
 function approvalId(shoot: string, pool: string, covered: unknown): string {

@@ -1,11 +1,13 @@
 import { goTimeText } from "../../../gardener/go-time";
 import { FUTURE_TIME, type HashInputs } from "../../../gardener/hash-inputs";
-import { hashedInfrastructure, type ProviderInputs } from "../../../gardener/provider-extras";
+import { hashedInfrastructure } from "../../../gardener/providers/azure";
+import type { ProviderInputs } from "../../../gardener/providers/provider";
 import { version } from "../../../gardener/version";
 import type { Behaviour } from "../../../gardener/version-table";
 import type { Pool } from "../../../objects/pool";
 import type { Rotation, Shoot } from "../../../objects/shoot";
 import { effectiveKubelet, effectiveKubernetesVersion, isInPlace, poolsOf } from "../../../objects/shoot";
+import type { ExtensionChange, Target } from "./inputs";
 
 /** One pool of a stored Shoot, as one Gardener version sees it. */
 export interface PoolView {
@@ -14,6 +16,20 @@ export interface PoolView {
   readonly behaviour: Behaviour;
   readonly inputs: HashInputs;
   readonly providerInputs: ProviderInputs;
+  /** In the view that is reconciled next: the provider extension's releases, where they are known. */
+  readonly extension?: ExtensionChange | undefined;
+}
+
+/** Marks a volume whose `encrypted` is a webhook's, and not the manifest's. */
+export const FILLED_IN = Symbol("filled in");
+
+/** The provider's inputs as the manifest has them, which is how approval ids digest them. */
+export function writtenProviderInputs({ providerInputs, pool }: PoolView): ProviderInputs {
+  return {
+    ...providerInputs,
+    encrypted: pool.volume && FILLED_IN in pool.volume ? undefined : providerInputs.encrypted,
+    dataVolumes: providerInputs.dataVolumes?.map((it) => (FILLED_IN in it ? { ...it, encrypted: undefined } : it)),
+  };
 }
 
 /** `namespace/name`, by which a manifest is matched to a live Shoot. */
@@ -26,8 +42,14 @@ export function poolField(pool: string, field = ""): string {
   return `spec.provider.workers[${pool}]${field && `.${field}`}`;
 }
 
-export function viewsOf(shoot: Shoot, behaviour: Behaviour): PoolView[] {
-  return poolsOf(shoot).map((pool) => viewOf(shoot, pool, behaviour));
+export function annotationField(key: string): string {
+  return `metadata.annotations[${key}]`;
+}
+
+export function viewsOf(shoot: Shoot, behaviour: Behaviour, extensions?: Target["extensions"]): PoolView[] {
+  const views = poolsOf(shoot).map((pool) => viewOf(shoot, pool, behaviour));
+  const extension = extensions?.get(shoot.spec.provider.type);
+  return extension ? views.map((view) => ({ ...view, extension })) : views;
 }
 
 /** The Shoot must have a Kubernetes version, as every admitted one has. */

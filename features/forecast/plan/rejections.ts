@@ -1,7 +1,7 @@
 import type { FieldPath } from "../../../findings/field-path";
 import type { Problem } from "../../../findings/problem";
 import { sortedJson } from "../../../gardener/json-text";
-import { isCloudProvider } from "../../../gardener/provider-extras";
+import { isCloudProvider } from "../../../gardener/providers/table";
 import { atLeast, version } from "../../../gardener/version";
 import { effectiveKubelet, poolsOf, type Shoot } from "../../../objects/shoot";
 import { liveChanges } from "./live-changes";

@@ -1,11 +1,10 @@
 import { leavesOf, sortedJson } from "../../../gardener/json-text";
 import { majorMinor, parseVersion } from "../../../gardener/version";
 import type { WorkerPool } from "../../../objects/worker";
-import { providerReasons } from "./edit-reasons";
 import type { Reason } from "./forecast";
 import type { PoolState } from "./judge";
-import { changedExtras } from "./machine-class";
 import { type PoolView, poolField } from "./pool-view";
+import { providerEffect } from "./provider-hash";
 
 type Difference = Pick<Reason, "field" | "before" | "after">;
 
@@ -49,9 +48,8 @@ function providerDifference({ view, hashVersion }: PoolState, pool: WorkerPool):
       : pool.providerConfig,
   };
   const inWorker = { ...view, providerInputs };
-  const [reason] = (["hashed", "uncertain"] as const)
-    .flatMap((kind) => changedExtras([inWorker, hashVersion], [view, hashVersion], kind))
-    .flatMap((field) => providerReasons(field, inWorker, view));
+  const { changes, doubts } = providerEffect([inWorker, hashVersion], [view, hashVersion]);
+  const [reason] = [...changes, ...doubts];
   return reason && { field: reason.field, before: reason.before, after: reason.after };
 }
 

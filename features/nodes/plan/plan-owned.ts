@@ -45,7 +45,7 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
   if (!records.value || !inCluster.value || !secret || admission.some(isError))
     return refuse([...admission, ...unreadable]);
 
-  const wanted = viewsOf(next.shoot, behaviour);
+  const wanted = viewsOf(next.shoot, behaviour, target.extensions);
   const evidence = { input, records: records.value, secret, inCluster: inCluster.value, wanted };
   const before = ownedNodes(evidence);
   const after = reconcile(wanted, trustedSecret(evidence, before), { shoot, namespace: live.namespace });

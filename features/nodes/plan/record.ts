@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { sortedJson } from "../../../gardener/json-text";
 import type { PoolHashEntry } from "../../../gardener/pool-hashes";
+import { PRESERVE_ANNOTATION } from "../../../gardener/providers/openstack";
 import { parseVersion } from "../../../gardener/version";
 import { behaviourOf } from "../../../gardener/version-table";
 import { jsonAs } from "../../../input/json-as";
@@ -65,13 +66,15 @@ export function encodeRecord({ view, key, hashVersion, entry }: NextState): stri
   };
   const status =
     times.certificateAuthorities || times.serviceAccountKey ? { credentials: { rotation: times } } : undefined;
+  const preserved = shoot.metadata.annotations?.[PRESERVE_ANNOTATION];
+  const annotations = preserved === undefined ? undefined : { [PRESERVE_ANNOTATION]: preserved };
   return sortedJson({
     format: 1,
     gardenerVersion: behaviour.version.text,
     key,
     hashVersion,
     storedKeys: entry && Object.fromEntries(entry.keys),
-    shoot: { metadata: { name: shoot.metadata.name }, spec, status },
+    shoot: { metadata: { name: shoot.metadata.name, annotations }, spec, status },
   });
 }
 
