@@ -1,4 +1,4 @@
-import type { Version } from "./version";
+import { atLeast, majorMinor, type Version } from "./version";
 
 export const FIRST_MINOR = 47;
 export const LAST_MINOR = 155;
@@ -48,11 +48,31 @@ const TABLE = {
   skewOfThreeMinors: [79, LAST_MINOR],
   poolMaySkipMinors: [89, LAST_MINOR],
   imagePrefixOnCreate: [111, LAST_MINOR],
-  /** An edit to nothing but an image's `providerConfig` is discarded. 1.146.5 and 1.147.1 mend that. */
-  discardsImageConfigEdit: [134, 147],
   imagePrefixOnUpdate: [122, LAST_MINOR],
   /** A partial Kubernetes version resolves to `supported` versions only, and no longer to deprecated ones. */
   kubernetesPrefixSupportedOnly: [121, LAST_MINOR],
+  /** A Shoot without a Kubernetes version gets the highest supported one. Before, it was refused. */
+  defaultsKubernetesVersion: [75, LAST_MINOR],
+  /** The default image version may be one that has expired or is not available yet. */
+  defaultImageMayBeInactive: [121, LAST_MINOR],
+  /** An image without flavors counts as fit for any machine when the default image is chosen. */
+  defaultImageByFlavors: [125, LAST_MINOR],
+  /** Self-hosted shoots without credentials get no default image, and their pools are updated in place. */
+  selfHostedDefaults: [153, LAST_MINOR],
+  /** `workersSettings.sysctls`, for the pools that have none of their own. */
+  sharedSysctls: [155, LAST_MINOR],
+  nodeRangeImmutable: [47, 95],
+  exposureClassImmutable: [47, 138],
+  /** `cloudProfileName` and `secretBindingName` end at Kubernetes 1.34. */
+  retiresNamesAtKubernetes134: [130, LAST_MINOR],
+
+  /** The annotation `gardener.cloud/timestamp` is in RFC 3339, and not in Go's own format. */
+  rfc3339Timestamps: [70, LAST_MINOR],
+  /** The operator needs an Extension for the garden's BackupEntry, beside that for its bucket. */
+  gardenBackupEntry: [142, Number.POSITIVE_INFINITY],
+  /** Under gate `RemoveHTTPProxyLegacyPort`, gardenlet starts only if every shoot uses the unified proxy port. */
+  proxyPortGate: [148, LAST_MINOR],
+  proxyPortRemovedByDefault: [154, LAST_MINOR],
 } as const satisfies Record<string, readonly [first: number, last: number]>;
 
 export type Trait = keyof typeof TABLE;
@@ -69,11 +89,31 @@ export interface Behaviour {
   readonly latestHashVersion: HashVersion;
 }
 
+/** For the rules that go on past the table, where there is no `Behaviour`. */
+export function hasTrait({ minor }: Version, trait: Trait): boolean {
+  return minor >= TABLE[trait][0] && minor <= TABLE[trait][1];
+}
+
+/** Faults that patch releases mended: the first release with each, and the first without it in each line. */
+const FAULTS = {
+  /** An edit to nothing but an image's `providerConfig` is discarded. */
+  discardsImageConfigEdit: { since: "1.134.0", mended: ["1.146.5", "1.147.1"] },
+  /** A control plane move restores the pool-hashes secret as immutable. */
+  moveFreezesSecret: { since: "1.130.0", mended: ["1.130.1"] },
+} as const satisfies Record<string, { since: string; mended: readonly string[] }>;
+
+export function hasFault(release: Version, fault: keyof typeof FAULTS): boolean {
+  const { since, mended } = FAULTS[fault];
+  const mends = (fix: string, index: number): boolean =>
+    atLeast(release, fix) && (index === mended.length - 1 || fix.startsWith(`${majorMinor(release)}.`));
+  return atLeast(release, since) && !mended.some(mends);
+}
+
 /** Undefined outside the table. A gate that the version lacks, or has locked, has no effect. */
 export function behaviourOf(version: Version, gates: FeatureGates = {}): Behaviour | undefined {
   const { major, minor } = version;
   if (major !== 1 || minor < FIRST_MINOR || minor > LAST_MINOR) return undefined;
-  const has = (trait: Trait): boolean => minor >= TABLE[trait][0] && minor <= TABLE[trait][1];
+  const has = (trait: Trait): boolean => hasTrait(version, trait);
   const nodeAgent = (has("nodeAgentGate") ? gates.UseGardenerNodeAgent : undefined) ?? has("nodeAgentByDefault");
   const newHash = (has("newHashGate") ? gates.NewWorkerPoolHash : undefined) ?? has("newHashByDefault");
   return { version, has, nodeAgent, latestHashVersion: newHash ? 2 : 1 };

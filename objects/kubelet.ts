@@ -29,7 +29,7 @@ const duration = optional(text);
 
 /**
  * `kubernetes.kubelet` of a Shoot or a pool, with every field that Gardener's `KubeletConfig` has in any version from
- * 1.47 to 1.149. Unknown fields are kept, since a change to one still reaches nodes.
+ * 1.47 to 1.155. Unknown fields are kept, since a change to one still reaches nodes.
  */
 export const kubeletSchema = z.looseObject({
   containerLogMaxFiles: count,
@@ -65,20 +65,6 @@ export const kubeletSchema = z.looseObject({
   streamingConnectionIdleTimeout: duration,
   systemReserved: optional(reservedSchema),
 });
-
-const signals = Object.keys(perSignal(text).shape);
-const resources = Object.keys(reservedSchema.shape);
-
-/** The fields of each block of the kubelet settings that has fixed ones. */
-export const KUBELET_BLOCKS: Readonly<Record<string, readonly string[]>> = {
-  evictionHard: signals,
-  evictionMinimumReclaim: signals,
-  evictionSoft: signals,
-  evictionSoftGracePeriod: signals,
-  kubeReserved: resources,
-  memorySwap: Object.keys(swapSchema.shape),
-  systemReserved: resources,
-};
 
 export type Kubelet = z.infer<typeof kubeletSchema>;
 export type Reserved = z.infer<typeof reservedSchema>;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isTrue } from "../gardener/is-true";
+import { isMapping, valueAt } from "../input/document";
 import { optional, rawExtension, text, textMap, timeText, versionText } from "./fields";
 import { type Kubelet, kubeletSchema } from "./kubelet";
 import { type Pool, poolSchema } from "./pool";
@@ -14,14 +15,28 @@ const specSchema = z.object({
   credentialsBindingName: optional(text),
   secretBindingName: optional(text),
   seedName: optional(text),
+  schedulerName: optional(text),
+  exposureClassName: optional(text),
   purpose: optional(text),
+  dns: optional(z.object({ domain: optional(text) })),
+  controlPlane: optional(
+    z.object({
+      highAvailability: optional(z.object({ failureTolerance: optional(z.object({ type: optional(text) })) })),
+    }),
+  ),
   hibernation: optional(switchSchema),
   kubernetes: optional(
     z.object({
       version: optional(versionText),
       kubelet: optional(kubeletSchema),
       kubeProxy: optional(switchSchema.extend({ mode: optional(text) })),
-      kubeControllerManager: optional(z.object({ nodeMonitorGracePeriod: optional(text) })),
+      kubeControllerManager: optional(
+        z.object({
+          nodeMonitorGracePeriod: optional(text),
+          nodeCIDRMaskSize: optional(z.number()),
+          nodeCIDRMaskSizeIPv6: optional(z.number()),
+        }),
+      ),
     }),
   ),
   networking: optional(
@@ -33,12 +48,20 @@ const specSchema = z.object({
       ipFamilies: optional(z.array(z.enum(["IPv4", "IPv6"]))),
     }),
   ),
-  maintenance: optional(z.object({ confineSpecUpdateRollout: optional(z.boolean()) })),
+  maintenance: optional(
+    z.object({
+      confineSpecUpdateRollout: optional(z.boolean()),
+      autoUpdate: optional(
+        z.object({ kubernetesVersion: optional(z.boolean()), machineImageVersion: optional(z.boolean()) }),
+      ),
+      timeWindow: optional(z.object({ begin: optional(text), end: optional(text) })),
+    }),
+  ),
   provider: z.object({
     type: text,
     infrastructureConfig: optional(rawExtension),
     workers: optional(z.array(poolSchema)),
-    workersSettings: optional(z.object({ sshAccess: optional(switchSchema) })),
+    workersSettings: optional(z.object({ sshAccess: optional(switchSchema), sysctls: optional(textMap) })),
   }),
   systemComponents: optional(z.object({ nodeLocalDNS: optional(switchSchema) })),
 });
@@ -55,9 +78,17 @@ const statusSchema = z.object({
   hibernated: optional(z.boolean()),
   observedGeneration: optional(z.number()),
   constraints: optional(z.array(z.object({ type: text, status: optional(text) }))),
+  conditions: optional(z.array(z.object({ type: text, status: optional(text), message: optional(text) }))),
+  lastErrors: optional(z.array(z.object({ description: optional(text), codes: texts }))),
   gardener: optional(z.object({ name: optional(text), version: optional(text) })),
   lastOperation: optional(
-    z.object({ type: optional(text), state: optional(text), lastUpdateTime: optional(timeText) }),
+    z.object({
+      type: optional(text),
+      state: optional(text),
+      lastUpdateTime: optional(timeText),
+      description: optional(text),
+      progress: optional(z.number()),
+    }),
   ),
   advertisedAddresses: optional(z.array(z.object({ name: text, url: text }))),
   networking: optional(z.object({ pods: texts, nodes: texts, services: texts })),
@@ -73,6 +104,13 @@ const statusSchema = z.object({
   ),
 });
 
+const managerSchema = z.object({
+  manager: optional(text),
+  operation: optional(text),
+  subresource: optional(text),
+  fieldsV1: optional(z.record(z.string(), z.unknown())),
+});
+
 /** The parts of a Shoot that keys, verdicts and node configuration depend on. The rest is dropped. */
 export const shootSchema = z.object({
   metadata: z.object({
@@ -82,6 +120,8 @@ export const shootSchema = z.object({
     deletionTimestamp: optional(timeText),
     labels: optional(textMap),
     annotations: optional(textMap),
+    /** Only in the garden: gardenlet leaves them out of a Cluster. */
+    managedFields: optional(z.array(managerSchema)),
   }),
   spec: specSchema,
   status: optional(statusSchema),
@@ -89,6 +129,23 @@ export const shootSchema = z.object({
 
 export type Shoot = z.infer<typeof shootSchema>;
 export type Rotation = z.infer<typeof rotationSchema>;
+
+/** The same, but the rest of the spec stays, as written. It takes more memory, so a seed's Clusters are not read by it. */
+export const wholeShootSchema = z.unknown().transform((written, context): Shoot => {
+  const { data, error } = shootSchema.safeParse(written);
+  if (data) return { ...data, spec: withRest(data.spec, valueAt(written, ["spec"])) };
+  context.issues.push(
+    ...error.issues.map(({ path, message }) => ({ code: "custom" as const, input: written, path, message })),
+  );
+  return z.NEVER;
+});
+
+function withRest<T>(parsed: T, written: unknown): T {
+  if (Array.isArray(parsed)) return parsed.map((item, index) => withRest(item, valueAt(written, [index]))) as T;
+  if (!isMapping(parsed) || !isMapping(written)) return parsed;
+  const fields = Object.entries(parsed).map(([key, value]) => [key, withRest(value, written[key])]);
+  return { ...written, ...Object.fromEntries(fields) };
+}
 
 export function poolsOf(shoot: Shoot): readonly Pool[] {
   return shoot.spec.provider.workers ?? [];
@@ -101,6 +158,11 @@ export function effectiveKubelet(shoot: Shoot, pool: Pool): Kubelet | undefined 
 
 export function effectiveKubernetesVersion(shoot: Shoot, pool: Pool): string | undefined {
   return pool.kubernetes?.version ?? shoot.spec.kubernetes?.version;
+}
+
+/** A pool's map replaces the Shoot's whole. An empty one is not stored, and so replaces nothing. */
+export function effectiveSysctls(shoot: Shoot, pool: Pool): Pool["sysctls"] {
+  return Object.keys(pool.sysctls ?? {}).length > 0 ? pool.sysctls : shoot.spec.provider.workersSettings?.sysctls;
 }
 
 export function isInPlace({ updateStrategy }: Pool): boolean {

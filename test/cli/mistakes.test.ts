@@ -74,6 +74,10 @@ describe("a forecast without a landscape", () => {
     [{ [`${pool}.machine.image.verison`]: "1" }, "Did you mean version?"],
     [{ "spec.kubernetes.kublet": {} }, "Did you mean kubelet?"],
     [{ "spec.provider.worker": [] }, "Did you mean workers?"],
+    [{ [`${pool}.machineControllerManager.machineDrainTimout`]: "1h" }, "Did you mean machineDrainTimeout?"],
+    [{ "spec.kubernetes.kubeAPIServer.evenTTL": "1h" }, "Did you mean eventTTL?"],
+    [{ "metadata.anotations": {} }, "Did you mean annotations?"],
+    [{ "spec.colour": "blue" }, "Remove it, or check its indentation."],
     [{ [`${pool}.kubelet`]: {} }, "Check its indentation: it belongs under spec.provider.workers[0].kubernetes."],
     [{ [`${pool}.machine.sysctls`]: {} }, "Check its indentation: it belongs under spec.provider.workers[0]."],
   ]) {
@@ -94,6 +98,19 @@ describe("a forecast without a landscape", () => {
   it("lets the fields of a Shoot pass that no plan reads", async () => {
     const others = { "spec.dns": { domain: "a" }, [`${pool}.maxUnavailable`]: 0, [`${pool}.labels`]: { taint: "a" } };
     assert.deepEqual(findingsOf(await forecast(dump(edited(shootNamed("shop"), others)))), []);
+  });
+
+  it("lets a field pass that only older releases have, and any on a Gardener newer than is known", async () => {
+    const older = { "spec.kubernetes.clusterAutoscaler.maxEmptyBulkDelete": 10 };
+    assert.deepEqual(findingsOf(await forecast(dump(edited(shootNamed("shop"), older)))), []);
+    const newer = await runCli(
+      ["forecast", "shop.yaml", "--live", "live.json", "--gardener-version", "1.999.0", "--output", "json"],
+      {
+        "shop.yaml": dump(edited(shootNamed("shop"), { "spec.colour": "blue" })),
+        "live.json": listOf(liveShoot("shop")),
+      },
+    );
+    assert.deepEqual([findingsOf(newer), newer.json().pools[0].verdict], [[], "unknown"]);
   });
 
   it("points to the landscape file if an ignored shoot would roll, and only then", async () => {

@@ -11,7 +11,7 @@ describe("rolls that were reported upstream", () => {
     assert.deepEqual([lost.verdict, codes(lost)], ["unknown", ["move-loses-secret", "move-would-lose-secret"]]);
     assert.deepEqual(codes(change(undefined, { state: "v1+2", to: "1.129.0" })), ["move-would-lose-secret"]);
     const kept = change(move, { state: "v1+2", to: "1.130.1" });
-    assert.deepEqual([kept.verdict, kept.key.after, codes(kept)], ["none", KEY_1, []]);
+    assert.deepEqual([kept.verdict, kept.key.after, codes(kept)], ["none", KEY_1, ["control-plane-moves"]]);
   });
 
   it("1.130.0 restored the secret as immutable", () => {

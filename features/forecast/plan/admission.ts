@@ -19,8 +19,6 @@ import { machineTypeOf } from "./offered-versions";
 export interface AdmissionContext extends Catalogue {
   /** Undefined for a new Shoot. */
   readonly stored: Shoot | undefined;
-  /** The manifest that was applied last. What neither it nor the new one mentions, an apply leaves as it is stored. */
-  readonly previous?: Shoot | undefined;
   readonly reservation: ReservationMode;
   readonly nodeLocalDnsByDefault: boolean;
 }
@@ -33,7 +31,7 @@ export interface Admitted {
 
 type Take = <T>(resolved: Resolved<T>) => T | undefined;
 
-/** The Shoot that Gardener's API server would store for this manifest, as far as nodes depend on it. */
+/** What defaulting and the admission plugins make of a whole Shoot, as far as nodes and maintenance depend on it. */
 export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
   const { stored } = context;
   const { spec } = manifest;
@@ -49,7 +47,9 @@ export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
   const mode = context.behaviour.has("reservationPlugin") ? context.reservation : "static";
   const sized = mode === "gke" && !spec.kubernetes?.kubelet?.kubeReserved;
   const workers = poolsOf(manifest)
-    .map((pool, index) => admitPool(pool, index, version, context, take))
+    .map((pool, index) =>
+      isSelfManaged(manifest, context) ? selfManagedPool(pool) : admitPool(pool, index, version, context, take),
+    )
     .map((pool, index) => (sized ? (take(sizePool(pool, index, context)) ?? pool) : pool));
   const kubelet = kubeletDefaults(spec.kubernetes?.kubelet);
   const { enabled = true, mode: proxyMode = "IPTables" } = spec.kubernetes?.kubeProxy ?? {};
@@ -57,7 +57,7 @@ export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
     ...spec.kubernetes,
     version,
     kubelet: mode === "off" || sized ? kubelet : withStaticReservation(kubelet),
-    kubeProxy: { enabled, mode: proxyMode },
+    kubeProxy: { ...spec.kubernetes?.kubeProxy, enabled, mode: proxyMode },
   };
   const shoot: Shoot = {
     metadata: manifest.metadata,
@@ -65,7 +65,8 @@ export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
       ...spec,
       kubernetes,
       provider: { ...spec.provider, workers: withProviderDefaults(spec.provider.type, workers, stored) },
-      systemComponents: { nodeLocalDNS: nodeLocalDns(manifest, context) },
+      maintenance: maintenanceDefaults(manifest),
+      systemComponents: { ...spec.systemComponents, nodeLocalDNS: nodeLocalDns(manifest, context) },
     },
     status: stored?.status,
   };
@@ -79,9 +80,7 @@ function admitPool(
   context: AdmissionContext,
   take: Take,
 ): Pool {
-  const named = (shoot: Shoot | undefined): Pool | undefined =>
-    shoot && poolsOf(shoot).find(({ name }) => name === given.name);
-  const stored = named(context.stored);
+  const stored = context.stored && poolsOf(context.stored).find(({ name }) => name === given.name);
   const type = machineTypeOf(context.profile?.spec, given);
   const architecture =
     given.machine.architecture ?? type?.architecture ?? type?.capabilities?.architecture?.[0] ?? "amd64";
@@ -91,24 +90,39 @@ function admitPool(
   const version =
     given.kubernetes?.version &&
     take(resolveKubernetes(given.kubernetes.version, stored?.kubernetes?.version, path, context));
-  const admitted: Pool = {
+  return {
     ...pool,
     machine: { ...pool.machine, image },
     cri: given.cri ?? defaultCri(stored, version ?? shootVersion, context),
     ...(given.kubernetes && { kubernetes: { ...given.kubernetes, version } }),
   };
-  // A reservation that admission sized once is not sized again while an apply leaves the stored one in place.
-  const reserved = stored?.kubernetes?.kubelet?.kubeReserved;
-  const wasSized = reserved && !context.stored?.spec.kubernetes?.kubelet?.kubeReserved;
-  return wasSized && leavesReservation(named(context.previous), given)
-    ? withPoolReservation(admitted, reserved)
-    : admitted;
 }
 
-/** Dropping the whole kubelet block from a manifest removes what admission had put into it too. */
-function leavesReservation(previous: Pool | undefined, given: Pool): boolean {
-  const block = previous?.kubernetes?.kubelet;
-  return previous !== undefined && !block?.kubeReserved && (!block || given.kubernetes?.kubelet !== undefined);
+/** A self-hosted shoot without credentials: Gardener does not make its machines, and so chooses no image for them. */
+function isSelfManaged(shoot: Shoot, { behaviour, advisory }: Catalogue): boolean {
+  const isSelfHosted = poolsOf(shoot).some(({ controlPlane }) => controlPlane);
+  return isSelfHosted && !hasCredentials(shoot) && behaviour.has("selfHostedDefaults") && !advisory;
+}
+
+function hasCredentials({ spec }: Shoot): boolean {
+  return (spec.credentialsBindingName ?? spec.secretBindingName) !== undefined;
+}
+
+function selfManagedPool(pool: Pool): Pool {
+  return {
+    ...pool,
+    cri: pool.cri ?? { name: "containerd" },
+    updateStrategy: pool.updateStrategy ?? "AutoInPlaceUpdate",
+  };
+}
+
+/** A block that does not name `kubernetesVersion` switches those updates off. */
+function maintenanceDefaults(shoot: Shoot): Shoot["spec"]["maintenance"] {
+  const { maintenance } = shoot.spec;
+  const given = maintenance?.autoUpdate;
+  const kubernetesVersion = given ? (given.kubernetesVersion ?? false) : true;
+  const machineImageVersion = given?.machineImageVersion ?? (hasCredentials(shoot) || undefined);
+  return { ...maintenance, autoUpdate: { kubernetesVersion, machineImageVersion } };
 }
 
 function sizePool(pool: Pool, index: number, { profile }: AdmissionContext): Resolved<Pool> {
@@ -144,10 +158,9 @@ function kubeletDefaults(kubelet: Kubelet | undefined): Kubelet {
 }
 
 function nodeLocalDns(manifest: Shoot, context: AdmissionContext): { enabled?: boolean | undefined } | undefined {
-  const { stored, previous, nodeLocalDnsByDefault } = context;
+  const { stored, nodeLocalDnsByDefault } = context;
   const given = manifest.spec.systemComponents?.nodeLocalDNS;
   if (given) return given;
   if (!stored) return nodeLocalDnsByDefault ? { enabled: true } : undefined;
-  const leftAlone = previous ? !previous.spec.systemComponents?.nodeLocalDNS : nodeLocalDnsByDefault;
-  return leftAlone ? stored.spec.systemComponents?.nodeLocalDNS : undefined;
+  return nodeLocalDnsByDefault ? stored.spec.systemComponents?.nodeLocalDNS : undefined;
 }

@@ -1,6 +1,6 @@
 import type { FieldPath } from "../../../findings/field-path";
 import type { Problem } from "../../../findings/problem";
-import type { Behaviour } from "../../../gardener/version-table";
+import type { Behaviour, Trait } from "../../../gardener/version-table";
 import type { Pool } from "../../../objects/pool";
 import {
   compareTexts,
@@ -29,24 +29,28 @@ export interface Resolved<T> {
 
 type Image = NonNullable<Pool["machine"]["image"]>;
 
-/** A manifest without a version leaves the stored one alone; a partial version is resolved anew on every apply. */
+/** A version that is partial or absent is resolved anew at every write. Only the stack leaves a stored one alone. */
 export function resolveKubernetes(
   given: string | undefined,
   stored: string | undefined,
   path: FieldPath,
-  { profile, behaviour, now }: Catalogue,
+  { profile, behaviour, now, advisory }: Catalogue,
 ): Resolved<string> {
   if (!isPartial(given)) return { value: given };
-  if (given === undefined && stored !== undefined) return { value: stored };
+  const staysPut = advisory || !behaviour.has("defaultsKubernetesVersion");
+  if (given === undefined && stored !== undefined && staysPut) return { value: stored };
   const value = profile && latestKubernetes(profile.spec, given, behaviour, now);
   const fits = stored !== undefined && matchesPrefix(stored, given);
   if (value !== undefined && !(fits && compareTexts(value, stored) < 0)) return { value };
   if (!fits) return { problem: unresolved(path, "supported Kubernetes version", given, profile) };
+  const isCertain = profile?.current && !advisory;
   const problem: Problem = {
     code: "partial-version-behind",
-    severity: "warning",
+    severity: isCertain ? "error" : "warning",
     path,
-    message: `${given} is taken as the stored ${stored}. The CloudProfile as read has no supported patch that new, so Gardener may refuse the manifest`,
+    message: isCertain
+      ? `Gardener refuses ${given ?? "a missing version"}, since the CloudProfile has no supported match as new as the stored ${stored}`
+      : `${given ?? "a missing version"} is taken as the stored ${stored}. The CloudProfile as read has no supported patch that new, so Gardener may refuse the manifest`,
     fix: `Write "${stored}", or pass the current CloudProfile with the manifests.`,
   };
   return profile ? { value: stored, problem } : { value: stored };
@@ -60,6 +64,8 @@ export function resolveImage(
   catalogue: Catalogue,
 ): Resolved<Image> {
   const { profile, behaviour, now } = catalogue;
+  // The stack must not choose what no node can run, and has no API server to refuse it.
+  const asServer = (trait: Trait): boolean => behaviour.has(trait) && !catalogue.advisory;
   const given = pool.machine.image;
   const old = stored?.machine.image;
   if (stored && !given) return { value: old };
@@ -67,7 +73,7 @@ export function resolveImage(
     if (given.version === undefined) return { value: { ...old, providerConfig: given.providerConfig } };
     if (given.version === old.version) return { value: given };
   }
-  const name = given?.name || (profile && defaultImageName(profile.spec, pool));
+  const name = given?.name || (profile && defaultImageName(profile.spec, pool, asServer("defaultImageByFlavors")));
   if (!given && !name && catalogue.advisory && behaviour.has("skipsPoolWithoutImage")) return {};
   const listed = profile && imageVersions(profile.spec, name).some(({ version }) => version === given?.version);
   if (name && given?.version !== undefined && (listed || !isPartial(given.version)))
@@ -75,7 +81,10 @@ export function resolveImage(
   if (given?.version !== undefined && !behaviour.has(stored ? "imagePrefixOnUpdate" : "imagePrefixOnCreate")) {
     return literalPrefix(given, old, path, catalogue);
   }
-  const version = profile && name ? latestImageVersion(profile.spec, pool, name, now) : undefined;
+  const version =
+    profile && name
+      ? latestImageVersion(profile.spec, pool, name, now, asServer("defaultImageMayBeInactive"))
+      : undefined;
   if (version === undefined) {
     return { problem: unresolved(path, `version of ${name ?? "any image"} for this machine`, given?.version, profile) };
   }

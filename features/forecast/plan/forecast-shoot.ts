@@ -50,11 +50,14 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
   const previous = base ?? (manifest && lastApplied(live.shoot));
   const next =
     manifest && !admitted
-      ? reviewManifest(manifest, {
-          ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, targetBehaviour),
-          stored: stored.value,
-          previous,
-        })
+      ? reviewManifest(
+          manifest,
+          {
+            ...admissionContext(manifest.shoot, { ...live, shoot: stored.value }, target, targetBehaviour),
+            stored: stored.value,
+          },
+          base,
+        )
       : {
           value: admitted ? { ...admitted, status: admitted.status ?? stored.value.status } : stored.value,
           findings: [],

@@ -8,7 +8,7 @@ import {
   serializesPullsByDefault,
 } from "../../../gardener/kubelet-defaults";
 import type { CloudProfile } from "../../../objects/cloud-profile";
-import { effectiveKubelet, nodeLocalDnsEnabled, type Shoot } from "../../../objects/shoot";
+import { effectiveKubelet, effectiveSysctls, nodeLocalDnsEnabled, type Shoot } from "../../../objects/shoot";
 import { isDisruptive, type Judgement, type Reason } from "./forecast";
 import { type PoolView, poolField } from "./pool-view";
 import { profileFor } from "./profiles";
@@ -45,6 +45,7 @@ export function liveChanges(before: PoolView, after: PoolView): Reason[] {
     ...changedLeaves(kubernetesField(before, after), before.inputs.kubernetes.text, after.inputs.kubernetes.text),
     ...kubeletChanges(before, after),
     ...changedLeaves(poolField(after.pool.name), old.pool, next.pool),
+    ...sysctlChanges(before, after),
     ...changedLeaves("spec", old.shoot, next.shoot),
     ...gracePeriodChange(before, after),
   ];
@@ -89,6 +90,12 @@ function kubeletChanges(before: PoolView, after: PoolView): Reason[] {
   });
 }
 
+function sysctlChanges(before: PoolView, after: PoolView): Reason[] {
+  const own = before.pool.sysctls ?? after.pool.sysctls;
+  const field = own ? poolField(after.pool.name, "sysctls") : "spec.provider.workersSettings.sysctls";
+  return changedLeaves(field, effectiveSysctls(before.shoot, before.pool), effectiveSysctls(after.shoot, after.pool));
+}
+
 /** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */
 function defaultOf(name: string, { shoot, pool, inputs }: PoolView): string | undefined {
   const defaults: Readonly<Record<string, string | number | boolean>> = {
@@ -116,14 +123,13 @@ function sameSetting(left: string | undefined, right: string | undefined): boole
 }
 
 function settingsOf({ shoot, pool }: PoolView): { pool: object; shoot: object } {
-  const { labels, annotations, taints, sysctls, caBundle, kubeletDataVolumeName, providerConfig } = pool;
+  const { labels, annotations, taints, caBundle, kubeletDataVolumeName, providerConfig } = pool;
   const { enabled = true, mode = "IPTables" } = shoot.spec.kubernetes?.kubeProxy ?? {};
   return {
     pool: {
       labels,
       annotations,
       taints,
-      sysctls,
       kubeletDataVolumeName,
       providerConfig,
       caBundle: digest(caBundle),

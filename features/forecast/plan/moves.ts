@@ -1,5 +1,5 @@
 import type { Finding } from "../../../findings/finding";
-import type { Behaviour } from "../../../gardener/version-table";
+import { type Behaviour, hasFault } from "../../../gardener/version-table";
 import type { Shoot } from "../../../objects/shoot";
 import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./forecast";
 import type { NextState } from "./judge";
@@ -8,6 +8,8 @@ import { shootName } from "./pool-view";
 export interface Move {
   readonly from: string;
   readonly to: string;
+  /** False while only a manifest asks for it. */
+  readonly started: boolean;
 }
 
 const FIX = "Move the control plane only to a seed on Gardener 1.130.1 or later.";
@@ -16,7 +18,7 @@ const FIX = "Move the control plane only to a seed on Gardener 1.130.1 or later.
 export function moveOf(stored: Shoot, next: Shoot): Move | undefined {
   const from = stored.status?.seedName ?? stored.spec.seedName;
   const to = next.spec.seedName ?? stored.spec.seedName;
-  return from && to && from !== to ? { from, to } : undefined;
+  return from && to && from !== to ? { from, to, started: to === stored.spec.seedName } : undefined;
 }
 
 export function moveWarnings(shoot: Shoot, move: Move | undefined, behaviour: Behaviour): Finding[] {
@@ -27,9 +29,23 @@ export function moveWarnings(shoot: Shoot, move: Move | undefined, behaviour: Be
     const message = `${start} loses the pool-hashes secret, so every pool starts again at the new seed's latest hash version`;
     return [{ ...warning, code: "move-loses-secret", message }];
   }
-  if (behaviour.version.minor !== 130 || behaviour.version.patch !== 0) return [];
+  if (!hasFault(behaviour.version, "moveFreezesSecret")) return [moveNotice(shoot, move)];
   const message = `${start} restores the pool-hashes secret as immutable, which fails the next reconcile that changes it`;
   return [{ ...warning, code: "move-freezes-secret", message }];
+}
+
+function moveNotice(shoot: Shoot, { from, to, started }: Move): Finding {
+  return {
+    code: "control-plane-moves",
+    severity: started ? "info" : "warning",
+    subject: shootName(shoot),
+    message: started
+      ? `its control plane is moving from ${from} to ${to}`
+      : `spec.seedName moves the control plane from ${from} to ${to}, which interrupts its API server. Gardener takes that only through the shoots/binding subresource, and refuses it in an apply`,
+    fix: started
+      ? "Forecast it against the new seed once it has arrived."
+      : "Patch the binding first, and apply the manifest afterwards.",
+  };
 }
 
 /** Whether the pool rolls depends on the other seed's gate. It does if that is set like this one's. */

@@ -1,3 +1,5 @@
+import satisfies from "semver/functions/satisfies";
+import validRange from "semver/ranges/valid";
 import { compareVersions, parseVersion } from "../../../gardener/version";
 import type { Behaviour } from "../../../gardener/version-table";
 import type { CloudProfileSpec, ImageVersion, MachineType, OfferedVersion } from "../../../objects/cloud-profile";
@@ -46,8 +48,17 @@ export function latestKubernetes(
   );
 }
 
-/** The highest version that the pool can run, short of previews; a deprecated one only if there is no other. */
-export function latestImageVersion(profile: CloudProfileSpec, pool: Pool, name: string, now: Date): string | undefined {
+/**
+ * The highest version that the pool can run, short of previews; a deprecated one only if there is no other.
+ * `inactiveToo`: as the API server does, take one that has expired or is not available yet like a supported one.
+ */
+export function latestImageVersion(
+  profile: CloudProfileSpec,
+  pool: Pool,
+  name: string,
+  now: Date,
+  inactiveToo = false,
+): string | undefined {
   const fitting = imageVersions(profile, name).filter(
     (offered) =>
       matchesPrefix(offered.version, pool.machine.image?.version) &&
@@ -56,12 +67,36 @@ export function latestImageVersion(profile: CloudProfileSpec, pool: Pool, name: 
   );
   const classified = (...names: string[]): ImageVersion[] =>
     fitting.filter((offered) => names.includes(classificationAt(offered, now)));
-  return latest(classified("supported")) ?? latest(classified("deprecated", "expired"));
+  return (
+    latest(classified("supported", ...(inactiveToo ? ["expired", "unavailable"] : []))) ??
+    latest(classified("deprecated", "expired"))
+  );
 }
 
-export function defaultImageName(profile: CloudProfileSpec, pool: Pool): string | undefined {
-  return profile.machineImages?.find(({ versions }) => versions?.some((offered) => fitsArchitecture(offered, pool)))
-    ?.name;
+export function defaultImageName(profile: CloudProfileSpec, pool: Pool, byFlavors = false): string | undefined {
+  const anyWillDo = byFlavors && machineTypeOf(profile, pool) !== undefined;
+  const fits = (offered: ImageVersion): boolean =>
+    fitsArchitecture(offered, pool) || (anyWillDo && !offered.capabilityFlavors?.length);
+  return profile.machineImages?.find(({ versions }) => versions?.some(fits))?.name;
+}
+
+/** By the image's `kubeletVersionConstraint`. Beyond npm's ranges, that syntax has commas for "and", and `!=`. */
+export function admitsKubelet({ kubeletVersionConstraint = "*" }: ImageVersion, kubernetes: string): boolean {
+  const holds = (range: string): boolean => validRange(range) === null || satisfies(kubernetes, range);
+  return kubeletVersionConstraint.split("||").some((alternative) => {
+    const excluded = /!=\s*([^\s,]+)/g;
+    const isExcluded = [...alternative.matchAll(excluded)].some(([, range = ""]) => satisfies(kubernetes, range));
+    return !isExcluded && holds(alternative.replace(excluded, "").replaceAll(",", " "));
+  });
+}
+
+/** Whether the image has the pool's container runtime, and each further runtime that the pool asks for. */
+export function offersRuntime(offered: ImageVersion, { cri }: Pool): boolean {
+  if (!cri) return true;
+  const runtime = offered.cri?.find(({ name }) => name === cri.name);
+  const isOffered = ({ type }: { type: string }): boolean =>
+    runtime?.containerRuntimes?.some((it) => it.type === type) === true;
+  return runtime !== undefined && (cri.containerRuntimes ?? []).every(isOffered);
 }
 
 export function imageVersions(profile: CloudProfileSpec, name: string | undefined): ImageVersion[] {

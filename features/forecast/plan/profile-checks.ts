@@ -5,13 +5,20 @@ import type { Pool } from "../../../objects/pool";
 import { effectiveKubernetesVersion, isInPlace, poolsOf, type Shoot } from "../../../objects/shoot";
 import type { Catalogue } from "./admit-versions";
 import { poolPath } from "./manifest-findings";
-import { classificationAt, compareTexts, fitsMachine, imageVersions, machineTypeOf } from "./offered-versions";
+import {
+  admitsKubelet,
+  classificationAt,
+  compareTexts,
+  fitsMachine,
+  imageVersions,
+  machineTypeOf,
+} from "./offered-versions";
 
 /** `lasting`: the profile has the entry and rules this out, which a later revision is unlikely to change. */
 type Fault = readonly [path: FieldPath, message: string, lasting?: boolean];
 
 /**
- * What the Shoot newly asks for and its CloudProfile does not offer. Stored values are never checked. Against a
+ * What the Shoot newly asks for and its CloudProfile does not offer. Stored values are not checked, but for the kubelet that an image admits. Against a
  * profile that may be out of date, these are warnings.
  */
 export function profileProblems(
@@ -22,13 +29,14 @@ export function profileProblems(
   if (!profile) return [];
   const { spec, current } = profile;
   const faults = [
-    ...kubernetesFaults(stored?.spec.kubernetes?.version, next.spec.kubernetes?.version, ["spec"], spec, now),
+    ...kubernetesFaults(stored?.spec.kubernetes?.version, next.spec.kubernetes?.version, !stored, ["spec"], spec, now),
     ...poolsOf(next).flatMap((pool, index) => {
       const old = stored && poolsOf(stored).find(({ name }) => name === pool.name);
       const before = stored && (old ? effectiveKubernetesVersion(stored, old) : stored.spec.kubernetes?.version);
       return [
-        ...kubernetesFaults(before, pool.kubernetes?.version, poolPath(index), spec, now),
+        ...kubernetesFaults(before, pool.kubernetes?.version, !old, poolPath(index), spec, now),
         ...machineFaults(old, pool, poolPath(index, "machine"), spec, now),
+        ...kubeletFaults(pool, effectiveKubernetesVersion(next, pool), poolPath(index, "machine", "image"), spec),
       ];
     }),
   ];
@@ -47,14 +55,28 @@ export function profileProblems(
 function* kubernetesFaults(
   before: string | undefined,
   after: string | undefined,
+  isNew: boolean,
   parent: FieldPath,
   profile: CloudProfileSpec,
   now: Date,
 ): Iterable<Fault> {
   if (after === undefined || after === before) return;
   const offered = profile.kubernetes?.versions?.find(({ version }) => version === after);
-  const fault = availability(offered, before !== undefined, now);
+  // An update may go to any version that is listed, whatever its dates.
+  const fault = offered && !isNew ? undefined : availability(offered, false, now);
   if (fault) yield [[...parent, "kubernetes", "version"], `Kubernetes ${after} ${fault}`];
+}
+
+function* kubeletFaults(
+  { machine: { image } }: Pool,
+  kubernetes: string | undefined,
+  path: FieldPath,
+  profile: CloudProfileSpec,
+): Iterable<Fault> {
+  const offered = imageVersions(profile, image?.name).find(({ version }) => version === image?.version);
+  if (!offered || kubernetes === undefined || admitsKubelet(offered, kubernetes)) return;
+  const wanted = offered.kubeletVersionConstraint;
+  yield [path, `image ${image?.name} ${offered.version} needs a kubelet ${wanted}, and the pool's is ${kubernetes}`];
 }
 
 function* machineFaults(
@@ -69,9 +91,14 @@ function* machineFaults(
     const offered = machineTypeOf(profile, pool);
     if (!offered || offered.usable === false)
       yield [[...path, "type"], `the CloudProfile has no usable machine type ${type}`];
+    const { architecture } = pool.machine;
+    const own = offered?.architecture ?? offered?.capabilities?.architecture?.[0] ?? architecture;
+    if (own !== architecture) {
+      yield [[...path, "architecture"], `is ${architecture}, but ${type} is an ${own} machine`, true];
+    }
   }
   const before = old?.machine.image;
-  if (!image || (image.name === before?.name && image.version === before?.version)) return;
+  if (image?.version === undefined || (image.name === before?.name && image.version === before?.version)) return;
   const offered = imageVersions(profile, image.name).find(({ version }) => version === image.version);
   const { supported, minVersionForUpdate } = offered?.inPlaceUpdates ?? {};
   const reachable =

@@ -1,33 +1,49 @@
 import { type FieldPath, pathText } from "../../../findings/field-path";
 import type { Problem } from "../../../findings/problem";
-import { isMapping, valueAt } from "../../../input/document";
-import { knownKeys } from "../../../input/known-keys";
+import { SHOOT_FIELDS } from "../../../gardener/shoot-fields";
+import { isMapping } from "../../../input/document";
 import { nearestName } from "../../../input/nearest-name";
-import { KUBELET_BLOCKS, kubeletSchema } from "../../../objects/kubelet";
-import { poolsOf, type Shoot, shootSchema } from "../../../objects/shoot";
 import type { Manifest } from "./inputs";
-import { poolPath } from "./manifest-findings";
 
-/** A misspelt field reads like a removed one, which may roll the pool. Parsing drops some, so the file is read as written. */
-export function unknownFields({ shoot, document }: Manifest): Problem[] {
-  const written = document?.value ?? shoot;
-  return [...slips(valueAt(written, ["spec"]), ["spec"]), ...unknownKubeletFields(shoot, written)];
-}
+const FIELDS = new Map(Object.entries(SHOOT_FIELDS).map(([block, names]) => [block, names.split(" ")]));
 
-/** Gardener has many more fields than a plan reads, so only one that seems meant as one of these is reported. */
-function slips(value: unknown, path: FieldPath): Problem[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => slips(item, [...path, index]));
-  if (!isMapping(value) || path.at(-1) === "kubelet") return [];
-  const known = fieldsAt(path);
-  if (known.length === 0) return [];
-  return Object.entries(value).flatMap(([key, child]): Problem[] => {
-    if (known.includes(key)) return slips(child, [...path, key]);
-    const fix = meantAs(key, path, known);
-    return fix ? [{ code: "unknown-field", path: [...path, key], message: "is not a field of a Shoot", fix }] : [];
+/** Flux takes this block out of a file before it applies it. */
+const SOPS = "sops";
+
+/**
+ * The fields that no known Gardener has. A misspelt one reads like a removed one, which may roll the pool. Parsing
+ * drops them, so the file is read as written. One that is like no real field is only a warning with `advisory`, where
+ * no API server will refuse it, and among kubelet settings, where it counts as a live change in case it is a new one.
+ */
+export function unknownFields({ shoot, document }: Manifest, advisory = false): Problem[] {
+  return strangers(document?.value ?? shoot, [], "").map((path) => {
+    const hint = meantAs(String(path.at(-1)), path.slice(0, -1));
+    const isKubelet = path.slice(0, -1).includes("kubelet");
+    return {
+      code: isKubelet ? "kubelet-field-unknown" : "unknown-field",
+      severity: (advisory || isKubelet) && !hint ? "warning" : "error",
+      path,
+      message: isKubelet ? "is not a kubelet setting of Gardener, so no node gets it" : "is not a field of a Shoot",
+      fix: hint ?? "Remove it, or check its indentation.",
+    };
   });
 }
 
-function meantAs(key: string, path: FieldPath, known: readonly string[]): string | undefined {
+function strangers(value: unknown, path: FieldPath, block: string): FieldPath[] {
+  const known = FIELDS.get(block);
+  if (!known) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => strangers(item, [...path, index], block));
+  const fields = Object.entries(isMapping(value) ? value : {}).filter(([key]) => block !== "" || key !== SOPS);
+  return [
+    ...fields.filter(([key]) => !known.includes(key)).map(([key]) => [...path, key]),
+    ...fields.flatMap(([key, child]) =>
+      known.includes(key) ? strangers(child, [...path, key], block ? `${block}.${key}` : key) : [],
+    ),
+  ];
+}
+
+function meantAs(key: string, path: FieldPath): string | undefined {
+  const known = fieldsAt(path);
   const nearest = nearestName(key, known);
   if (nearest) return `Did you mean ${nearest}?`;
   const parent = path.slice(0, typeof path.at(-1) === "number" ? -2 : -1);
@@ -36,33 +52,6 @@ function meantAs(key: string, path: FieldPath, known: readonly string[]): string
   return homes.length > 0 ? `Check its indentation: it belongs under ${homes.join(" or ")}.` : undefined;
 }
 
-/** Of a block, or of the entries of a list. */
 function fieldsAt(path: FieldPath): string[] {
-  return knownKeys(shootSchema, path);
-}
-
-function unknownKubeletFields(shoot: Shoot, written: unknown): Problem[] {
-  const owners = [["spec"], ...poolsOf(shoot).map((_, index) => poolPath(index))];
-  const check = (path: FieldPath, known: readonly string[]): Problem[] => {
-    const block = valueAt(written, path);
-    const strangers = Object.keys(isMapping(block) ? block : {}).filter((key) => !known.includes(key));
-    return strangers.map((key) => unknownSetting([...path, key], nearestName(key, known)));
-  };
-  return owners
-    .map((owner) => [...owner, "kubernetes", "kubelet"])
-    .flatMap((kubelet) => [
-      ...check(kubelet, Object.keys(kubeletSchema.shape)),
-      ...Object.entries(KUBELET_BLOCKS).flatMap(([name, known]) => check([...kubelet, name], known)),
-    ]);
-}
-
-/** A field that is like no other may be a later Gardener's. */
-function unknownSetting(path: FieldPath, nearest: string | undefined): Problem {
-  return {
-    code: "kubelet-field-unknown",
-    severity: nearest ? "error" : "warning",
-    path,
-    message: "is not a kubelet setting of Gardener, so no node gets it",
-    fix: nearest ? `Did you mean ${nearest}?` : "Remove it, or check its indentation.",
-  };
+  return FIELDS.get(path.filter((step) => typeof step === "string").join(".")) ?? [];
 }

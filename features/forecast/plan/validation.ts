@@ -18,6 +18,7 @@ export function validationProblems(shoot: Shoot, behaviour: Behaviour): Problem[
   const { kubelet, version } = shoot.spec.kubernetes ?? {};
   return [
     ...kubeletProblems(kubelet, version, ["spec", "kubernetes", "kubelet"], behaviour),
+    ...sharedSysctlProblems(shoot, behaviour),
     ...poolsOf(shoot).flatMap((pool, index) => [
       ...poolProblems(shoot, pool, index, behaviour),
       ...versionProblems(shoot, pool, poolPath(index, "kubernetes", "version"), behaviour),
@@ -29,6 +30,18 @@ export function validationProblems(shoot: Shoot, behaviour: Behaviour): Problem[
       ),
     ]),
   ];
+}
+
+function* sharedSysctlProblems({ spec }: Shoot, behaviour: Behaviour): Iterable<Problem> {
+  if (!spec.provider.workersSettings?.sysctls || behaviour.has("sharedSysctls")) return;
+  yield {
+    code: "edit-without-effect",
+    // The garden's API server may be ahead of this gardenlet.
+    severity: "warning",
+    path: ["spec", "provider", "workersSettings", "sysctls"],
+    message: `Gardener ${behaviour.version.text} does not know this field, so no node gets these settings`,
+    fix: "Write them into each pool's sysctls, or upgrade Gardener first.",
+  };
 }
 
 function* poolProblems(shoot: Shoot, pool: Pool, index: number, behaviour: Behaviour): Iterable<Problem> {

@@ -1,5 +1,6 @@
 import type { Problem } from "../../../findings/problem";
-import { atLeast, type Version } from "../../../gardener/version";
+import type { Version } from "../../../gardener/version";
+import { hasTrait } from "../../../gardener/version-table";
 import { valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { describeDrift, differingFields, extraFields, isOurGardenObject } from "./drift";
@@ -20,7 +21,7 @@ function resourcesOf(extension: KubeObject): { kind: unknown; type: unknown; pri
 
 function neededResources(garden: KubeObject, version: Version): (Field & { kind: string })[] {
   const backup = fieldAt(garden, [...gardenPaths.backup, "provider"]);
-  const backupKinds = atLeast(version, "1.142.0") ? ["BackupBucket", "BackupEntry"] : ["BackupBucket"];
+  const backupKinds = hasTrait(version, "gardenBackupEntry") ? ["BackupBucket", "BackupEntry"] : ["BackupBucket"];
   return [
     ...(backup ? backupKinds.map((kind) => ({ ...backup, kind })) : []),
     ...fieldsAt(garden, gardenPaths.dnsProviders, "type").map((field) => ({ ...field, kind: "DNSRecord" })),

@@ -51,8 +51,6 @@ export interface ShootPlan {
   readonly lines?: readonly string[];
 }
 
-const firstMinorWithRfc3339 = 70;
-
 export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const { manifest, live, state } = input;
   const history = historyOf(live, state, input.provenance);
@@ -71,7 +69,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
-    ...unknownFields(manifest).map((problem) => manifestFinding(manifest, problem)),
+    ...unknownFields(manifest, true).map((problem) => manifestFinding(manifest, problem)),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];
@@ -190,7 +188,7 @@ function shootNodes(
     accessSecrets: pools.length > 0 ? accessSecrets(live.namespace, behaviour, target.featureGates) : [],
     pools,
     layout: behaviour.nodeAgent ? "node-agent" : "downloader",
-    timestampFormat: behaviour.version.minor < firstMinorWithRfc3339 ? "go" : "rfc3339",
+    timestampFormat: behaviour.has("rfc3339Timestamps") ? "rfc3339" : "go",
     shootObjects: registryCaObjects(behaviour, settings),
     agentRights: agentRightsOf(nodeLayoutOf(behaviour, target.featureGates)),
     origin: originOf(input),
