@@ -18,13 +18,13 @@ export function refusePastedText(program: Command, args: readonly string[]): voi
   );
 }
 
-/** Commander keeps the last of two values in silence, and the first file would then go unread. */
+/** Commander keeps the last of two values in silence, and the first file or cluster would then go unread. */
 export function refuseSecondFiles(command: Command): void {
   for (const option of command.options) {
-    if (option.parseArg || !/<(file|path)>/.test(option.flags)) continue;
+    if (option.parseArg || !/<(file|path)>|--context/.test(option.flags)) continue;
     const values = new Set<string>();
     command.on(`option:${option.name()}`, (value: string) => {
-      if (values.add(value).size > 1) command.error(`error: ${option.long} is given twice, and takes one path`);
+      if (values.add(value).size > 1) command.error(`error: ${option.long} is given twice, and takes one value`);
     });
   }
 }

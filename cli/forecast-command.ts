@@ -32,8 +32,12 @@ function addOptions(command: Command): Command {
         .argParser(repeated)
         .conflicts(["kubeconfig", "landscape"]),
     )
-    .addOption(new Option("--kubeconfig <file>", "a seed's kubeconfig; only list is used").conflicts("landscape"))
-    .option("--context <name>", "with --kubeconfig: a context other than the current one")
+    .addOption(
+      new Option("--kubeconfig <file>", "a seed's kubeconfig; repeatable; only list is used")
+        .argParser(repeated)
+        .conflicts("landscape"),
+    )
+    .option("--context <name>", "with --kubeconfig: a context other than the current one; repeatable", repeated)
     .option("--landscape <file>", "every seed of a landscape file, with its manifests and approvals")
     .optionsGroup("What changes:")
     .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
@@ -55,6 +59,9 @@ function usageProblem(manifests: readonly string[], options: ForecastOptions): s
     return "say where the live state is: --live FILE, --kubeconfig FILE or --landscape FILE";
   }
   if (context !== undefined && !kubeconfig) return "--context needs --kubeconfig";
+  if (context && kubeconfig && kubeconfig.length > 1 && context.length !== kubeconfig.length) {
+    return "with several kubeconfigs, give --context once for each, in the same order, or not at all";
+  }
   if (options.snapshot && !landscape) return "--snapshot needs --landscape; for one seed, use --live FILE";
   const readers = [manifests, live, base].filter((paths) => paths.includes("-"));
   return readers.length > 1 ? "standard input (-) can stand for only one of manifests, --live and --base" : undefined;

@@ -6,7 +6,6 @@ import type { PlanContext } from "../features/shared/section";
 import type { Checked, Finding } from "../findings/finding";
 import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
-import { readManifests } from "../objects/read-manifests";
 import { checkLandscapeApprovals } from "../planner/gate";
 import type { Report } from "../planner/report/report";
 import type { LiveSeed } from "../planner/seeds/forecast-seeds";
@@ -14,6 +13,8 @@ import { planSeedsSection } from "../planner/seeds/seeds";
 import { forecastManifests } from "./forecast-manifests";
 import type { ForecastRequest } from "./forecast-options";
 import { readApprovals } from "./read-approvals";
+import { readBase } from "./read-base";
+import { liveOrFailure } from "./read-live";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 
@@ -52,7 +53,7 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
   const read = seeds.map(async ({ cluster, gardenerVersion, featureGates }) => ({
     label: `cluster ${cluster}`,
     name: cluster,
-    live: await readSeed(await context.clusters.source(cluster)),
+    ...(await liveOrFailure(`cluster ${cluster}`, context.clusters.source(cluster).then(readSeed))),
     gardenerVersion: parseVersion(gardenerVersion ?? ""),
     featureGates,
   }));
@@ -60,9 +61,8 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
 }
 
 async function forecastOwnManifests(context: PlanContext, request: ForecastRequest): Promise<Report> {
-  const { stdin, namespace } = request;
-  const base = readManifests(request.base ?? [], { stdin, namespace, mayBeEmpty: true });
-  const flags = { namespace, new: request.new, base: base.value?.shoots };
+  const base = readBase(request);
+  const flags = { namespace: request.namespace, new: request.new, base: base.parsed.shoots };
   const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),

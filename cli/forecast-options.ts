@@ -6,8 +6,8 @@ import type { SnapshotOptions } from "./snapshot-options";
 /** The flags of `shootwright forecast` that decide what is forecast. */
 export interface ForecastOptions extends SnapshotOptions {
   readonly live?: readonly string[];
-  readonly kubeconfig?: string;
-  readonly context?: string;
+  readonly kubeconfig?: readonly string[];
+  readonly context?: readonly string[];
   readonly landscape?: string;
   readonly gardenerVersion?: Version;
   readonly featureGate?: FeatureGates;

@@ -3,17 +3,20 @@ import type { Finding } from "../findings/finding";
 import { planLandscape } from "../planner/plan-landscape";
 import type { Report } from "../planner/report/report";
 import { planSeedsSection } from "../planner/seeds/seeds";
+import { type BaseOptions, readBase } from "./read-base";
 import type { SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 
-export function planReport(file: string, terminal: Terminal, options: SnapshotOptions): Promise<Report> {
+export function planReport(file: string, terminal: Terminal, options: SnapshotOptions & BaseOptions): Promise<Report> {
   return withLandscape(
     file,
     terminal,
     async (context) => {
-      const { forecast, gate, json, lines } = await planLandscape(context);
-      return { ...forecast, gate, json, lines, approvalsPlace: `rolls.approved in ${file}` };
+      const base = readBase(options);
+      const { forecast, gate, json, lines } = await planLandscape(context, { base: base.parsed.shoots });
+      const findings = [...base.findings, ...forecast.findings];
+      return { ...forecast, findings, gate, json, lines, approvalsPlace: `rolls.approved in ${file}` };
     },
     options,
   );

@@ -1,13 +1,21 @@
+import { readFailure } from "../cluster/read-failure";
 import { checkAge } from "../cluster/snapshot/check-age";
 import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
+import { failedForecast } from "../features/forecast/plan/forecast";
 import type { LiveFleet } from "../features/forecast/plan/inputs";
 import { readSeed } from "../features/forecast/read/read-seed";
 import type { Checked } from "../findings/finding";
 import type { Document } from "../input/document";
 import { readText } from "../input/read-documents";
+import { identityOf } from "../input/read-file-list";
 import { stdinLabel } from "../objects/read-manifests";
 import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import type { ForecastRequest } from "./forecast-options";
+
+interface KubeconfigFile {
+  readonly path: string;
+  readonly context: string | undefined;
+}
 
 const labelOf = (files: readonly string[]): string =>
   files.map((file) => (file === "-" ? stdinLabel : file)).join(", ");
@@ -42,14 +50,37 @@ async function readCluster(path: string, context: string | undefined): Promise<L
   }
 }
 
-/** The seed that `--live` or `--kubeconfig` names. */
+/** One seed that cannot be read does not hide the others. */
+export function liveOrFailure(
+  subject: string,
+  reading: Promise<LiveFleet>,
+): Promise<Pick<LiveSeed, "live" | "judged">> {
+  return reading.then(
+    (live) => ({ live }),
+    (error) => ({ live: undefined, judged: failedForecast(readFailure(error, subject)) }),
+  );
+}
+
+/** Each context of the one kubeconfig, or each kubeconfig with the context in the same position. Each once. */
+function clustersOf({ kubeconfig = [], context = [] }: ForecastRequest): KubeconfigFile[] {
+  const pairs = kubeconfig.flatMap((path, index): KubeconfigFile[] =>
+    kubeconfig.length === 1 && context.length > 1
+      ? context.map((name) => ({ path, context: name }))
+      : [{ path, context: context[index] }],
+  );
+  return [...new Map(pairs.map((pair) => [`${identityOf(pair.path)}\0${pair.context}`, pair])).values()];
+}
+
+/** The seeds that `--live` or `--kubeconfig` names. */
 export async function readLive(request: ForecastRequest): Promise<Checked<LiveSeed[]>> {
-  const { live = [], kubeconfig, context, gardenerVersion, featureGate: featureGates } = request;
-  const { value, findings } = kubeconfig
-    ? { value: await readCluster(kubeconfig, context), findings: [] }
-    : await readFiles(request);
-  return {
-    value: value && [{ label: kubeconfig ?? labelOf(live), live: value, gardenerVersion, featureGates }],
-    findings,
-  };
+  const settings = { gardenerVersion: request.gardenerVersion, featureGates: request.featureGate };
+  if (request.live) {
+    const { value: live, findings } = await readFiles(request);
+    return { value: live && [{ label: labelOf(request.live), live, ...settings }], findings };
+  }
+  const seeds = clustersOf(request).map(async ({ path, context }) => {
+    const label = context === undefined ? path : `${path} (${context})`;
+    return { label, ...settings, ...(await liveOrFailure("live state", readCluster(path, context))) };
+  });
+  return { value: await Promise.all(seeds), findings: [] };
 }

@@ -9,5 +9,6 @@ export function readFailure(error: unknown, subject: string): readonly Finding[]
   if (!(error instanceof ClusterError)) throw error;
   const fix = "Mend the access to this cluster and run again. Nothing is assumed about what could not be read.";
   const advice = error instanceof EntryError ? error.advice : { fix };
-  return [{ code: "cluster-unreadable", severity: "error", subject, message: error.message, ...advice }];
+  const message = error.message.startsWith(`${subject}: `) ? error.message.slice(subject.length + 2) : error.message;
+  return [{ code: "cluster-unreadable", severity: "error", subject, message, ...advice }];
 }

@@ -23,6 +23,8 @@ export interface Manifests {
 export interface CheckedManifests extends Checked<Manifests> {
   /** Those without a fault, also beside an error: to be checked further in the same run, and never to be acted on. */
   readonly parsed: Manifests;
+  /** The ids of the Shoots that are left out of `parsed`. A file that cannot be parsed may hold more. */
+  readonly faulty: readonly string[];
 }
 
 const group = "core.gardener.cloud";
@@ -77,6 +79,7 @@ function definedTwice(subject: string, earlier: Document, later: Document): Find
 /** Picks the Shoots and CloudProfiles. `namespace` is for Shoots that name none, as with `kubectl apply -n`. */
 export function manifestsOf(documents: readonly Document[], namespace?: string): CheckedManifests {
   const [shoots, cloudProfiles, findings]: [ShootManifest[], CloudProfile[], Finding[]] = [[], [], []];
+  const faulty = new Set<string>();
   const seen = new Map<string, Document>();
   for (const document of documents) {
     if (!isWanted(document)) {
@@ -88,7 +91,9 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
     const subject = kind === "Shoot" ? id : `${kind} ${id}`;
     const earlier = seen.get(subject);
     if (earlier) {
-      if (!isDeepStrictEqual(earlier.value, document.value)) findings.push(definedTwice(subject, earlier, document));
+      if (isDeepStrictEqual(earlier.value, document.value)) continue;
+      findings.push(definedTwice(subject, earlier, document));
+      faulty.add(subject);
       continue;
     }
     seen.set(subject, document);
@@ -96,14 +101,15 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
       const { value, findings: problems } = parseDocument(document, shootSchema, subject);
       findings.push(...problems);
       if (value) shoots.push({ id, shoot: inNamespace(value, namespace), document, locate: document.locate });
+      else faulty.add(id);
     } else {
       const { value, findings: problems } = parseDocument(document, cloudProfileSchema, subject);
       findings.push(...problems);
       if (value) cloudProfiles.push(kind === "CloudProfile" ? value : inNamespace(value, namespace));
     }
   }
-  const parsed = { shoots, cloudProfiles };
-  return { value: findings.some(isError) ? undefined : parsed, parsed, findings };
+  const parsed = { shoots: shoots.filter(({ id }) => !faulty.has(id)), cloudProfiles };
+  return { value: findings.some(isError) ? undefined : parsed, parsed, faulty: [...faulty], findings };
 }
 
 function inNamespace<T extends Shoot | CloudProfile>(object: T, namespace: string | undefined): T {

@@ -6,6 +6,7 @@ import type { PlanContext, SectionPlan } from "../features/shared/section";
 import type { Finding } from "../findings/finding";
 import { type GardenWork, planGardenSection } from "./garden";
 import { checkLandscapeApprovals, type LandscapeGate } from "./gate";
+import type { ManifestFlags } from "./seeds/seed-manifests";
 import { planSeedsSection, type SeedsPlan } from "./seeds/seeds";
 
 export interface Sections {
@@ -28,9 +29,9 @@ export interface LandscapePlan {
 }
 
 /** Reads and decides, and writes nothing. A failed read is an error finding of its section. */
-export async function planLandscape(context: PlanContext): Promise<LandscapePlan> {
+export async function planLandscape(context: PlanContext, flags: ManifestFlags = {}): Promise<LandscapePlan> {
   const [seeds, credentials, networks, garden] = await Promise.all([
-    planSeedsSection(context),
+    planSeedsSection(context, flags),
     planCredentialsSection(context).catch(unreadable("credentials")),
     planNetworksSection(context).catch(unreadable("networks")),
     planGardenSection(context).catch(unreadable("garden")),

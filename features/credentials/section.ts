@@ -1,5 +1,6 @@
 import type { Finding } from "../../findings/finding";
 import { counted } from "../shared/plan/counted";
+import { seedLabel } from "../shared/plan/seed-label";
 import type { PlanContext, SectionPlan } from "../shared/section";
 import type { SecretAction } from "./plan/plan-credentials";
 import { planSeedCredentials, type SyncedSeed } from "./read/plan-seed-credentials";
@@ -37,7 +38,7 @@ function linesOf(seed: string, actions: readonly SecretAction[]): string[] {
   const stale = having("update");
   const counts = `${stale.length} to update, ${having("none").length} up to date, ${having("skip").length} skipped`;
   return [
-    `${counted(actions.length, "machine class secret")} in seed ${seed}: ${counts}.`,
+    `${counted(actions.length, "machine class secret")} in ${seedLabel(seed)}: ${counts}.`,
     ...stale.map(({ secret, keys }) => `  update ${secret}: ${keys.join(", ")}`),
   ];
 }

@@ -9,7 +9,7 @@ export const rollCodes = {
   "machines-not-readable": "Machines may not be listed, so node counts are the pools' bounds",
   "secrets-not-read": "The live state holds no pool-hashes Secret, and verdicts rest on their being lost",
   "no-live-shoots": "The seed holds no Cluster object",
-  "no-live-shoot": "A manifest matches no live Shoot",
+  "no-live-shoot": "A manifest matches no live Shoot, or several are of shoots on another seed",
   "deleted-shoot-not-live": "A manifest that is only in `--base` matches no live Shoot",
   "duplicate-cluster": "Two Cluster objects hold one Shoot",
   "duplicate-live-object": "The live state has two versions of one object",

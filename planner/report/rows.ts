@@ -5,6 +5,7 @@ import {
   VERDICTS,
   type Verdict,
 } from "../../features/forecast/plan/forecast";
+import { isOnOtherSeed } from "../../features/forecast/plan/other-seeds";
 import { groupBy } from "../../input/group-by";
 import type { Report } from "./report";
 
@@ -40,7 +41,7 @@ export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
   const unapproved = new Set(gate.unapproved.map(({ id }) => id));
   const approved = new Set(gate.pending.map(({ id }) => id).filter((id) => !unapproved.has(id)));
   const shown = VERDICTS.flatMap((verdict) =>
-    pools.filter((pool) => pool.verdict === verdict && (all || !isQuiet(pool))),
+    pools.filter((pool) => pool.verdict === verdict && (all || !(isQuiet(pool) || isOnOtherSeed(pool)))),
   );
   const summed = (pool: PoolForecast): boolean => !all && pool.reasons.every(({ cause }) => cause !== "edit");
   const groups = groupBy(shown, (pool, index) =>

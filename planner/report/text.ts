@@ -1,5 +1,6 @@
 import type { PoolForecast, Reason, Verdict } from "../../features/forecast/plan/forecast";
 import { approvalText, isUnmatched } from "../../features/forecast/plan/gate";
+import { isOnOtherSeed } from "../../features/forecast/plan/other-seeds";
 import { counted } from "../../features/shared/plan/counted";
 import { describeFinding, type Finding, isError, type Severity } from "../../findings/finding";
 import { printable } from "../../findings/plain-text";
@@ -89,7 +90,9 @@ export function forecastLines(report: Report, options: TextOptions = {}): string
 const maxIds = 20;
 
 function unmatchedLines({ gate, newByFlag }: Report, all: boolean): string[] {
-  const shoots = [...new Set(gate.unapproved.filter(isUnmatched).map(({ shoot }) => shoot))];
+  const shoots = [
+    ...new Set(gate.unapproved.filter((pool) => isUnmatched(pool) && !isOnOtherSeed(pool)).map(({ shoot }) => shoot)),
+  ];
   if (shoots.length === 0) return [];
   const shown = all ? shoots : shoots.slice(0, maxIds);
   const declaration = (shoot: string): string => {

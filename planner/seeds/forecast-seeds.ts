@@ -1,35 +1,24 @@
 import { type Forecast, failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
-import type { FleetInput, LiveFleet, Manifest, Target } from "../../features/forecast/plan/inputs";
-import { shootName } from "../../features/forecast/plan/pool-view";
-import { strayDeletions } from "../../features/forecast/plan/stray-deletions";
+import type { FleetInput, LiveFleet, Target } from "../../features/forecast/plan/inputs";
 import type { Checked, Finding } from "../../findings/finding";
 import { compareVersions, parseVersion, type Version } from "../../gardener/version";
 import { groupBy } from "../../input/group-by";
+import { type ManifestChange, matchManifests, type SeedShoots, seedNames } from "./match-manifests";
 
 /** What one source supplies: a cluster, a snapshot or a dump. */
-export interface LiveSeed extends Pick<Target, "featureGates" | "cloudProfiles"> {
+export interface LiveSeed extends SeedShoots, Pick<Target, "featureGates" | "cloudProfiles"> {
   /** Names the source in findings. */
   readonly label: string;
-  /** For the id that approves the whole seed. @default each Shoot's own `seedName` */
-  readonly name?: string;
-  /** Undefined if it could not be read. */
-  readonly live: LiveFleet | undefined;
   /** @default the one that is running */
   readonly gardenerVersion: Version | undefined;
-  /** What is left to forecast, where the caller has sorted the shoots itself. @default the manifests of its Shoots */
-  readonly rest?: FleetInput;
-  /** What the caller has found of the others. */
+  /** What the caller has found of the shoots that are not in `rest`. */
   readonly judged?: Forecast;
 }
 
 /** What holds for all seeds. */
-export type Proposal = Omit<FleetInput, "live"> & Pick<Target, "admission" | "cloudProfiles" | "now">;
-
-const namesOf = (items: readonly Pick<Manifest, "shoot">[]): string[] => items.map(({ shoot }) => shootName(shoot));
-const liveNames = (live: LiveFleet | undefined): string[] =>
-  live ? [...namesOf(live.shoots), ...live.unreadable] : [];
+export type Proposal = ManifestChange & Pick<Target, "admission" | "cloudProfiles" | "now">;
 
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {
@@ -45,42 +34,40 @@ function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): C
 }
 
 function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Forecast {
+  // With nothing to forecast, a seed needs no version.
+  if (!seed.gardenerVersion && input.live.shoots.length + input.manifests.length === 0) {
+    return failedForecast(input.live.findings);
+  }
   const { value: gardenerVersion, findings } = targetVersion(seed, input.live);
   if (!gardenerVersion) return failedForecast([...input.live.findings, ...findings]);
-  // A manifest that another seed now has is not a deleted one.
-  const here = new Set(namesOf(input.manifests));
-  const elsewhere = new Set(namesOf(proposal.manifests).filter((name) => !here.has(name)));
-  const judgedHere = new Set(liveNames(input.live).filter((name) => !elsewhere.has(name)));
-  const base = proposal.base?.filter(({ shoot }) => judgedHere.has(shootName(shoot)));
   const { admission, now } = proposal;
   const { featureGates, cloudProfiles = proposal.cloudProfiles } = seed;
-  const forecast = forecastFleet({ ...input, base }, { gardenerVersion, featureGates, admission, cloudProfiles, now });
-  return joinForecasts([forecast, failedForecast(findings)]);
+  const forecast = forecastFleet(input, { gardenerVersion, featureGates, admission, cloudProfiles, now });
+  // Without its manifest, a shoot would read as unchanged.
+  const faulty = new Set(proposal.faulty);
+  return {
+    pools: forecast.pools.filter(({ shoot }) => !faulty.has(shoot)),
+    shoots: forecast.shoots.filter(({ shoot }) => !faulty.has(shoot)),
+    findings: [...forecast.findings, ...findings],
+  };
 }
 
 export type SeedForecast = Forecast & { readonly source: LiveSeed };
 
 /** One forecast for each of `seeds`. The first one reports the manifests, present or deleted, that no seed has. */
 export function forecastSeeds(seeds: readonly LiveSeed[], proposal: Proposal): SeedForecast[] {
-  const { manifests, newShoots } = proposal;
-  const homes = new Map(seeds.flatMap((seed) => liveNames(seed.live).map((name) => [name, seed] as const)));
-  const manifestsOn = groupBy(manifests, ({ shoot }) => homes.get(shootName(shoot)) ?? seeds[0]);
-  const base = seeds.every(({ live }) => live) ? (proposal.base ?? []) : [];
-  const strays = strayDeletions({ base, wanted: new Set(namesOf(manifests)), live: [...homes.keys()] });
+  const { inputs, homeless } = matchManifests(seeds, proposal);
   return seeds.map((seed, index) => {
-    const { live, judged = failedForecast([]) } = seed;
-    if (!live) return { ...judged, source: seed };
-    const input = seed.rest ?? { live, manifests: manifestsOn.get(seed) ?? [], newShoots };
-    const parts = [judged, forecastSeed(seed, input, proposal), ...(index === 0 ? strays : [])];
-    return { ...joinForecasts(parts), source: seed };
+    const input = inputs.get(seed);
+    const parts = [seed.judged, input && forecastSeed(seed, input, proposal), index === 0 ? homeless : undefined];
+    const forecast = joinForecasts(parts.flatMap((part) => part ?? []));
+    const names = seedNames(seed);
+    const pools = forecast.pools.map((pool) => ({ seed: seed.name ?? names.get(pool.shoot) ?? null, ...pool }));
+    return { ...forecast, pools, source: seed };
   });
 }
 
 /** One file may hold several seeds, and each has an id of its own. */
-export function poolsBySeed({ source: { name, live }, pools }: SeedForecast): SeedPools[] {
-  const names = new Map(
-    live?.shoots.map(({ shoot }) => [shootName(shoot), shoot.status?.seedName ?? shoot.spec.seedName]),
-  );
-  const seeds = groupBy(pools, (pool) => name ?? names.get(pool.shoot) ?? "unscheduled");
-  return [...seeds].map(([seed, ofSeed]) => ({ seed, pools: ofSeed }));
+export function poolsBySeed({ pools }: Forecast): SeedPools[] {
+  return [...groupBy(pools, ({ seed }) => seed ?? "unscheduled")].map(([seed, ofSeed]) => ({ seed, pools: ofSeed }));
 }

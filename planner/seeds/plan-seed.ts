@@ -13,6 +13,7 @@ import { type Matched, sortShoots } from "../../features/nodes/plan/sort-shoots"
 import { readLiveNamespace, readOldSeed } from "../../features/nodes/read/read-live-namespace";
 import { readShootState } from "../../features/nodes/read/read-shoot-state";
 import type { Consent } from "../../features/shared/plan/consent";
+import { seedLabel } from "../../features/shared/plan/seed-label";
 import type { PlanContext } from "../../features/shared/section";
 import type { LiveSeed } from "./forecast-seeds";
 import type { SeedManifests } from "./seed-manifests";
@@ -36,7 +37,7 @@ export async function planSeed(
   try {
     return await readAndPlan(manifests, all, context);
   } catch (error) {
-    const judged = failedForecast(readFailure(error, `seed ${seed.cluster}`));
+    const judged = failedForecast(readFailure(error, seedLabel(seed.cluster)));
     const source = { ...settingsOf(manifests), live: undefined, judged };
     return { seed, source, shoots: [], handBack: [], consents: [], lines: [] };
   }

@@ -31,7 +31,8 @@ export interface ManifestFlags {
 export function readSeedManifests(
   landscape: Landscape,
   flags: ManifestFlags,
-): { seeds: SeedManifests[]; findings: Finding[] } {
+): { seeds: SeedManifests[]; faulty: string[] | undefined; findings: Finding[] } {
+  const faulty: string[] = [];
   const findings: Finding[] = [];
   const listed = new Set<string>();
   const seeds = landscape.spec.seeds.flatMap((seed, seedIndex): SeedManifests[] => {
@@ -39,8 +40,11 @@ export function readSeedManifests(
     if (!gardenerVersion) return [];
     const groups = seed.shoots.map((group, index) => {
       const origin = (): Finding["location"] => landscape.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
-      const read = readManifests(group.manifests, { base: landscape.folder, namespace: flags.namespace, origin });
+      // With a base, a folder without manifests means that all were deleted.
+      const options = { base: landscape.folder, namespace: flags.namespace, mayBeEmpty: !!flags.base?.length, origin };
+      const read = readManifests(group.manifests, options);
       findings.push(...read.findings);
+      faulty.push(...read.faulty);
       const declared = flags.new?.includes("all") ? read.parsed.shoots.map(({ id }) => id) : flags.new;
       return { group: { ...group, new: [...group.new, ...(declared ?? [])] }, read };
     });
@@ -55,7 +59,7 @@ export function readSeedManifests(
     const complete = groups.every(({ read }) => read.value);
     return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, complete }];
   });
-  return { seeds, findings };
+  return { seeds, faulty: seeds.every(({ complete }) => complete) ? undefined : faulty, findings };
 }
 
 const listedTwice = {

@@ -19,14 +19,12 @@ export interface SeedsPlan extends SectionPlan<SeedsWork> {
 
 /** The forecast of every seed, and the node configuration of the shoots that the stack owns. */
 export async function planSeedsSection(context: PlanContext, flags: ManifestFlags = {}): Promise<SeedsPlan> {
-  const { seeds, findings: inputFindings } = readSeedManifests(context.landscape, flags);
-  // A manifest that could not be read is not a deleted one.
-  const base = seeds.every(({ complete }) => complete) ? (flags.base ?? []) : [];
+  const { seeds, faulty, findings: inputFindings } = readSeedManifests(context.landscape, flags);
   const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context)));
   const manifests = seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest));
   const forecasts = forecastSeeds(
     plans.map(({ source }) => source),
-    { manifests, base, admission: context.landscape.spec.admission, now: context.now },
+    { manifests, base: flags.base, faulty, admission: context.landscape.spec.admission, now: context.now },
   ).map(({ source, ...forecast }) => ({ ...forecast, seed: source.label }));
   const findings: Finding[] = [...inputFindings, ...forecasts.flatMap((forecast) => forecast.findings)];
   const work = {

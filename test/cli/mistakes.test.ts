@@ -43,6 +43,11 @@ seeds:
     assert.match(result.stderr, /shap\.json: no file matches/);
   });
 
+  it("does not double the word for a seed that is called seed", async () => {
+    const { stderr } = await plan(landscape("{kubeconfig: nope}").replaceAll(/\beu\b/g, "seed"));
+    assert.match(stderr, /l\.yaml:5:\d+: seed: cluster seed: cannot read/);
+  });
+
   it("says that a folder of snapshots is not there", async () => {
     assert.match((await plan(landscape("{snapshot: eu.json}"), "--snapshot", "nope")).stderr, /it does not exist/);
   });

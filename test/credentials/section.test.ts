@@ -38,7 +38,7 @@ describe("the credentials section, from a snapshot", () => {
     ]);
     assert.deepEqual(plan.json.credentials, [update(), update("ns/b"), { secret: "ns/c", action: "none", keys: [] }]);
     assert.deepEqual(plan.lines, [
-      "3 machine class secrets in seed seed: 2 to update, 1 up to date, 0 skipped.",
+      "3 machine class secrets in seed: 2 to update, 1 up to date, 0 skipped.",
       "  update ns/a: providerAccessKeyId, providerSecretAccessKey",
       "  update ns/b: providerAccessKeyId, providerSecretAccessKey",
     ]);

@@ -1,6 +1,7 @@
 import type { Clusters } from "../../../cluster/clusters";
 import { readFailure } from "../../../cluster/read-failure";
 import type { ProviderSettings } from "../../../config/credentials";
+import { seedLabel } from "../../shared/plan/seed-label";
 import { type CredentialsPlan, planCredentials } from "../plan/plan-credentials";
 import { readCredentials } from "./read-credentials";
 
@@ -25,6 +26,6 @@ export async function planSeedCredentials(
     const shoots = await readCredentials(await clusters.source(cluster));
     return { ...planCredentials(shoots, providers), wasRead: true };
   } catch (error) {
-    return { actions: [], writes: [], findings: readFailure(error, `seed ${cluster}`), wasRead: false };
+    return { actions: [], writes: [], findings: readFailure(error, seedLabel(cluster)), wasRead: false };
   }
 }

@@ -57,6 +57,8 @@ export interface PoolForecast {
   /** `namespace/name` of the Shoot. */
   readonly shoot: string;
   readonly pool: string;
+  /** As the landscape or the live Shoot calls it; null where that is not known. `forecastFleet` alone leaves it out. */
+  readonly seed?: string | null;
   readonly verdict: Verdict;
   /** `shoot/pool@digest`. It covers this exact change. */
   readonly id: string;

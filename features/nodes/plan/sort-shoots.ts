@@ -4,6 +4,7 @@ import { objectPath } from "../../../objects/kube-object";
 import type { ShootManifest } from "../../../objects/manifests";
 import type { FleetInput, LiveFleet, LiveShoot } from "../../forecast/plan/inputs";
 import { shootName } from "../../forecast/plan/pool-view";
+import { seedLabel } from "../../shared/plan/seed-label";
 import { OWNER_LABEL } from "./marks";
 import { errorAbout } from "./plan-shoot-nodes";
 
@@ -81,7 +82,7 @@ export function sortShoots(contents: SeedContents): SortedShoots {
 function clusterMissing(cluster: string, manifest: ShootManifest): Finding {
   return errorAbout(manifest, {
     code: "cluster-object-missing",
-    message: `seed ${cluster} has no Cluster object for a Shoot of this namespace and name`,
+    message: `${seedLabel(cluster)} has no Cluster object for a Shoot of this namespace and name`,
     fix: manifest.shoot.metadata.namespace
       ? "Check metadata.namespace and the seed. Without a Cluster, no OS extension acts on the shoot's configs."
       : "Add metadata.namespace: the Shoot has none.",
@@ -92,7 +93,7 @@ function orphaned(cluster: string, namespace: string): Finding {
   return {
     code: "configs-without-manifest",
     severity: "error",
-    subject: `seed ${cluster}`,
+    subject: seedLabel(cluster),
     message: `namespace ${namespace} holds OperatingSystemConfigs of a Shootwright stack, but no manifest of its Shoot is listed`,
     fix:
       "If they are another stack's, leave this seed to that stack. Otherwise check the patterns under `manifests`. " +
