@@ -19,7 +19,7 @@ export const exitStatusHelp = `
 Exit status:
   0  done; with --check, every disruption is approved
   1  bad input, a failed read, or an error finding
-  2  with --check: a roll, drain, removal or unknown verdict is not approved`;
+  2  with --check: a disruption is not approved, or an old approval must go first`;
 
 export function addReportOptions(command: Command): Command {
   return command

@@ -23,8 +23,8 @@ export function checkLandscapeApprovals(
 }
 
 /** Whether something still waits for the user's word. */
-export function isShut({ unapproved, openConsents = [] }: GateResult & Partial<LandscapeGate>): boolean {
-  return unapproved.length > 0 || openConsents.length > 0;
+export function isShut({ unapproved, revived = [], openConsents = [] }: GateResult & Partial<LandscapeGate>): boolean {
+  return unapproved.length > 0 || revived.length > 0 || openConsents.length > 0;
 }
 
 export interface GatedSection {

@@ -31,6 +31,9 @@ export const rollCodes = {
   "shoot-ignored": "The live Shoot tells gardenlet to ignore it, as one that a stack owns does",
   "confined-to-maintenance": "The change waits for the next maintenance window",
   hibernates: "The edit hibernates the shoot, which the verdicts count as scaling",
+  "may-shrink": "A lower maximum, of the pool or of a zone, takes nodes if more than that are running",
+  "stricter-node-health": "Running nodes count as failed sooner or for more reasons, and are then replaced",
+  "taint-evicts-pods": "A new `NoExecute` taint evicts pods from running nodes",
   "roll-on-the-way": "An upgrade by one minor at a time rolls the pool at a version in between",
   "control-plane-moves": "The manifest names another seed, or a move to one is under way",
   "move-loses-secret":

@@ -9,8 +9,11 @@ import { summaryOf } from "./summary";
 import { approvalLines } from "./text";
 import { paragraphs, valuesOf } from "./wording";
 
-/** Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. */
-const budgets = { table: 34_000, findings: 12_000, rest: 8_000, approvals: 6_000 };
+/**
+ * Bytes for each part. Together they stay under the 65,536 characters of a GitHub comment. A seed's id grows with its
+ * pools and is of no use in part, so the table gets what the approvals leave.
+ */
+const budgets = { tableAndApprovals: 40_000, approvals: 6_000, findings: 12_000, rest: 8_000, seedIds: 28_000 };
 
 /** The lines that fit, and then one that counts the rest. */
 function fit(lines: readonly string[], budget: number, rest: (count: number) => string): string[] {
@@ -61,9 +64,9 @@ function describeReason(reason: Reason): string {
 }
 
 function tableRows({ rows, reasons }: RowGroup): string[] {
-  return rows.map(({ verdict, shoot, pools, approved }, index) => {
+  return rows.map(({ verdict, shoot, pools, standing }, index) => {
     const cells = [
-      `**${verdict}**${approved ? " (approved)" : ""}`,
+      `**${verdict}**${standing ? ` (${standing})` : ""}`,
       code(shoot),
       pools.map(({ pool }) => code(pool)).join(", "),
       nodeCount(pools),
@@ -73,11 +76,11 @@ function tableRows({ rows, reasons }: RowGroup): string[] {
   });
 }
 
-function table(report: Report, all: boolean): string[] {
+function table(report: Report, all: boolean, budget: number): string[] {
   const rows = rowGroups(report, all).flatMap(tableRows);
   if (rows.length === 0) return [];
   const rest = (count: number): string => `| ... | ${counted(count, "more row")} | | | see \`--output json\` |`;
-  return ["| Verdict | Shoot | Pool | Nodes | Why |", "|---|---|---|--:|---|", ...fit(rows, budgets.table, rest)];
+  return ["| Verdict | Shoot | Pool | Nodes | Why |", "|---|---|---|--:|---|", ...fit(rows, budget, rest)];
 }
 
 function findingItem({ severity, code: name, subject, message, fix, location }: Finding): string {
@@ -93,13 +96,15 @@ export function reportMarkdown(report: Report, { all = false }: { readonly all?:
   const findings = severities.flatMap((severity) => folded.filter((each) => each.severity === severity));
   const rest = (report.lines ?? []).flatMap((line) => line.split("\n"));
   const approvals = approvalLines(report, { all });
+  const seedIds = report.gate.seedIds.map(({ id }) => id).join("").length;
+  const forApprovals = budgets.approvals + Math.min(seedIds, budgets.seedIds);
   const blocks = [
     ["### Roll forecast"],
     [`**${summaryOf(report)}**`],
-    table(report, all),
+    table(report, all, budgets.tableAndApprovals - forApprovals),
     rest.length > 0 ? block(rest, budgets.rest) : [],
     fit(findings.map(findingItem), budgets.findings, (count) => `- ... and ${counted(count, "more finding")}`),
-    approvals.length > 0 ? block(approvals, budgets.approvals) : [],
+    approvals.length > 0 ? block(approvals, forApprovals) : [],
   ];
   return paragraphs(blocks);
 }

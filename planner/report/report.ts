@@ -34,7 +34,9 @@ export function reportJson({ pools, shoots, findings, gate, json }: Report): str
     unapproved: [...gate.unapproved, ...(gate.openConsents ?? [])].map(({ id }) => id),
     // Without a complete forecast, an approval that matches nothing may still be needed.
     usedUp: findings.some(isError) ? [] : gate.usedUp,
+    revived: gate.revived ?? [],
     seeds: gate.seedIds,
   };
-  return `${JSON.stringify({ pools, shoots, approvals, findings, ...json }, undefined, 2)}\n`;
+  const entries = pools.map(({ related: _, ...entry }) => entry);
+  return `${JSON.stringify({ pools: entries, shoots, approvals, findings, ...json }, undefined, 2)}\n`;
 }

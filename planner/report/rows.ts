@@ -14,7 +14,8 @@ export interface Row {
   readonly verdict: Verdict;
   readonly shoot: string;
   readonly pools: readonly PoolForecast[];
-  readonly approved: boolean;
+  /** Why it needs no approval any more. */
+  readonly standing: "approved" | "under way" | undefined;
 }
 
 /** Rows with the same reasons, which are then said once. */
@@ -33,6 +34,7 @@ function isSeedWide({ reasons }: PoolForecast): boolean {
 
 /** No node is touched, or only as every Gardener upgrade touches it. */
 function isQuiet(pool: PoolForecast): boolean {
+  if (pool.underway) return false;
   return pool.verdict === "none" || (pool.verdict === "live" && (pool.reasons.length === 0 || isSeedWide(pool)));
 }
 
@@ -40,6 +42,8 @@ function isQuiet(pool: PoolForecast): boolean {
 export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
   const unapproved = new Set(gate.unapproved.map(({ id }) => id));
   const approved = new Set(gate.pending.map(({ id }) => id).filter((id) => !unapproved.has(id)));
+  const standingOf = ({ id, underway }: PoolForecast): Row["standing"] =>
+    underway ? "under way" : approved.has(id) ? "approved" : undefined;
   const shown = VERDICTS.flatMap((verdict) =>
     pools.filter((pool) => pool.verdict === verdict && (all || !(isQuiet(pool) || isOnOtherSeed(pool)))),
   );
@@ -51,19 +55,19 @@ export function rowGroups({ pools, gate }: Report, all: boolean): RowGroup[] {
     .map((group) => ({
       reasons: group[0].reasons,
       seedWide: !all && isSeedWide(group[0]),
-      rows: [...groupBy(group, ({ shoot, id }) => `${shoot} ${approved.has(id)}`).values()].map((ofShoot) => {
-        const [{ verdict, shoot, id }] = ofShoot;
-        return { verdict, shoot, pools: ofShoot, approved: approved.has(id) };
+      rows: [...groupBy(group, (pool) => `${pool.shoot} ${standingOf(pool)}`).values()].map((ofShoot) => {
+        const [{ verdict, shoot }] = ofShoot;
+        return { verdict, shoot, pools: ofShoot, standing: standingOf(ofShoot[0]) };
       }),
     }))
     .sort((left, right) => Number(left.seedWide) - Number(right.seedWide));
 }
 
-/** The Machines that exist, or else the range that the pools are scaled within. */
+/** The Machines that exist, or else the range that the pools are scaled within. Of a `shrink`, those that go. */
 export function nodeCount(pools: readonly PoolForecast[]): string {
   let [least, most] = [0, 0];
-  for (const { nodes, verdict } of pools) {
-    const current = verdict === "create" ? null : nodes.current;
+  for (const { nodes, verdict, impact } of pools) {
+    const current = verdict === "create" ? null : verdict === "shrink" ? impact?.nodes : nodes.current;
     least += current ?? nodes.minimum;
     most += current ?? nodes.maximum;
   }

@@ -1,6 +1,6 @@
 import { VERDICTS, type Verdict } from "../../features/forecast/plan/forecast";
 import { counted } from "../../features/shared/plan/counted";
-import { isError } from "../../findings/finding";
+import { type Finding, isError } from "../../findings/finding";
 import type { Report } from "./report";
 import { nodeCount } from "./rows";
 
@@ -8,11 +8,32 @@ const outcomes: Readonly<Record<Verdict, string>> = {
   roll: "to roll",
   drain: "to drain",
   remove: "to remove",
+  shrink: "to shrink",
   unknown: "unknown",
   create: "to create",
   live: "updated live",
   none: "unchanged",
 };
+
+/** The warnings about nodes that go, or may, in a pool whose verdict is quiet. */
+const caveats: readonly (readonly [Finding["code"], (count: number) => string])[] = [
+  ["hibernates", (count) => `Hibernation removes all nodes of ${counted(count, "shoot")}.`],
+  ["may-shrink", (count) => `A lower maximum may remove nodes of ${counted(count, "pool")}.`],
+  ["stricter-node-health", (count) => `Stricter health checks may replace nodes of ${counted(count, "pool")}.`],
+  ["taint-evicts-pods", (count) => `A new taint evicts pods from ${counted(count, "pool")}.`],
+  ["roll-on-the-way", (count) => `A Gardener version on the way disrupts ${counted(count, "pool")}.`],
+];
+
+function caveatsOf({ pools, findings }: Pick<Report, "pools" | "findings">): string[] {
+  const underway = pools.filter((pool) => pool.underway).length;
+  return [
+    ...(underway > 0 ? [`Under way, and not caused by this change: ${counted(underway, "pool")}.`] : []),
+    ...caveats.flatMap(([code, sentence]) => {
+      const subjects = new Set(findings.filter((finding) => finding.code === code).map(({ subject }) => subject));
+      return subjects.size > 0 ? sentence(subjects.size) : [];
+    }),
+  ];
+}
 
 /** One sentence that counts every pool, the quiet ones too. */
 export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report): string {
@@ -30,6 +51,10 @@ export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report)
   });
   const total = `${counted(pools.length, "pool")} in ${counted(shoots.length, "shoot")}`;
   const counts = parts.length > 0 ? `${total}: ${parts.join(", ")}.` : `${total}.`;
-  if (errors > 0) return `${counts} This may be incomplete: ${counted(errors, "error")}.`;
-  return gate.pending.length === 0 ? `${counts} No node is replaced or drained.` : counts;
+  const notes = [
+    ...caveatsOf({ pools, findings }),
+    ...(errors > 0 ? [`This may be incomplete: ${counted(errors, "error")}.`] : []),
+  ];
+  const quiet = gate.pending.length === 0 && notes.length === 0;
+  return [counts, ...(quiet ? ["No node is replaced or drained."] : notes)].join(" ");
 }

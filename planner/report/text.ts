@@ -23,6 +23,7 @@ const colours: Readonly<Record<Verdict | Severity, number>> = {
   roll: red,
   drain: yellow,
   remove: red,
+  shrink: red,
   unknown: yellow,
   create: green,
   live: cyan,
@@ -53,9 +54,9 @@ function keyLines({ key, hashVersion, verdict }: PoolForecast): string[] {
   return [`key: ${key.before} -> ${key.after ?? "(not known yet)"}${versions}`];
 }
 
-function cellsOf({ verdict, shoot, pools, approved }: Row): string[] {
+function cellsOf({ verdict, shoot, pools, standing }: Row): string[] {
   const names = pools.map(({ pool }) => pool).join(", ");
-  return [verdict, shoot, names, nodeCount(pools), approved ? "approved" : ""].map(printable);
+  return [verdict, shoot, names, nodeCount(pools), standing ?? ""].map(printable);
 }
 
 /** The table of pools with their reasons, and the summary. */
@@ -110,7 +111,7 @@ function unmatchedLines({ gate, newByFlag }: Report, all: boolean): string[] {
 
 /** What to add to approve the pending disruptions, and which approvals can go. Empty if there is neither. */
 export function approvalLines(report: Report, { all = false }: TextOptions = {}): string[] {
-  const { pending, linesToAdd, seedIds, usedUp, openConsents = [] } = report.gate;
+  const { pending, linesToAdd, seedIds, usedUp, revived = [], openConsents = [] } = report.gate;
   const unapproved = report.gate.unapproved.filter((pool) => !isUnmatched(pool));
   const place = report.approvalsPlace ?? "rolls.approved in the landscape file";
   const list = (items: readonly string[]): string[] => items.map((item) => `  ${printable(item)}`);
@@ -126,7 +127,13 @@ export function approvalLines(report: Report, { all = false }: TextOptions = {})
       if (unapproved.length > 3) lines.push("Or approve a seed's exact set at once:", ...seeds);
     }
   } else if (pending.length > 0 && !isShut(report.gate)) {
-    lines.push("Every disruption is approved.");
+    lines.push(
+      `Every disruption is approved${pending.some(({ underway }) => underway) ? ", or not caused by this change" : ""}.`,
+    );
+  }
+  if (revived.length > 0) {
+    const why = "This change undoes what these approvals were for, so they would serve a second time.";
+    lines.push(`${why} Remove them first:`, ...list(revived));
   }
   if (openConsents.length > 0) {
     const items = openConsents.map(({ id, subject }) => `- ${approvalText(id)} # ${subject}`);

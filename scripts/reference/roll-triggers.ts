@@ -64,9 +64,10 @@ const edits: readonly Edit[] = [
     { pool: { labels: { a: "b" }, annotations: { a: "b" }, taints: [{ key: "a", effect: "NoSchedule" }] } },
   ],
   [
-    "`minimum`, `maximum`, `maxSurge`, an added zone",
+    "`minimum`, a higher `maximum`, `maxSurge`, an added zone that leaves each zone its nodes",
     { pool: { minimum: 2, maximum: 9, maxSurge: 2, zones: ["a", "b"] } },
   ],
+  ["A `maximum`, or a zone's share of it, below the running nodes", { pool: { minimum: 0, maximum: 0 } }],
   ["The pool's name", { pool: { name: "general" } }],
 ];
 

@@ -224,7 +224,7 @@ describe("the gate", () => {
     assert.equal(drain({}).id, drains[0].id);
     const manual = { given: set({ "pool.updateStrategy": "ManualInPlaceUpdate" }) };
     assert.notEqual(drain({ "pool.updateStrategy": "AutoInPlaceUpdate" }, manual).id, drain({}, manual).id);
-    assert.equal(change(set({ "pool.volume.size": "60Gi", "pool.maxSurge": 5 })).id, roll.id);
+    assert.notEqual(change(set({ "pool.volume.size": "60Gi", "pool.maxSurge": 5 })).id, roll.id);
   });
 
   it("gives another id to a roll that also drops or moves a zone, and names the zones", () => {
@@ -243,12 +243,15 @@ describe("the gate", () => {
     assert.deepEqual(checkApprovals(seed(change(undefined, { given: bigger })), [roll.id]).usedUp, [roll.id]);
   });
 
-  it("takes one id for a seed's exact set", () => {
+  it("takes one id for a seed's set, and for what is left of it", () => {
     const rename = change(set({ "pool.name": "general" }));
     const [{ id }] = checkApprovals(seed(roll, rename), []).seedIds;
     const { unapproved, usedUp } = checkApprovals(seed(rename, roll), [id]);
     assert.deepEqual([unapproved, usedUp], [[], []]);
     const smaller = checkApprovals(seed(roll), [id]);
-    assert.deepEqual([smaller.unapproved.length, smaller.usedUp], [1, [id]]);
+    assert.deepEqual([smaller.unapproved, smaller.usedUp], [[], []]);
+    const other = change(set({ "pool.volume.size": "70Gi" }));
+    assert.deepEqual(checkApprovals(seed(rename, other), [id]).linesToAdd, [`- ${other.id} # roll`]);
+    assert.deepEqual(checkApprovals(seed(other), [id]).usedUp, [id]);
   });
 });

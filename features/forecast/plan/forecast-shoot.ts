@@ -1,22 +1,33 @@
 import type { Finding } from "../../../findings/finding";
-import { behaviourOf } from "../../../gardener/version-table";
+import { sortedJson } from "../../../gardener/json-text";
+import type { PoolHashes } from "../../../gardener/pool-hashes";
+import { type Behaviour, behaviourOf } from "../../../gardener/version-table";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
 import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
 import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
 import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
-import { amendForMove, moveOf, moveWarnings } from "./moves";
-import { type NodesBefore, nodesBefore } from "./nodes-before";
-import { amendForOperations, operationsOf, waitingNotice, waitingOperations, withRotations } from "./operations";
-import { poolForecasts } from "./pool-forecasts";
-import { shootName, viewsOf } from "./pool-view";
+import { amendForMove, type Move, moveOf, moveWarnings } from "./moves";
+import { nodeWarnings } from "./node-warnings";
+import { knownNodes, type NodesBefore, nodesBefore } from "./nodes-before";
+import {
+  amendForOperations,
+  type Operation,
+  operationsOf,
+  waitingNotice,
+  waitingOperations,
+  withRotations,
+} from "./operations";
+import { poolForecasts, type Transition } from "./pool-forecasts";
+import { type PoolView, shootName, viewsOf } from "./pool-view";
 import { amendForProvider } from "./provider-surroundings";
 import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
+import { isBeingDeleted, markUnderway, type Reach } from "./underway";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
 import { versionAhead } from "./version-behind";
-import { OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
+import { deletionUnderway, OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
 
 /**
  * What one reconcile by gardenlet at the target version does to a live shoot, once the manifest is applied. Without a
@@ -38,6 +49,7 @@ interface Proposal {
 }
 
 function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposal, target: Target): Forecast {
+  if (isBeingDeleted(live.shoot)) return deletionUnderway(live);
   const running = runningVersion(live, target);
   const runningBehaviour = behaviourOf(running, target.featureGates);
   const targetBehaviour = behaviourOf(target.gardenerVersion, target.featureGates);
@@ -65,44 +77,84 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
   const secret = readSecret(live, targetBehaviour);
   if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 
-  const shoot = shootName(live.shoot);
   const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], targetBehaviour);
-  const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
-  const views = viewsOf(withRotations(next.value, operations), targetBehaviour, target.extensions);
-  const after = reconcile(views, secretAtStartUp(secret.value, runningBehaviour, targetBehaviour), {
-    shoot,
-    namespace: live.namespace,
-  });
-  if (!after.value) return failedForecast([...next.findings, ...after.findings]);
+  const change = { stored: stored.value, next: next.value, secret: secret.value, waiting, manifest, base };
+  const forecast = forecastChange(live, { ...change, runningBehaviour, targetBehaviour }, target);
+  return { ...forecast, findings: [...next.findings, ...forecast.findings] };
+}
 
-  const before = isBeingCreated(live) ? [] : nodesBefore(live, viewsOf(stored.value, runningBehaviour), secret.value);
-  const move = moveOf(stored.value, next.value);
-  const profileEdits = profileChanges(next.value, target.cloudProfiles ?? [], live.cloudProfile);
-  const pools = poolForecasts({
-    shoot,
-    before,
-    after: after.value,
-    machines: live.machines ?? (live.shoot.status?.hibernated ? [] : undefined),
-    amend: (judgement, state) =>
-      amendForMove(
-        amendForOperations(
-          amendForProvider(withLiveReasons(judgement, profileEdits), state, live, target.cloudProfiles),
-          operations,
-          state.view.pool.name,
-        ),
-        state,
-        move,
-      ),
+/** A proposal that the garden accepts, with the live state that it meets. */
+interface ShootChange extends Proposal {
+  readonly stored: Shoot;
+  readonly next: Shoot;
+  readonly secret: PoolHashes;
+  /** The operations that the live Shoot already asks for. */
+  readonly waiting: readonly Operation[];
+  readonly runningBehaviour: Behaviour;
+  readonly targetBehaviour: Behaviour;
+}
+
+function forecastChange(live: LiveShoot, change: ShootChange, target: Target): Forecast {
+  const { stored, next, secret, waiting, manifest, runningBehaviour, targetBehaviour } = change;
+  const shoot = shootName(live.shoot);
+  const owner = { shoot, namespace: live.namespace };
+  const asked = manifest ? operationsOf(manifest.shoot) : [];
+  const views = viewsOf(withRotations(next, [...waiting, ...asked]), targetBehaviour, target.extensions);
+  const { value: after, findings: faults } = reconcile(
+    views,
+    secretAtStartUp(secret, runningBehaviour, targetBehaviour),
+    owner,
+  );
+  if (!after) return failedForecast(faults);
+
+  const runningViews = (of: Shoot): PoolView[] => viewsOf(of, runningBehaviour);
+  const before = isBeingCreated(live) ? [] : nodesBefore(live, runningViews(stored), secret);
+  const machines = live.machines ?? (live.shoot.status?.hibernated ? [] : undefined);
+  const move = moveOf(stored, next);
+  const transition = { shoot, after, machines };
+  const amend = amendment(live, next, target);
+  const all = poolForecasts({ ...transition, before, amend: amend([...waiting, ...asked], move) });
+  const pools = markUnderway(live, all, reachOf(change, target), () => {
+    const settled = reconcile(runningViews(withRotations(stored, waiting)), secret, owner).value?.map(knownNodes);
+    const newMove = move?.to === stored.spec.seedName ? undefined : move;
+    return settled && poolForecasts({ ...transition, before: settled, amend: amend(asked, newMove) });
   });
   const findings = [
-    ...next.findings,
     ...waiting.map((operation) => waitingNotice(shoot, operation)),
     ...ignoredNotice(live.shoot, pools),
-    ...moveWarnings(next.value, move, targetBehaviour),
-    ...pathWarnings(before, pools, { secret: secret.value, target: targetBehaviour, gates: target.featureGates }),
-    ...confinement(next.value, manifest ? pools : []),
+    ...nodeWarnings(stored, next, machines),
+    ...moveWarnings(next, move, targetBehaviour),
+    ...pathWarnings(before, pools, { secret, target: targetBehaviour, gates: target.featureGates }),
+    ...confinement(next, manifest ? pools : []),
   ];
-  return { pools, shoots: [shootSummaryOf(shoot, after.value, targetBehaviour)], findings };
+  return { pools, shoots: [shootSummaryOf(shoot, after, targetBehaviour)], findings };
+}
+
+/** Adds to a pool's judgement what no hash shows. */
+function amendment(
+  live: LiveShoot,
+  next: Shoot,
+  { cloudProfiles }: Target,
+): (operations: readonly Operation[], move: Move | undefined) => Transition["amend"] {
+  const profileEdits = profileChanges(next, cloudProfiles ?? [], live.cloudProfile);
+  return (operations, move) => (judgement, state) => {
+    const withProvider = amendForProvider(withLiveReasons(judgement, profileEdits), state, live, cloudProfiles);
+    return amendForMove(amendForOperations(withProvider, operations, state.view.pool.name), state, move);
+  };
+}
+
+function reachOf({ stored, manifest, base, runningBehaviour, targetBehaviour }: ShootChange, target: Target): Reach {
+  const byDefault = behaviourOf(targetBehaviour.version);
+  const extension = target.extensions?.get(stored.spec.provider.type);
+  return {
+    upgrade:
+      runningBehaviour.version.text !== targetBehaviour.version.text ||
+      extension?.running.text !== extension?.next.text,
+    gates:
+      byDefault?.latestHashVersion !== targetBehaviour.latestHashVersion ||
+      byDefault.nodeAgent !== targetBehaviour.nodeAgent,
+    manifest: manifest !== undefined && (!base || sortedJson(base.spec) !== sortedJson(manifest.shoot.spec)),
+  };
 }
 
 function pathWarnings(before: readonly NodesBefore[], pools: readonly PoolForecast[], path: UpgradePath): Finding[] {

@@ -1,12 +1,17 @@
 import type { Finding } from "../../../findings/finding";
 import type { HashVersion } from "../../../gardener/version-table";
 
-export const VERDICTS = ["roll", "drain", "remove", "unknown", "create", "live", "none"] as const;
+export const VERDICTS = ["roll", "drain", "remove", "shrink", "unknown", "create", "live", "none"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** Whether the verdict needs approval. */
+/** Whether the verdict needs approval, unless it is under way. */
 export function isDisruptive(verdict: Verdict): boolean {
-  return verdict === "roll" || verdict === "drain" || verdict === "remove" || verdict === "unknown";
+  return replacesNodes(verdict) || verdict === "remove" || verdict === "shrink";
+}
+
+/** Whether each node of a pool that stays is, or may be, replaced or drained. */
+export function replacesNodes(verdict: Verdict): boolean {
+  return verdict === "roll" || verdict === "drain" || verdict === "unknown";
 }
 
 export type Cause =
@@ -39,7 +44,7 @@ export interface Reason {
   /** A sentence, where the three above do not say it all. */
   readonly note?: string;
   /** How to avoid the disruption, where there is a way. */
-  readonly advice?: string;
+  readonly advice?: string | undefined;
 }
 
 export interface Judgement {
@@ -50,6 +55,26 @@ export interface Judgement {
 export interface Change<T> {
   readonly before: T | null;
   readonly after: T | null;
+}
+
+/** What a disruption costs, summed over the pool's zones. */
+export interface Impact {
+  /** Those that are replaced, drained or deleted. */
+  readonly nodes: number;
+  /** The most extra machines at one time. */
+  readonly surge: number;
+  /** The most nodes that are down at one time. */
+  readonly unavailable: number;
+  /** About how many creations and drains follow one another in the slowest zone. */
+  readonly rounds: number;
+}
+
+/** Other ids that the gate looks for among the approvals. */
+export interface RelatedIds {
+  /** Of the same edit at a time when its lower maximum took nodes. It approves this change too. */
+  readonly graver: string | undefined;
+  /** Of the disruptions that would undo this change. One that is approved has served before, and would serve again. */
+  readonly undoing: readonly string[];
 }
 
 /** An entry of `pools` in the JSON output. */
@@ -67,6 +92,12 @@ export interface PoolForecast {
   readonly reasons: readonly Reason[];
   /** The pool's Machines now (null where none were read), and the bounds that it is scaled within. */
   readonly nodes: { readonly current: number | null; readonly minimum: number; readonly maximum: number };
+  /** Nodes go for an earlier change, or for none that was given. It needs no approval. Every forecast sets it. */
+  readonly underway?: boolean;
+  /** Every forecast sets it. */
+  readonly impact?: Impact;
+  /** For the gate, and not in the JSON output. */
+  readonly related?: RelatedIds | undefined;
 }
 
 /** An entry of `shoots` in the JSON output. */

@@ -1,5 +1,5 @@
-import { sha256 } from "../../../gardener/hash";
 import { isDisruptive, type PoolForecast } from "./forecast";
+import { membershipOf, seedDigest, seedId } from "./seed-id";
 
 /** The pools of one seed, which one id can approve together. */
 export interface SeedPools {
@@ -8,15 +8,17 @@ export interface SeedPools {
 }
 
 export interface GateResult {
-  /** Every disruption, approved or not. */
+  /** Every disruption, approved or not, and those under way. */
   readonly pending: readonly PoolForecast[];
   /** The gate is shut while there is one. Those of unmatched manifests are always here. */
   readonly unapproved: readonly PoolForecast[];
   /** Approvals that match nothing: their change was applied, or has been edited since. */
   readonly usedUp: readonly string[];
+  /** Approvals that have served, and that this change would make valid again. The gate is shut while there is one. */
+  readonly revived?: readonly string[];
   /** YAML list items for `rolls.approved`, one for each unapproved pool that an id can approve. */
   readonly linesToAdd: readonly string[];
-  /** For each seed with an unapproved pool, the one id that approves all of its disruptions and no other set. */
+  /** For each seed with an unapproved pool, the one id that approves each of its disruptions and no other. */
   readonly seedIds: readonly { readonly seed: string; readonly id: string; readonly pools: number }[];
 }
 
@@ -28,36 +30,76 @@ export function isUnmatched({ reasons }: PoolForecast): boolean {
 export function checkApprovals(seeds: readonly SeedPools[], approved: readonly string[]): GateResult {
   const approvals = new Set(approved);
   const unmatched = seeds.flatMap(({ pools }) => pools.filter(isUnmatched));
-  const sets = seeds
-    .map(({ seed, pools }) => ({
-      seed,
-      pending: pools.filter((pool) => isDisruptive(pool.verdict) && !isUnmatched(pool)),
-    }))
-    .filter(({ pending }) => pending.length > 0)
-    .map(({ seed, pending }) => {
-      const id = seedId(seed, pending);
-      return { seed, id, pending, open: approvals.has(id) ? [] : pending.filter((pool) => !approvals.has(pool.id)) };
-    });
-  const pending = sets.flatMap((set) => set.pending);
+  const sets = seeds.map((seed) => checkSeed(seed, approvals));
   const unapproved = sets.flatMap((set) => set.open);
-  const current = new Set([...sets, ...pending].map(({ id }) => id));
+  const inUse = new Set(sets.flatMap((set) => set.inUse));
+  const revived = new Set(sets.flatMap((set) => set.revived));
   return {
-    pending: [...pending, ...unmatched],
+    pending: [...sets.flatMap((set) => set.pending), ...unmatched],
     unapproved: [...unapproved, ...unmatched],
-    usedUp: [...approvals].filter((id) => !current.has(id)),
+    usedUp: [...approvals].filter((id) => !inUse.has(id) && !revived.has(id)),
+    revived: [...revived],
     linesToAdd: unapproved.map(({ id, verdict }) => `- ${approvalText(id)} # ${verdict}`),
     seedIds: sets
       .filter(({ open }) => open.length > 0)
-      .map(({ seed, id, pending }) => ({ seed, id, pools: pending.length })),
+      .map(({ seed, asked }) => ({ seed, id: seedId(seed, idsOf(asked)), pools: asked.length })),
   };
+}
+
+interface SeedGate {
+  readonly seed: string;
+  readonly pending: readonly PoolForecast[];
+  /** Those that the change causes, and of them those without an approval. */
+  readonly asked: readonly PoolForecast[];
+  readonly open: readonly PoolForecast[];
+  readonly inUse: readonly string[];
+  readonly revived: readonly string[];
+}
+
+function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>): SeedGate {
+  const pending = pools.filter((pool) => isDisruptive(pool.verdict) && !isUnmatched(pool));
+  const asked = pending.filter(({ underway }) => !underway);
+  const sets = [...approvals]
+    .filter((id) => id.startsWith(`seed:${seed}@`))
+    .map((id) => ({ id, has: membershipOf(id) }));
+  const approvalsOf = (id: string): string[] => [
+    ...(approvals.has(id) ? [id] : []),
+    ...sets.filter(({ has }) => has(id)).map((set) => set.id),
+  ];
+  // An id without marks may be from a release that asked about what is under way, and did not know `shrink`.
+  const wholeSets = [asked, ...[asked, pending].map((set) => set.filter(({ verdict }) => verdict !== "shrink"))]
+    .map((set) => ({ id: seedDigest(seed, idsOf(set)), pools: new Set(set) }))
+    .filter(({ id }) => approvals.has(id));
+  const given = asked.map((pool) => [
+    ...[pool.id, pool.related?.graver ?? []].flat().flatMap(approvalsOf),
+    ...wholeSets.filter((set) => set.pools.has(pool)).map(({ id }) => id),
+  ]);
+
+  // A change under way no longer tells what its id was, so each that may be its own is kept.
+  const running = new Set(pools.filter(({ underway }) => underway).map(({ id }) => subjectOf(id)));
+  if (running.size > 0) running.add(`seed:${seed}`);
+  const undoing = pools.flatMap(({ id, underway, related }) =>
+    underway ? [] : (related?.undoing.filter((other) => other !== id) ?? []),
+  );
+  return {
+    seed,
+    pending,
+    asked,
+    open: asked.filter((_, index) => given[index]?.length === 0),
+    inUse: [...given.flat(), ...[...approvals].filter((id) => running.has(subjectOf(id)))],
+    revived: undoing.flatMap(approvalsOf),
+  };
+}
+
+function idsOf(pools: readonly PoolForecast[]): string[] {
+  return pools.map(({ id }) => id);
+}
+
+function subjectOf(id: string): string {
+  return id.slice(0, id.lastIndexOf("@"));
 }
 
 /** An id as a YAML scalar. Names come from users' files, so anything unusual is quoted. */
 export function approvalText(id: string): string {
   return /^[a-z0-9][\w./:@-]*$/i.test(id) ? id : JSON.stringify(id);
-}
-
-function seedId(seed: string, pending: readonly PoolForecast[]): string {
-  const ids = pending.map(({ id }) => id).sort();
-  return `seed:${seed}@${sha256(ids.join("\n")).slice(0, 16)}`;
 }

@@ -1,15 +1,15 @@
-import { sha256 } from "../../../gardener/hash";
-import { sortedJson } from "../../../gardener/json-text";
 import { isKeyKnown } from "../../../gardener/pool-key";
 import type { HashVersion } from "../../../gardener/version-table";
 import type { Pool } from "../../../objects/pool";
+import { approvalId, idOf, inPlaceSurge, type PoolChange, relatedIds } from "./approval-id";
 import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./forecast";
+import { impactOf } from "./impact";
 import type { LiveMachine } from "./inputs";
 import { judge, type NextState, type PoolState } from "./judge";
 import type { NodesBefore } from "./nodes-before";
-import { type PoolView, poolField, writtenProviderInputs } from "./pool-view";
-import { isOutsideSpec } from "./provider-hash";
-import { keepsZones } from "./rejections";
+import { paceChanges } from "./pace";
+import { poolField } from "./pool-view";
+import { lossOf, withShrink } from "./shrink";
 
 /** A shoot's pools before and after one reconcile. */
 export interface Transition {
@@ -19,6 +19,10 @@ export interface Transition {
   readonly machines: readonly LiveMachine[] | undefined;
   /** Has the last word on a pool that stays, for what no hash shows. */
   readonly amend?: (judgement: Judgement, after: NextState) => Judgement;
+  /** The size and pace that a pool had, which a record does not tell. @default those of its view */
+  readonly settingsBefore?: (pool: Pool) => Pool;
+  /** How often the stack has replaced or drained a pool's nodes. @default nobody counts */
+  readonly rollsOf?: (pool: string) => number;
 }
 
 export function poolForecasts(transition: Transition): PoolForecast[] {
@@ -46,13 +50,14 @@ export function poolForecasts(transition: Transition): PoolForecast[] {
 
 /** The entry of a pool whose keys cannot be worked out. `covered` is what its id must change with. */
 export function keylessForecast(
-  { shoot, machines }: Pick<Transition, "shoot" | "machines">,
-  pool: Pick<Pool, "name" | "minimum" | "maximum">,
+  { shoot, machines, provider }: Pick<Transition, "shoot" | "machines"> & { readonly provider: string },
+  pool: Sized,
   { verdict, reasons }: Judgement,
   covered: unknown,
 ): PoolForecast {
   const none = { before: null, after: null };
   const id = approvalId(shoot, pool.name, [verdict, covered]);
+  const own = machinesOf(pool.name, machines);
   return {
     shoot,
     pool: pool.name,
@@ -61,7 +66,9 @@ export function keylessForecast(
     key: none,
     hashVersion: none,
     reasons,
-    nodes: nodeCounts(pool, machines),
+    nodes: nodeCounts(pool, own),
+    underway: false,
+    impact: impactOf(verdict, { provider, before: pool, after: pool, machines: own }),
   };
 }
 
@@ -71,12 +78,6 @@ function judgeNodes({ states, doubt }: NodesBefore, next: NextState): Judgement 
   const likely = judgements[states.findIndex(({ hashVersion }) => hashVersion === next.hashVersion)] ?? judgements[0];
   if (likely && judgements.every(({ verdict }) => verdict === likely.verdict)) return likely;
   return { verdict: "unknown", reasons: [...(doubt ? [doubt] : []), ...(likely?.reasons ?? [])] };
-}
-
-/** How many nodes an in-place update replaces, if any. */
-function inPlaceSurge({ updateStrategy, maxSurge = 0 }: Pool): string | undefined {
-  const surge = String(maxSurge);
-  return updateStrategy === "AutoInPlaceUpdate" && Number.parseInt(surge, 10) > 0 ? surge : undefined;
 }
 
 function explainDrain(judgement: Judgement, pool: Pool): Judgement {
@@ -111,70 +112,64 @@ function pairRenames(removed: readonly NodesBefore[], added: readonly NextState[
   return renames;
 }
 
+/** Adds what no hash shows: the nodes that a lower maximum takes, and the edits that set a disruption's pace. */
+function withSettings(
+  judgement: Judgement,
+  before: Pool | undefined,
+  after: Pool | undefined,
+  machines: readonly LiveMachine[] | undefined,
+): Judgement & { shrinks: boolean } {
+  if (!before || !after) return { ...judgement, shrinks: false };
+  const loss = lossOf(before, after, machines);
+  const { verdict, reasons } = withShrink(judgement, after.name, [before, after], loss);
+  const pace = isDisruptive(verdict) ? paceChanges(before, after) : [];
+  return { verdict, reasons: [...reasons, ...pace], shrinks: loss.least > 0 };
+}
+
 function entry(
   transition: Transition,
   old: NodesBefore | undefined,
   next: NextState | undefined,
   judgement: Judgement,
 ): PoolForecast {
-  const { shoot, machines } = transition;
-  const { verdict, reasons } = judgement;
-  const pool = next?.view.pool ?? old?.view?.pool ?? { name: old?.name ?? "" };
+  const { shoot, settingsBefore, rollsOf } = transition;
+  const after = next?.view.pool;
+  const pool: Sized = after ?? old?.view?.pool ?? { name: old?.name ?? "" };
+  const before = old?.view && (settingsBefore?.(after ?? old.view.pool) ?? old.view.pool);
+  const machines = machinesOf(pool.name, transition.machines);
   const key = {
     before: old?.key ?? null,
     after: next && isKeyKnown(next.view.inputs, next.hashVersion) ? next.key : null,
   };
-  const causes = reasons.filter(isBeyondInputs);
-  // Only a disruption's id is ever approved, and a large fleet is mostly quiet.
-  const covered = isDisruptive(verdict)
-    ? [
-        hashed(old?.view),
-        hashed(next?.view),
-        causes.map(({ field, before, after }) => [field, before, after]),
-        ...aggravations(old?.view, next?.view),
-      ]
-    : [];
+  const change: PoolChange = {
+    shoot,
+    pool: pool.name,
+    ...withSettings(judgement, before, after, machines),
+    before: { view: old?.view, settings: before, key: key.before },
+    after: { view: next?.view, settings: after, key: key.after },
+    rolls: rollsOf?.(pool.name),
+  };
+  const provider = next?.view.providerInputs.provider;
   return {
     shoot,
     pool: pool.name,
-    verdict,
-    id: approvalId(shoot, pool.name, [verdict, key.before, key.after, covered]),
+    verdict: change.verdict,
+    id: idOf(change),
     key,
     hashVersion: {
       before: shownVersion(old?.states.length === 1 ? old.states[0] : undefined),
       after: shownVersion(next),
     },
-    reasons,
+    reasons: change.reasons,
     nodes: nodeCounts(old?.view?.pool ?? pool, machines, pool),
+    underway: false,
+    impact: impactOf(change.verdict, { provider, before: before ?? pool, after: pool, machines }),
+    related: relatedIds(change),
   };
 }
 
-/** A cause that the pool's hash inputs and keys do not show, and that its id must therefore cover by itself. */
-function isBeyondInputs({ cause, field }: Reason): boolean {
-  if (isOutsideSpec(field)) return true;
-  return cause === "operation" || cause === "drift" || cause === "unknown-provider" || field === "spec.seedName";
-}
-
-/** Settings that no hash holds, and that make a disruption graver. Most changes have none. */
-function aggravations(old: PoolView | undefined, next: PoolView | undefined): object[] {
-  if (!old || !next) return [];
-  const maxSurge = inPlaceSurge(next.pool);
-  const unattended =
-    old.pool.updateStrategy === "ManualInPlaceUpdate" && next.pool.updateStrategy === "AutoInPlaceUpdate";
-  return [
-    ...(maxSurge === undefined ? [] : [{ maxSurge }]),
-    ...(unattended ? [{ updateStrategy: next.pool.updateStrategy }] : []),
-    ...(keepsZones(old, next) ? [] : [{ zones: [old.pool.zones, next.pool.zones] }]),
-  ];
-}
-
-/** Patch versions are left out: maintenance moves them between an approval and its use, and no hash holds them. */
-function hashed(view: PoolView | undefined): unknown {
-  return view && [{ ...view.inputs, kubernetes: view.inputs.kubernetes.minor }, writtenProviderInputs(view)];
-}
-
-function approvalId(shoot: string, pool: string, covered: unknown): string {
-  return `${shoot}/${pool}@${sha256(sortedJson(covered)).slice(0, 8)}`;
+function machinesOf(name: string, machines: Transition["machines"]): LiveMachine[] | undefined {
+  return machines?.filter(({ pool }) => pool === name);
 }
 
 /** Null for in-place pools, and before Gardener had hash versions. */
@@ -182,7 +177,7 @@ export function shownVersion(state: PoolState | undefined): HashVersion | null {
   return state && !state.view.inputs.inPlace && state.view.behaviour.has("hashVersions") ? state.hashVersion : null;
 }
 
-type Sized = Pick<Pool, "name" | "minimum" | "maximum">;
+type Sized = Pick<Pool, "name" | "minimum" | "maximum" | "zones">;
 
 /** The old bounds are those of the nodes that are hit. The record of an owned pool has none. */
 function nodeCounts(
@@ -191,7 +186,7 @@ function nodeCounts(
   fallback: Sized = pool,
 ): PoolForecast["nodes"] {
   return {
-    current: machines?.filter((machine) => machine.pool === pool.name).length ?? null,
+    current: machines?.length ?? null,
     minimum: pool.minimum ?? fallback.minimum ?? 0,
     maximum: pool.maximum ?? fallback.maximum ?? 0,
   };

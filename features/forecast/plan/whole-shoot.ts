@@ -5,8 +5,10 @@ import { poolsOf, type Shoot } from "../../../objects/shoot";
 import { digestedSpec } from "./digested-spec";
 import { type Forecast, failedForecast, type Reason, type Verdict } from "./forecast";
 import type { LiveMachine, LiveShoot } from "./inputs";
+import { paceChanges } from "./pace";
 import { keylessForecast } from "./pool-forecasts";
 import { shootName } from "./pool-view";
+import { isBeingDeleted } from "./underway";
 import { RAISE_VERSION } from "./version-behind";
 
 /** Stands in for the pools of a workerless Shoot, so that the gate has an id to ask for. */
@@ -21,6 +23,8 @@ export interface WholeShoot {
   readonly pools?: readonly Pool[];
   /** What the ids must change with, besides the Shoot's spec and the reason. */
   readonly covered?: unknown;
+  /** @default whether the Shoot is being deleted */
+  readonly underway?: boolean;
 }
 
 /** One verdict for every pool of a shoot, without keys. */
@@ -31,16 +35,31 @@ export function wholeShoot({
   machines,
   pools = poolsOf(shoot),
   covered,
+  underway = isBeingDeleted(shoot),
 }: WholeShoot): Forecast {
   const name = shootName(shoot);
+  const about = { shoot: name, machines, provider: shoot.spec.provider.type };
   const change = [digestedSpec(shoot), reason.before, reason.after, covered];
   return {
-    pools: (pools.length > 0 ? pools : [NO_POOL]).map((pool) =>
-      keylessForecast({ shoot: name, machines }, pool, { verdict, reasons: [reason] }, change),
-    ),
+    pools: (pools.length > 0 ? pools : [NO_POOL]).map((pool) => ({
+      ...keylessForecast(about, pool, { verdict, reasons: [reason] }, change),
+      underway,
+    })),
     shoots: [{ shoot: name, poolHashes: null, operatingSystemConfigs: verdict === "remove" ? [] : null }],
     findings: [],
   };
+}
+
+export function deletionUnderway({ shoot, machines }: LiveShoot): Forecast {
+  const note = "The Shoot is being deleted.";
+  const reason: Reason = {
+    cause: "shoot-deleted",
+    field: "metadata.name",
+    before: shootName(shoot),
+    after: null,
+    note,
+  };
+  return wholeShoot({ shoot, verdict: "remove", reason, machines });
 }
 
 export const OUTSIDE_TABLE = {
@@ -75,6 +94,18 @@ export function unknownVersions(
     after: targetVersion.text,
     ...why,
   };
-  const covered = [manifest && digestedSpec(manifest), manifest?.metadata.annotations];
-  return wholeShoot({ shoot: live.shoot, verdict: "unknown", reason, machines: live.machines, pools, covered });
+  const pace = pools.flatMap((pool) =>
+    paceChanges(poolsOf(live.shoot).find(({ name }) => name === pool.name) ?? pool, pool),
+  );
+  const covered = [manifest && digestedSpec(manifest), manifest?.metadata.annotations, ...pace];
+  const underway = !manifest && runningVersion.text === targetVersion.text;
+  return wholeShoot({
+    shoot: live.shoot,
+    verdict: "unknown",
+    reason,
+    machines: live.machines,
+    pools,
+    covered,
+    underway,
+  });
 }
