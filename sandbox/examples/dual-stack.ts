@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { annotations } from "../../features/networks/plan/names";
 import { note, ScratchLandscape, showPulumi, step } from "../example-kit";
 import { ovnKubeconfig, startOvnCluster } from "../ovn/ovn-cluster";
 import { Workspace } from "../pulumi/workspace";
@@ -30,6 +29,6 @@ export async function play(): Promise<void> {
 }
 
 function describePod({ metadata, spec }: Pod): string {
-  const mode = metadata.annotations?.[annotations.mode];
+  const mode = metadata.annotations?.["networkoperator.openshift.io/ip-family-mode"];
   return `${metadata.labels?.app?.padEnd(14)}  ${spec.nodeName}  ${mode}  ${spec.containers[0]?.image}`;
 }

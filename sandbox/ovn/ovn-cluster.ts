@@ -1,11 +1,9 @@
 import path from "node:path";
+import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
 import { readSnapshot } from "../../cluster/snapshot-source";
-import { ovnNamespace } from "../../features/networks/plan/names";
-import { readNetwork } from "../../features/networks/read/read-network";
-import { rolloutOf } from "../../features/shared/plan/rollout";
 import { FindingsError } from "../../findings/findings-error";
 import { type Cluster, type ClusterOptions, startCluster } from "../cluster/cluster";
 import { eventually } from "../eventually";
@@ -13,6 +11,24 @@ import { checkout } from "../folders";
 import { type Kubelet, type KubeletOptions, startKubelet } from "../stand-ins/kubelet";
 
 export const ovnKubeconfig = "runtime.kubeconfig";
+
+const namespace = "openshift-ovn-kubernetes";
+
+const count = z.number().default(0);
+const countsSchema = z.object({
+  metadata: z.object({ generation: count }),
+  spec: z.object({ replicas: count }),
+  status: z.object({
+    observedGeneration: count,
+    desiredNumberScheduled: count,
+    updatedNumberScheduled: count,
+    numberAvailable: count,
+    replicas: count,
+    updatedReplicas: count,
+    availableReplicas: count,
+    terminatingReplicas: count,
+  }),
+});
 
 const nodes = ["master-1", "master-2", "worker-1", "worker-2"].map((name, index) => ({
   name,
@@ -45,7 +61,7 @@ export async function startOvnCluster(options: OvnClusterOptions = {}): Promise<
 async function installOvn(client: KubeClient): Promise<void> {
   const { value: snapshot, findings } = readSnapshot(path.join(checkout, "landscapes", "dual-stack", "snapshot.yaml"));
   if (!snapshot) throw new FindingsError(findings);
-  await client.create(kinds.namespace, { metadata: { name: ovnNamespace } });
+  await client.create(kinds.namespace, { metadata: { name: namespace } });
   for (const kind of [kinds.configMap, kinds.daemonSet]) {
     for (const object of await listAll(snapshot, kind)) await client.create(kind, object);
   }
@@ -53,7 +69,22 @@ async function installOvn(client: KubeClient): Promise<void> {
 
 export async function ovnRolledOut(client: KubeClient): Promise<void> {
   await eventually("OVN-Kubernetes to roll out", async () => {
-    const { master, node } = await readNetwork(client, "sandbox");
-    return [master, node].map(rolloutOf).every(({ desired, progressing }) => desired > 0 && !progressing);
+    const lists = await Promise.all(
+      [kinds.daemonSet, kinds.deployment].map((kind) => listAll(client, kind, { namespace })),
+    );
+    return lists.flat().length >= 2 && lists.flat().every(isRolledOut);
   });
+}
+
+/** The counters of the other kind are absent, and so 0. */
+function isRolledOut(workload: unknown): boolean {
+  const { metadata, spec, status } = countsSchema.parse(workload);
+  const wanted = spec.replicas + status.desiredNumberScheduled;
+  return (
+    wanted > 0 &&
+    status.observedGeneration === metadata.generation &&
+    status.replicas + status.terminatingReplicas === spec.replicas &&
+    status.updatedReplicas + status.updatedNumberScheduled === wanted &&
+    status.availableReplicas + status.numberAvailable === wanted
+  );
 }

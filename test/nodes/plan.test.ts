@@ -67,7 +67,7 @@ describe("the plan of an owned shoot", () => {
 
   it("does not forecast a shoot as gardenlet's when its manifest cannot be read", async () => {
     const { errors, verdicts } = await plan({ here: [cluster()] }, undefined, shoot("shop", { version: 1.3 }));
-    assert.deepEqual([errors.length, verdicts], [1, []]);
+    assert.deepEqual([errors, verdicts], [["wrong-type"], []]);
   });
 
   it("skips a pool that nothing gives an image, where Gardener does", async () => {
