@@ -2,33 +2,30 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { error, type Finding, warning } from "../findings/finding";
+import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
 import { exitStatus } from "../planner/report/report";
-import { landscapePath, type ProjectOptions } from "./init/project-files";
-import { writeProject } from "./init/write-project";
+import { type ProjectOptions, type Written, writeProject } from "./init/write-project";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
 
-interface InitOptions {
-  readonly stack: string;
-  readonly kubeconfig?: string;
-  readonly gardenerVersion?: string;
-  readonly package?: string;
-}
+type InitOptions = Omit<ProjectOptions, "package"> & { readonly package?: string };
 
 const examples = `
 Examples:
   npm install ./shootwright-0.1.0.tgz && npx shootwright init
   npx shootwright init --stack prod --kubeconfig ~/seed-eu.kubeconfig --gardener-version 1.140.5
 
-In a project that init has made, it adds a stack with its landscape file. It never overwrites a file; to package.json,
-.gitignore and .gitattributes it only adds.`;
+In an existing Pulumi project it adds the plugin, unless it is there, and a landscape file for the stack. It leaves your
+program alone, and to other files it only adds.`;
 
 export function addInitCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
   const command = program
     .command("init")
-    .summary("write a Pulumi project with one landscape")
-    .description("Writes a Pulumi project that runs this package on one landscape file.")
+    .summary("write a Pulumi project with one landscape, or add one to yours")
+    .description(
+      "Writes a Pulumi project that runs this package on one landscape file, or adds to an existing project.",
+    )
     .argument("[folder]", "where to write it", ".")
     .option("--stack <name>", "the stack, and the folder under landscapes/", stackName, "dev")
     .option("--kubeconfig <file>", "a seed to forecast; the file is referred to, not copied")
@@ -43,27 +40,35 @@ export function addInitCommand(program: Command, terminal: Terminal, finish: (st
 }
 
 function init(folder: string, options: InitOptions, terminal: Terminal): number {
-  const thisCopy = `file:${path.relative(folder, packageFolder())}`;
   try {
-    const { value: files, findings } = writeProject(
-      folder,
-      projectOptions(folder, options),
-      options.package ?? thisCopy,
-    );
-    printFindings(files ? [...findings, ...absentKubeconfig(options)] : findings, terminal);
-    if (!files) return exitStatus.failure;
-    const next = ["pulumi install", `pulumi stack init ${options.stack}`, "pulumi preview"];
-    const list = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join("");
-    terminal.stdout(
-      `Wrote, in ${folder}:\n${list(files)}\nEdit ${landscapePath(options.stack)}. Then run, beside Pulumi.yaml:\n${list(next)}`,
-    );
+    const written = writeProject(folder, { package: packageFolder(), ...options });
+    printFindings(absentKubeconfig(options), terminal);
+    terminal.stdout(nextSteps(folder, options.stack, written));
     return exitStatus.success;
   } catch (cause) {
-    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-    const [message, fix] = [`cannot write the project: ${cause.message}`, "Give a folder that you may write to."];
-    printFindings([error("file-unwritable", `folder ${folder}`, message, fix)], terminal);
+    printFindings(cause instanceof FindingsError ? cause.findings : unwritable(folder, cause), terminal);
     return exitStatus.failure;
   }
+}
+
+function nextSteps(folder: string, stack: string, { files, landscape, isNewStack, needsComponent }: Written): string {
+  const list = (...lines: string[]): string => lines.map((line) => `  ${line}\n`).join("");
+  const program = list(
+    `import { GardenerLandscape } from "shootwright";`,
+    `const landscape = await GardenerLandscape.create("landscape");`,
+  );
+  return [
+    `Wrote, in ${folder}:\n${list(...files)}`,
+    ...(needsComponent ? [`Add to your program, as in node_modules/shootwright/docs/library.md:\n${program}`] : []),
+    `Edit ${landscape}. Then run, beside Pulumi.yaml:\n` +
+      list("pulumi install", `pulumi stack ${isNewStack ? "init" : "select"} ${stack}`, "pulumi preview"),
+  ].join("\n");
+}
+
+function unwritable(folder: string, cause: unknown): Finding[] {
+  if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+  const message = `cannot write the project: ${cause.message}`;
+  return [error("file-unwritable", `folder ${folder}`, message, "Give a folder that you may write to.")];
 }
 
 /** The build has a copy of package.json, so `require.resolve` would find that one. */
@@ -75,17 +80,6 @@ function packageFolder(): string {
 function absentKubeconfig({ kubeconfig }: InitOptions): Finding[] {
   if (!kubeconfig || existsSync(kubeconfig)) return [];
   return [warning("file-unreadable", kubeconfig, "it does not exist", "Put the seed's kubeconfig there.")];
-}
-
-function projectOptions(folder: string, { stack, kubeconfig, gardenerVersion }: InitOptions): ProjectOptions {
-  const project = path.basename(path.resolve(folder)).replace(/[^\w.-]+/g, "-") || "landscapes";
-  if (!kubeconfig || !gardenerVersion) return { project, stack };
-  const fromLandscape = path.relative(path.dirname(path.join(folder, landscapePath(stack))), kubeconfig);
-  return {
-    project,
-    stack,
-    seed: { kubeconfig: path.isAbsolute(kubeconfig) ? kubeconfig : fromLandscape, gardenerVersion },
-  };
 }
 
 function stackName(text: string): string {

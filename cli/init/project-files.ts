@@ -1,18 +1,21 @@
 import { dependencies } from "../../package.json";
 
-export interface ProjectOptions {
-  readonly project: string;
-  readonly stack: string;
-  /** The seed to forecast. Without one, the landscape file shows how to add it. */
-  readonly seed?: { readonly kubeconfig: string; readonly gardenerVersion: string } | undefined;
+/** The seed to forecast. Without one, the landscape file shows how to add it. */
+export interface SeedOptions {
+  readonly kubeconfig?: string | undefined;
+  readonly gardenerVersion?: string | undefined;
 }
 
 export const pluginPath = "plugin/pulumi-resource-shootwright";
 
-/** The files of a new project by path, but for package.json. */
-export function projectFiles(options: ProjectOptions): Record<string, string> {
-  const { project, stack } = options;
-  const landscape = landscapePath(stack);
+/** With `import()`, it runs whether the project is CommonJS or an ES module. */
+export const pluginText = `#!/usr/bin/env node
+// Commit this file. Pulumi looks for it before \`pulumi install\` has made node_modules.
+import("shootwright/plugin").then(({ servePlugin }) => servePlugin(process.argv.slice(2)));
+`;
+
+/** The files that only a new project needs. */
+export function programFiles(project: string): Record<string, string> {
   return {
     "Pulumi.yaml": `name: ${JSON.stringify(project)}
 description: Gardener landscapes, one stack each
@@ -26,18 +29,8 @@ plugins:
     - name: shootwright
       path: plugin
 `,
-    [`Pulumi.${stack}.yaml`]: `config:\n  shootwright:landscape: ${landscape}\n`,
     "index.js": `module.exports = require("shootwright").runLandscapeStack;\n`,
-    [pluginPath]: `#!/usr/bin/env node
-// Commit this file. Pulumi looks for it before \`pulumi install\` has made node_modules.
-require("shootwright/plugin").servePlugin(process.argv.slice(2));
-`,
-    [landscape]: landscapeText(options),
   };
-}
-
-export function landscapePath(stack: string): string {
-  return `landscapes/${stack}/landscape.yaml`;
 }
 
 /** Pulumi looks for its SDK, and for the providers to download, among the project's own dependencies. */
@@ -46,17 +39,17 @@ export function projectDependencies(shootwright: string): Record<string, string>
   return { "@pulumi/kubernetes": kubernetes, "@pulumi/pulumi": pulumi, shootwright };
 }
 
-function landscapeText({ seed }: ProjectOptions): string {
-  const lines = `gardenerVersion: ${seed?.gardenerVersion ?? "1.140.5"}
+export function landscapeText({ kubeconfig, gardenerVersion }: SeedOptions): string {
+  const lines = `gardenerVersion: ${gardenerVersion ?? "1.140.5"}
 clusters:
-  seed: {kubeconfig: ${JSON.stringify(seed?.kubeconfig ?? "seed.kubeconfig")}}
+  seed: {kubeconfig: ${JSON.stringify(kubeconfig ?? "seed.kubeconfig")}}
 seeds:
   - cluster: seed`;
   return `# yaml-language-server: $schema=../../node_modules/shootwright/landscape.schema.json
 # Paths are relative to this file. Every section is optional: see node_modules/shootwright/docs/landscape.md.
 apiVersion: shootwright/v1
 kind: Landscape
-${seed ? lines : lines.replace(/^/gm, "# ")}
+${kubeconfig ? lines : lines.replace(/^/gm, "# ")}
 #     shoots:
 #       - manifests: [shoots/]
 rolls:

@@ -1,22 +1,30 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
-import type { Checked, Finding } from "../../findings/finding";
-import { parseDocument } from "../../input/document";
-import { readDocuments } from "../../input/read-documents";
+import { error, type Finding } from "../../findings/finding";
+import { FindingsError } from "../../findings/findings-error";
 import { stringMap } from "../../objects/kube-object";
-import { type ProjectOptions, pluginPath, projectDependencies, projectFiles } from "./project-files";
+import { edited, readProject, readSettings, withAddition } from "./existing-project";
+import {
+  landscapeText,
+  pluginPath,
+  pluginText,
+  programFiles,
+  projectDependencies,
+  type SeedOptions,
+} from "./project-files";
 
-const packageSchema = z.looseObject({
+const landscapeKey = "shootwright:landscape";
+const stackSchema = z.looseObject({ config: z.record(z.string(), z.unknown()).nullish() });
+const packageSchema = z.looseObject({ dependencies: stringMap.optional(), devDependencies: stringMap.optional() });
+const commonJs = z.looseObject({
   type: z
     .string()
     .refine((type) => type !== "module", {
-      error: "makes the project an ES module, but init writes CommonJS",
-      params: { fix: "Run init in a folder of its own." },
+      error: "makes the project an ES module, but the program that init writes is CommonJS",
+      params: { fix: "Run init in a folder of its own, or in an existing Pulumi project." },
     })
     .optional(),
-  dependencies: stringMap.optional(),
-  devDependencies: stringMap.optional(),
 });
 
 const gitSettings = {
@@ -25,73 +33,93 @@ const gitSettings = {
   ".gitattributes": [`/${pluginPath} text eol=lf`],
 };
 
-type PackageJson = z.infer<typeof packageSchema>;
+export interface ProjectOptions extends SeedOptions {
+  readonly stack: string;
+  /** Where npm gets shootwright, if package.json does not say yet. */
+  readonly package: string;
+}
 
-/**
- * Adds a project to a folder, or one more stack to a project that it made. It writes nothing if any file would be lost.
- * `shootwright` is the dependency's source, where package.json does not name one yet. Gives the paths that it wrote.
- */
-export function writeProject(folder: string, options: ProjectOptions, shootwright: string): Checked<string[]> {
-  const at = (file: string): string => path.join(folder, file);
-  const project = projectAround(path.resolve(folder));
-  const isProject = project === path.resolve(folder);
-  if (project && !isProject) return { value: undefined, findings: [nested(folder, project)] };
-  const ofStack = (file: string): boolean => file === `Pulumi.${options.stack}.yaml` || file.startsWith("landscapes/");
-  const files = Object.fromEntries(
-    Object.entries(projectFiles(options)).filter(([file]) => !isProject || ofStack(file)),
-  );
-  const { value: packageJson, findings } = readPackage(at("package.json"));
-  const clashes = Object.keys(files).map(at).filter(existsSync).map(clash);
-  if (!packageJson || clashes.length > 0) return { value: undefined, findings: [...findings, ...clashes] };
-  if (!isProject) {
-    files["package.json"] = `${JSON.stringify(withDependencies(packageJson, shootwright), undefined, 2)}\n`;
+export interface Written {
+  readonly files: readonly string[];
+  readonly landscape: string;
+  readonly isNewStack: boolean;
+  /** The project has a program of its own, which has yet to use the package. */
+  readonly needsComponent: boolean;
+}
+
+/** Adds to a folder what it lacks of a project, the plugin and a stack. It writes nothing if anything would be lost. */
+export function writeProject(folder: string, options: ProjectOptions): Written {
+  refuseNesting(folder);
+  const at = (...parts: string[]): string => path.join(folder, ...parts);
+  const project = readProject(folder, options.stack);
+  const home = project?.packageFolder ?? ".";
+  const landscape = path.join(home, "landscapes", options.stack, "landscape.yaml");
+  const stackFile = project?.stackFile ?? `Pulumi.${options.stack}.yaml`;
+  const kubeconfig = options.kubeconfig && path.relative(path.dirname(at(landscape)), options.kubeconfig);
+  if (!project) readSettings(at("package.json"), commonJs);
+
+  const files: Record<string, string> = {
+    ...(!project && programFiles(path.basename(path.resolve(folder)).replace(/[^\w.-]+/g, "-") || "landscapes")),
+    ...(!project?.hasPlugin && { [path.join(home, pluginPath)]: pluginText }),
+    [landscape]: landscapeText({ ...options, kubeconfig }),
+  };
+  const clashes = Object.keys(files)
+    .filter((file) => existsSync(at(file)))
+    .map((file) => clash(at(file), "it exists already"));
+  if (readSettings(at(stackFile), stackSchema).config?.[landscapeKey])
+    clashes.push(clash(at(stackFile), "it exists already, and names a landscape file"));
+  if (clashes.length > 0) throw new FindingsError(clashes);
+
+  const isNewStack = !existsSync(at(stackFile));
+  const config = { [landscapeKey]: path.relative(project?.workFolder ?? ".", landscape) };
+  files[stackFile] = withAddition(at(stackFile), ["config"], config);
+  if (!project?.hasPlugin) {
+    const plugin = { name: "shootwright", path: path.dirname(path.join(home, pluginPath)) };
+    if (project) files[project.file] = withAddition(at(project.file), ["plugins", "providers"], [plugin]);
+    files[path.join(home, "package.json")] = withDependencies(at(home, "package.json"), options.package);
     for (const [file, lines] of Object.entries(gitSettings))
-      files[file] = withLines(existsSync(at(file)) ? readFileSync(at(file), "utf8") : "", lines);
+      files[path.join(home, file)] = withLines(at(home, file), lines);
   }
   for (const [file, text] of Object.entries(files)) {
     mkdirSync(path.dirname(at(file)), { recursive: true });
-    writeFileSync(at(file), text, { mode: file === pluginPath ? 0o755 : 0o666 });
+    writeFileSync(at(file), text, { mode: text === pluginText ? 0o755 : 0o666 });
   }
-  return { value: Object.keys(files), findings: [] };
+  return { files: Object.keys(files), landscape, isNewStack, needsComponent: project?.hasPlugin === false };
 }
 
-/** The nearest project that init has made, from this folder upwards. */
-function projectAround(folder: string): string | undefined {
-  if (["Pulumi.yaml", pluginPath].every((file) => existsSync(path.join(folder, file)))) return folder;
-  return folder === path.dirname(folder) ? undefined : projectAround(path.dirname(folder));
+/** A folder below a project that init has made is no place for another, unless it is a project already. */
+function refuseNesting(folder: string): void {
+  const holds = (where: string, file: string): boolean => existsSync(path.join(where, file));
+  if (holds(folder, "Pulumi.yaml")) return;
+  for (let above = path.resolve(folder); above !== path.dirname(above); above = path.dirname(above)) {
+    if (!holds(above, "Pulumi.yaml") || !holds(above, pluginPath)) continue;
+    const fix = "To add a stack, run init there. Nothing was written.";
+    throw new FindingsError([error("project-nested", `folder ${folder}`, `it lies inside the project ${above}`, fix)]);
+  }
 }
 
-function nested(folder: string, project: string): Finding {
-  const [message, fix] = [
-    `it lies inside the project ${project}`,
-    "To add a stack, run init there. Nothing was written.",
-  ];
-  return { code: "project-nested", severity: "error", subject: `folder ${folder}`, message, fix };
-}
-
-function readPackage(file: string): Checked<PackageJson> {
-  if (!existsSync(file)) return { value: { private: true }, findings: [] };
-  const { value, findings } = readDocuments(file);
-  const [document] = value ?? [];
-  if (!document) return { value: value && {}, findings };
-  const parsed = parseDocument(document, packageSchema, "package.json");
-  // Parsing moves the known keys to the front, and the file should keep its order.
-  return { ...parsed, value: parsed.value && { ...Object(document.value), ...parsed.value } };
-}
-
-function withDependencies(packageJson: PackageJson, shootwright: string): PackageJson {
+function withDependencies(file: string, source: string): string {
+  const settings = readSettings(file, packageSchema);
+  // An absolute path would hold on this machine only.
+  const local = source.replace(/^file:/, "");
+  const shootwright = path.isAbsolute(local) ? `file:${path.relative(path.dirname(file), local)}` : source;
   const missing = Object.entries(projectDependencies(shootwright)).filter(
-    ([name]) => !packageJson.devDependencies?.[name],
+    ([name]) => !settings.dependencies?.[name] && !settings.devDependencies?.[name],
   );
-  return { ...packageJson, dependencies: { ...Object.fromEntries(missing), ...packageJson.dependencies } };
+  const dependencies = { ...settings.dependencies, ...Object.fromEntries(missing) };
+  return edited(file, (text) => {
+    const indent = /^[ \t]+/m.exec(text)?.[0] ?? 2;
+    return `${JSON.stringify({ ...(text ? settings : { private: true }), dependencies }, undefined, indent)}\n`;
+  });
 }
 
-function withLines(text: string, lines: readonly string[]): string {
+function withLines(file: string, lines: readonly string[]): string {
+  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
   const missing = lines.filter((line) => !text.split(/\r?\n/).includes(line));
   return text + (text === "" || text.endsWith("\n") ? "" : "\n") + missing.map((line) => `${line}\n`).join("");
 }
 
-function clash(file: string): Finding {
+function clash(file: string, message: string): Finding {
   const fix = "Run init in another folder or with another --stack, or move the file away. Nothing was written.";
-  return { code: "file-exists", severity: "error", subject: file, message: "it exists already", fix };
+  return error("file-exists", file, message, fix);
 }

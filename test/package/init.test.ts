@@ -15,7 +15,7 @@ describe("shootwright init", () => {
     assert.deepEqual(JSON.parse(read(folder, "package.json")), {
       name: "ours",
       scripts: { a: "b" },
-      dependencies: { "@pulumi/kubernetes": "4.25.0", "@pulumi/pulumi": "3.248.0", shootwright: "file:x.tgz" },
+      dependencies: { "@pulumi/kubernetes": "^4.25.0", "@pulumi/pulumi": "^3.142.0", shootwright: "file:x.tgz" },
     });
     assert.equal(read(folder, ".gitignore"), "node_modules\r\nnotes\n*.kubeconfig\n/snapshots\n");
     assert.equal(read(folder, ".gitattributes"), "/plugin/pulumi-resource-shootwright text eol=lf\n");
@@ -41,9 +41,18 @@ describe("shootwright init", () => {
     const { spec } = readLandscape(path.join(folder, "landscapes/prod/landscape.yaml")).value;
     assert.deepEqual(
       [spec.gardenerVersion, spec.clusters, spec.seeds.length],
-      ["1.140.0", { seed: { kubeconfig } }, 1],
+      ["1.140.0", { seed: { kubeconfig: path.relative(path.join(folder, "landscapes/prod"), kubeconfig) } }, 1],
     );
     assert.equal((await runCli(["init", folder, "--stack", "prod"])).status, 1);
+  });
+
+  it("writes no absolute path", async () => {
+    const above = scratchFolder({ "seed.kubeconfig": "" });
+    const folder = path.join(above, "project");
+    const seed = ["--kubeconfig", path.join(above, "seed.kubeconfig"), "--gardener-version", "1.140.5"];
+    await runCli(["init", folder, "--package", path.join(above, "vendor/shootwright.tgz"), ...seed]);
+    assert.equal(JSON.parse(read(folder, "package.json")).dependencies.shootwright, "file:../vendor/shootwright.tgz");
+    assert.match(read(folder, "landscapes/dev/landscape.yaml"), /kubeconfig: "..\/..\/..\/seed.kubeconfig"/);
   });
 
   it("warns of a kubeconfig that is not there", async () => {
