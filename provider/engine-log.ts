@@ -1,13 +1,13 @@
-import { credentials } from "@grpc/grpc-js";
 import { EngineClient } from "@pulumi/pulumi/proto/engine_grpc_pb";
 import { LogRequest, LogSeverity } from "@pulumi/pulumi/proto/engine_pb";
 import { printableLines } from "../findings/plain-text";
+import { grpc } from "./sdk-modules";
 
 export type LogKind = "progress" | "info" | "warning";
 
 /** Writes under a resource in the engine's display. Inside a plugin, `pulumi.log` and stdout reach nobody. */
 export function engineLog(address: string): (urn: string, kind: LogKind, message: string) => void {
-  const engine = new EngineClient(address, credentials.createInsecure());
+  const engine = new EngineClient(address, grpc.credentials.createInsecure());
   return (urn, kind, message) => {
     const request = new LogRequest()
       .setUrn(urn)

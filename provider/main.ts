@@ -1,5 +1,4 @@
 import { promisify } from "node:util";
-import { Server, ServerCredentials } from "@grpc/grpc-js";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { credentialSteps } from "../features/credentials/write/steps";
 import { gardenSteps } from "../features/garden/write/steps";
@@ -11,6 +10,7 @@ import { version } from "../package.json";
 import { engineLog } from "./engine-log";
 import { pluginContext } from "./plugin-context";
 import { providerService } from "./provider-service";
+import { grpc } from "./sdk-modules";
 import { StepProvider } from "./step-provider";
 
 const parentCheckMs = 20;
@@ -28,9 +28,9 @@ export async function servePlugin(args: string[]): Promise<void> {
     ...migrationSteps,
   ];
   const context = pluginContext(engineLog(args.at(-1) ?? ""));
-  const server = new Server({ "grpc.max_receive_message_length": maxMessageBytes });
+  const server = new grpc.Server({ "grpc.max_receive_message_length": maxMessageBytes });
   server.addService(ResourceProviderService, providerService(new StepProvider(steps, context), version));
-  const port = await promisify(server.bindAsync).call(server, "127.0.0.1:0", ServerCredentials.createInsecure());
+  const port = await promisify(server.bindAsync).call(server, "127.0.0.1:0", grpc.ServerCredentials.createInsecure());
   process.stdout.write(`${port}\n`);
 }
 

@@ -1,10 +1,4 @@
-import {
-  type handleUnaryCall,
-  Metadata,
-  type ServerErrorResponse,
-  status,
-  type UntypedServiceImplementation,
-} from "@grpc/grpc-js";
+import type { handleUnaryCall, ServerErrorResponse, UntypedServiceImplementation } from "@grpc/grpc-js";
 import { PluginInfo } from "@pulumi/pulumi/proto/plugin_pb";
 import type { IResourceProviderServer } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import {
@@ -19,14 +13,12 @@ import {
   UpdateResponse,
 } from "@pulumi/pulumi/proto/provider_pb";
 import { Status } from "@pulumi/pulumi/proto/status_pb";
-import { Any } from "google-protobuf/google/protobuf/any_pb";
-import { Empty } from "google-protobuf/google/protobuf/empty_pb";
-import { Struct } from "google-protobuf/google/protobuf/struct_pb";
 import { cancellable } from "../cluster/cancellation";
 import type { Outputs } from "../features/shared/write/step";
 import type { Properties } from "../features/shared/write/wire-values";
 import { printableLines } from "../findings/plain-text";
 import type { PathChange } from "./changed-paths";
+import { Any, Empty, grpc, Struct } from "./sdk-modules";
 import { type StepProvider, UnfinishedCreate } from "./step-provider";
 
 /**
@@ -91,15 +83,15 @@ function diffResponse(changes: readonly PathChange[] | undefined): DiffResponse 
 
 function failure(error: unknown): Partial<ServerErrorResponse> {
   const details = printableLines(error instanceof Error ? error.message : String(error));
-  const metadata = new Metadata();
+  const metadata = new grpc.Metadata();
   if (error instanceof UnfinishedCreate) {
     const state = new ErrorResourceInitFailed().setId(resourceId).setProperties(struct(error.outputs));
     const packed = new Any();
     packed.pack(state.setReasonsList([details]).serializeBinary(), "pulumirpc.ErrorResourceInitFailed");
-    const answer = new Status().setCode(status.UNKNOWN).setMessage(details).setDetailsList([packed]);
+    const answer = new Status().setCode(grpc.status.UNKNOWN).setMessage(details).setDetailsList([packed]);
     metadata.add("grpc-status-details-bin", Buffer.from(answer.serializeBinary()));
   }
-  return { code: status.UNKNOWN, details, metadata };
+  return { code: grpc.status.UNKNOWN, details, metadata };
 }
 
 function plain(properties: Struct | undefined): Properties {

@@ -47,7 +47,7 @@ function run({ request }, answer) {
     PULUMI_CONFIG_SECRET_KEYS: JSON.stringify(request.getConfigsecretkeysList()),
     ...(options.typescript === false ? {} : { PULUMI_NODEJS_TYPESCRIPT: "true" }),
   };
-  const runner = spawn(process.execPath, runnerArguments(request, options), {
+  const runner = spawn("node", runnerArguments(request, options), {
     env,
     stdio: ["ignore", "inherit", "inherit"],
   });

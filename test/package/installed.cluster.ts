@@ -1,55 +1,64 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { checkout } from "../../sandbox/folders";
-import { runProcess, succeeded } from "../../sandbox/processes";
-import { preparePulumiHome, withoutAmbient } from "../../sandbox/pulumi/environment";
+import { gt, minVersion } from "semver";
+import { globSync } from "tinyglobby";
+import { dependencies, version } from "../../package.json";
+import { parsePreview } from "../../sandbox/pulumi/preview";
 import { startSeed } from "../../sandbox/seed/seed";
 import { furnishShoot } from "../../sandbox/seed/shoot-namespace";
-import { findTool } from "../../sandbox/tools/find-tool";
 import { cloudProfile, keys, owned, shoot, TestLandscape } from "../nodes/fixtures";
 import { seedView } from "../nodes/seed-view";
-import { scratchFolder, writeFiles } from "../support/scratch";
+import { writeFiles } from "../support/scratch";
+import { installExample, pack } from "./install";
 
-const run = async (command, args, options) => succeeded(await runProcess(command, args, options), command);
+const sdks = ["@pulumi/pulumi", "@pulumi/kubernetes"];
+const oldestOf = (sdk) => minVersion(dependencies[sdk]).version;
+// Outside the SDK's ranges, so that it gets copies of its own, and these are the ones beside our package.
+const otherCopies = ["@grpc/grpc-js@1.9.15", "google-protobuf@4.0.0"];
 
-// Tests reach no registry, so the declared dependencies are links to the checkout's. No other module can be found.
-describe("the packed package, outside the checkout", function () {
-  this.timeout(180_000);
-  const project = scratchFolder();
-  const installed = path.join(project, "node_modules", "shootwright");
-  const node = (...args) => run(process.execPath, args, { cwd: project });
-  let files;
-  let seed;
+const setUps = {
+  oldest: ["20.19.6", sdks.map((sdk) => `${sdk}@${oldestOf(sdk)}`)],
+  newest: ["26.10.0", otherCopies],
+};
+
+describe("the packed package, installed by npm outside the checkout", function () {
+  this.timeout(600_000);
+  const projects = {};
 
   before(async () => {
-    const folder = scratchFolder();
-    // Packing builds anew, which other tests must not see.
-    const leftOut = [".git", "dist", "node_modules"].map((name) => path.join(checkout, name));
-    cpSync(checkout, folder, { recursive: true, filter: (source) => !leftOut.includes(source) });
-    symlinkSync(path.join(checkout, "node_modules"), path.join(folder, "node_modules"));
-    const { stdout } = await run("npm", ["pack", "--silent"], { cwd: folder });
-    mkdirSync(installed, { recursive: true });
-    await run("tar", [
-      "-xzf",
-      path.join(folder, stdout.trim().split("\n").pop()),
-      "--strip-components=1",
-      "-C",
-      installed,
-    ]);
-    files = readdirSync(installed, { recursive: true });
-    for (const name of [...Object.keys(require(path.join(installed, "package.json")).dependencies), "@types/node"]) {
-      mkdirSync(path.dirname(path.join(project, "node_modules", name)), { recursive: true });
-      symlinkSync(path.join(checkout, "node_modules", name), path.join(project, "node_modules", name));
-    }
+    const tarball = await pack();
+    await Promise.all(
+      Object.entries(setUps).map(async ([age, [node, packages]]) => {
+        projects[age] = await installExample(tarball, node, packages);
+      }),
+    );
   });
-  after(() => seed?.stop());
+
+  const installed = () => path.join(projects.oldest.folder, "node_modules", "shootwright");
+  const copies = (age, name) =>
+    globSync(`node_modules/{,*/node_modules/,@*/*/node_modules/}${name}/package.json`, {
+      cwd: projects[age].folder,
+      absolute: true,
+    }).map((file) => require(file).version);
 
   it("holds no tests, no sandbox and no TypeScript but declarations", () => {
+    const files = readdirSync(installed(), { recursive: true }).filter((file) => !file.startsWith("node_modules"));
     assert.deepEqual(
       files.filter((file) => /(^|\/)(test|sandbox|bench|scripts)\/|(?<!\.d)\.ts$/.test(file)),
       [],
     );
+  });
+
+  it("shares the project's copy of each SDK", () => {
+    for (const sdk of sdks) {
+      assert.deepEqual(copies("oldest", sdk), [oldestOf(sdk)]);
+      assert.deepEqual(
+        copies("newest", sdk).map((found) => gt(found, require(`${sdk}/package.json`).version)),
+        [true],
+      );
+    }
+    for (const name of ["@grpc/grpc-js", "google-protobuf"]) assert.ok(copies("newest", name).length > 1, name);
   });
 
   it("gives keys and plans without loading Pulumi", async () => {
@@ -59,59 +68,105 @@ describe("the packed package, outside the checkout", function () {
       const behaviour = behaviourOf(parseVersion("1.140.5"));
       const [{ inputs }] = viewsOf(shootSchema.parse(${JSON.stringify(shoot())}), behaviour);
       console.log(poolKey(inputs, 2, behaviour), Object.keys(require.cache).some((file) => file.includes("@pulumi")));`;
-    assert.equal((await node("-e", script)).stdout, `${keys.v2} false\n`);
+    assert.equal((await projects.oldest.node("-e", script)).stdout, `${keys.v2} false\n`);
   });
 
   it("runs where it is unpacked outside node_modules", async () => {
-    const unpacked = path.join(project, "unpacked");
-    cpSync(installed, unpacked, { recursive: true });
-    const { stdout } = await node(path.join(unpacked, "bin", "shootwright.js"), "--version");
-    assert.equal(stdout, `${require("../../package.json").version}\n`);
-  });
-
-  it("names its own folder as the dependency of a project elsewhere", async () => {
-    await node(path.join(installed, "bin", "shootwright.js"), "init", "other");
-    const { dependencies } = require(path.join(project, "other", "package.json"));
-    assert.equal(dependencies.shootwright, "file:../node_modules/shootwright");
+    cpSync(installed(), path.join(projects.oldest.folder, "unpacked"), { recursive: true });
+    assert.equal((await projects.oldest.node("unpacked/bin/shootwright.js", "--version")).stdout, `${version}\n`);
     // npm runs this in a folder that it links to.
-    await run("npm", ["run", "prepare"], { cwd: installed });
+    await projects.oldest.run("npm", ["run", "prepare"], "unpacked");
   });
 
-  it("has types", async () => {
-    const program = `import { poolKey, ShootNodeConfig } from "shootwright";
+  it("has types, also for the module resolution of Pulumi's template", async () => {
+    const program = `import { GardenerLandscape, poolKey, ShootNodeConfig } from "shootwright";
+      import type { GardenPrerequisitesArgs, MigrationInputs, OperatorSource, OvnNetworkArgs } from "shootwright";
+      import type { PoolNodes, ShootNodes, StackOutputs, SyncedSeed } from "shootwright";
+      import { parseVersion } from "shootwright/keys";
+      import { planLandscape } from "shootwright/planner";
       // @ts-expect-error
       export const key: number = poolKey(null as never, 2, null as never);
       // @ts-expect-error
-      new ShootNodeConfig("a", { plan: 1 });`;
-    writeFiles(project, { "typed.ts": program });
-    await node(
-      require.resolve("typescript/bin/tsc"),
-      "--noEmit",
-      "--strict",
-      "--skipLibCheck",
-      "--module",
-      "node20",
-      "typed.ts",
-    );
+      new ShootNodeConfig("a", { plan: 1 });
+      // @ts-expect-error
+      GardenerLandscape.create("a").then(({ pools }): number => pools.shoot.pool.key);`;
+    writeFiles(projects.newest.folder, { "typed.ts": program });
+    const check = ["typed.ts", "--noEmit", "--strict", "--skipLibCheck", "--target", "es2020", "--module"];
+    const tsc = (module) => projects.newest.run("node_modules/.bin/tsc", [...check, module]);
+    await Promise.all(["node20", "commonjs"].map(tsc));
   });
 
-  it("writes a project in which pulumi up works, through the committed plugin", async () => {
-    await node(path.join(installed, "bin", "shootwright.js"), "init");
-    seed = await startSeed({ controllers: [] });
-    await furnishShoot(seed.client, { shoot: shoot(), cloudProfile });
-    const fields = {
-      clusters: { eu: { kubeconfig: seed.kubeconfig } },
-      seeds: [{ cluster: "eu", shoots: [owned(["shop"])] }],
-    };
-    cpSync(new TestLandscape().write(fields, shoot()).folder, path.join(project, "landscapes", "dev"), {
-      recursive: true,
+  it("declares the operator under the newest SDK's mocks, with a provider that takes over what exists", async () => {
+    const script = `
+      const { runtime } = require("@pulumi/pulumi");
+      const { clusterProvider, GardenerOperator } = require("shootwright");
+      const newResource = ({ type, inputs }) => {
+        console.log(type, inputs.upsertExistingObjects);
+        return { id: "id", state: inputs };
+      };
+      runtime.setMocks({ newResource }).then(async () => {
+        const args = { cluster: "eu", version: "1.140.5", source: { objects: [] }, extensions: [] };
+        const providers = [clusterProvider("eu", undefined, "id")];
+        new GardenerOperator("operator", args, { providers });
+        await runtime.disconnect();
+      });`;
+    const { stdout } = await projects.newest.node("-e", script);
+    assert.match(stdout, /^pulumi:providers:kubernetes true$.*:ConfigGroup .*:OperatorRollout /ms);
+  });
+
+  /** Side by side, since each keeps only one core busy. */
+  const inBoth = (title, test) =>
+    it(`${title}, on Node.js 20 with the oldest SDKs and on 26 with the newest`, async () => {
+      const ends = await Promise.allSettled(Object.values(projects).map(test));
+      const failed = ends.flatMap(({ reason }, index) =>
+        reason ? `${Object.keys(projects)[index]}: ${reason.stack}` : [],
+      );
+      assert.ok(failed.length === 0, failed.join("\n"));
     });
-    const options = { cwd: project, env: { ...withoutAmbient(process.env), ...preparePulumiHome(scratchFolder()) } };
-    for (const args of [
-      ["stack", "init", "dev"],
-      ["up", "--yes"],
-    ])
-      await run(await findTool("pulumi"), ["--non-interactive", ...args], options);
-    assert.deepEqual(await seedView(seed).names(), [`${keys.v2}-init`, `${keys.v2}-original`]);
+
+  inBoth("passes the example's own test", async ({ run }) => {
+    assert.match((await run("npm", ["test"])).stdout, /pass 1$/m);
+  });
+
+  inBoth("previews the example, once init has given it the plugin", async ({ folder, shootwright, pulumi }) => {
+    const read = () =>
+      ["Pulumi.yaml", "plugin/pulumi-resource-shootwright"].map((file) =>
+        readFileSync(path.join(folder, file), "utf8"),
+      );
+    const committed = read();
+    writeFiles(folder, { "Pulumi.yaml": committed[0].replace(/^plugins:.*/ms, "") });
+    rmSync(path.join(folder, "plugin"), { recursive: true });
+    await shootwright("init", "--stack", "other");
+    assert.deepEqual(read(), committed);
+
+    await pulumi(["stack", "init", "dev"]);
+    const { changes } = parsePreview(await pulumi(["preview", "--json"]));
+    const ours = changes.filter(({ urn }) => urn.includes("GardenerLandscape$"));
+    const configs = ours.filter(({ type }) => type.endsWith(":OperatingSystemConfig")).map(({ name }) => name);
+    assert.ok(configs.includes("shoot--dev--shop/gardener-node-agent-web-2169bb6e2269489d-original"), `${configs}`);
+  });
+
+  inBoth("writes a project in which pulumi up works through the plugin", async ({ folder, shootwright, pulumi }) => {
+    await shootwright("init", "../new");
+    const written = path.join(folder, "../new");
+    const { dependencies } = JSON.parse(readFileSync(path.join(written, "package.json"), "utf8"));
+    assert.equal(dependencies.shootwright, "file:../own-program/node_modules/shootwright");
+    renameSync(path.join(folder, "node_modules"), path.join(written, "node_modules"));
+
+    const seed = await startSeed({ controllers: [] });
+    try {
+      await furnishShoot(seed.client, { shoot: shoot(), cloudProfile });
+      const fields = {
+        clusters: { eu: { kubeconfig: seed.kubeconfig } },
+        seeds: [{ cluster: "eu", shoots: [owned(["shop"])] }],
+      };
+      const landscape = new TestLandscape().write(fields, shoot());
+      cpSync(landscape.folder, path.join(written, "landscapes", "dev"), { recursive: true });
+      await pulumi(["stack", "init", "dev"], "../new");
+      await pulumi(["up", "--yes", "--skip-preview"], "../new");
+      assert.deepEqual(await seedView(seed).names(), [`${keys.v2}-init`, `${keys.v2}-original`]);
+    } finally {
+      await seed.stop();
+    }
   });
 });

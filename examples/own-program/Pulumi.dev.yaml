@@ -1,0 +1,2 @@
+config:
+  shootwright:landscape: ../../landscapes/dev/offline.yaml
