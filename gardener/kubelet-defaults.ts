@@ -1,4 +1,4 @@
-// Matches the defaults of the Shoot API and of the operatingsystemconfig component's kubelet, Gardener 1.47 to 1.149.
+// Matches the defaults of the Shoot API and of the operatingsystemconfig component's kubelet, Gardener 1.47 to 1.155.
 import { atLeast, type Version } from "./version";
 
 /** What a kubelet gets for a setting that neither its pool nor its Shoot gives. */

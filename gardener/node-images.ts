@@ -1,4 +1,4 @@
-// Matches gardenlet's built-in image vector in the last patch release of each minor, v1.47 to v1.149.
+// Matches gardenlet's built-in image vector in the last patch release of each minor, v1.47 to v1.155.
 
 const OLD = "eu.gcr.io/gardener-project";
 const RELEASES = "europe-docker.pkg.dev/gardener-project/releases";

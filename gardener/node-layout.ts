@@ -1,11 +1,14 @@
 // Matches what the last patch release of each minor puts into its OperatingSystemConfigs (package
-// operatingsystemconfig, v1.47 to v1.149). A few of these changes were backported, so an early patch may lack one.
+// operatingsystemconfig, v1.47 to v1.155). A few of these changes were backported, so an early patch may lack one.
+// v1.151 and v1.152 were not compared, so a row that starts at 153 may have started in one of them.
 import { type Behaviour, type FeatureGates, FIRST_MINOR as FIRST, LAST_MINOR as LAST } from "./version-table";
 
 /** The first and last minor of Gardener 1.x that has each feature. */
 const TABLE = {
   /** The label that makes provider webhooks act on an OperatingSystemConfig. */
   webhookLabel: [98, LAST],
+  /** An OperatingSystemConfig has a label for each of its pool's further container runtimes. */
+  runtimeLabels: [153, LAST],
   reloadConfigFilePath: [FIRST, 96],
   unitFilePaths: [85, LAST],
   downloaderAccessSecret: [FIRST, 91],
@@ -45,6 +48,8 @@ const TABLE = {
   sshAccessSwitch: [63, LAST],
   sshInProvision: [88, LAST],
   sshKeysPathUnit: [109, LAST],
+  /** The user is restored at each boot, with the ids of a home that outlived an in-place update of the OS. */
+  sshUserOutlivesWipe: [154, LAST],
 
   /** `registryPullQPS` and `registryBurst` can be set. */
   registryLimits: [55, LAST],
@@ -77,8 +82,9 @@ const TABLE = {
   regionLabel: [135, LAST],
   systemReserved: [FIRST, 140],
   singleProcessOomKill: [143, LAST],
-  controlPlaneOnLocalhost: [144, LAST],
+  controlPlaneOnLocalhost: [144, 154],
   imagePullVerification: [149, LAST],
+  reservesPids: [153, LAST],
 
   /** The agent runs beside the kubelet's monitor. Later it checks the kubelet itself. */
   agentKeepsKubeletMonitor: [85, 86],
@@ -96,6 +102,10 @@ const TABLE = {
   inPlacePendingRollouts: [118, LAST],
   versionedAgentConfig: [125, LAST],
   agentCaFile: [147, LAST],
+  agentPrefersIpv6: [154, LAST],
+  /** On a control plane pool, the agent keeps a file of the control plane nodes' addresses. */
+  agentControlPlaneEndpoints: [153, LAST],
+  agentHourlyControlPlaneTokens: [154, LAST],
 
   journalLinkScript: [FIRST, 59],
   valitail: [71, LAST],

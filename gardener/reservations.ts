@@ -1,4 +1,4 @@
-// Matches admission plugin ShootResourceReservation, Gardener 1.93 to 1.149.
+// Matches admission plugin ShootResourceReservation, Gardener 1.93 to 1.155.
 import { milliQuantity, milliValue, quantity, storedQuantity, wholeQuantity, wholeValue } from "./quantity";
 
 export interface DefaultReservation {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isTrue } from "../gardener/is-true";
+import type { Behaviour } from "../gardener/version-table";
 import { isMapping, valueAt } from "../input/document";
 import { optional, rawExtension, text, textMap, timeText, versionText } from "./fields";
 import { type Kubelet, kubeletSchema } from "./kubelet";
@@ -161,8 +162,18 @@ export function effectiveKubernetesVersion(shoot: Shoot, pool: Pool): string | u
 }
 
 /** A pool's map replaces the Shoot's whole. An empty one is not stored, and so replaces nothing. */
-export function effectiveSysctls(shoot: Shoot, pool: Pool): Pool["sysctls"] {
-  return Object.keys(pool.sysctls ?? {}).length > 0 ? pool.sysctls : shoot.spec.provider.workersSettings?.sysctls;
+export function effectiveSysctls(shoot: Shoot, pool: Pool, behaviour: Behaviour): Pool["sysctls"] {
+  const isOwn = Object.keys(pool.sysctls ?? {}).length > 0 || !behaviour.has("sharedSysctls");
+  return isOwn ? pool.sysctls : shoot.spec.provider.workersSettings?.sysctls;
+}
+
+export function hasCredentials({ spec }: Shoot): boolean {
+  return Boolean(spec.credentialsBindingName || spec.secretBindingName);
+}
+
+/** A self-hosted shoot on machines that Gardener does not manage. */
+export function isSelfManaged(shoot: Shoot): boolean {
+  return !hasCredentials(shoot) && poolsOf(shoot).some(({ controlPlane }) => controlPlane);
 }
 
 export function isInPlace({ updateStrategy }: Pool): boolean {

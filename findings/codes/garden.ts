@@ -9,6 +9,7 @@ export const gardenCodes = {
   "garden-deleting": "The Garden is being deleted",
   "garden-gitops-managed": "Flux or Argo CD manages an object, and would undo the stack's writes",
   "garden-annotation": "A manifest holds an operation annotation or a deletion confirmation",
+  "feature-gate-refused": "The release has removed, locked or never had a feature gate of the Garden or the operator",
   "garden-field-immutable": "A field of the live Garden would change that cannot",
   "garden-setting-removed": "A setting would be turned off that cannot be",
   "garden-cidr-invalid": "A range in the Garden is not a CIDR",

@@ -6,6 +6,7 @@ describe("the examples of npm start", function () {
   this.timeout(240_000);
   const shown = {
     "seed-move": /The keys are the same/,
+    upgrade: /v1\.140\.5 -> v1\.155\.2.*The keys are the same/s,
     credentials: /cannot delete.*updated 1 secret.*nothing is stuck/s,
     "dual-stack": /dual-stack/,
     operator: /upgrade from 1\.\d+\.\d+ to /,

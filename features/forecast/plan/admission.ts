@@ -3,7 +3,7 @@ import { KUBELET_DEFAULTS, serializesPullsByDefault } from "../../../gardener/ku
 import { atLeast, parseVersion } from "../../../gardener/version";
 import type { Kubelet } from "../../../objects/kubelet";
 import type { Pool } from "../../../objects/pool";
-import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { hasCredentials, isSelfManaged, poolsOf, type Shoot } from "../../../objects/shoot";
 import { withProviderDefaults } from "./admit-provider";
 import {
   isFilled,
@@ -46,10 +46,9 @@ export function admit(manifest: Shoot, context: AdmissionContext): Admitted {
   );
   const mode = context.behaviour.has("reservationPlugin") ? context.reservation : "static";
   const sized = mode === "gke" && !spec.kubernetes?.kubelet?.kubeReserved;
+  const selfManaged = isSelfManaged(manifest) && context.behaviour.has("selfHostedDefaults") && !context.advisory;
   const workers = poolsOf(manifest)
-    .map((pool, index) =>
-      isSelfManaged(manifest, context) ? selfManagedPool(pool) : admitPool(pool, index, version, context, take),
-    )
+    .map((pool, index) => (selfManaged ? selfManagedPool(pool) : admitPool(pool, index, version, context, take)))
     .map((pool, index) => (sized ? (take(sizePool(pool, index, context)) ?? pool) : pool));
   const kubelet = kubeletDefaults(spec.kubernetes?.kubelet);
   const { enabled = true, mode: proxyMode = "IPTables" } = spec.kubernetes?.kubeProxy ?? {};
@@ -98,16 +97,7 @@ function admitPool(
   };
 }
 
-/** A self-hosted shoot without credentials: Gardener does not make its machines, and so chooses no image for them. */
-function isSelfManaged(shoot: Shoot, { behaviour, advisory }: Catalogue): boolean {
-  const isSelfHosted = poolsOf(shoot).some(({ controlPlane }) => controlPlane);
-  return isSelfHosted && !hasCredentials(shoot) && behaviour.has("selfHostedDefaults") && !advisory;
-}
-
-function hasCredentials({ spec }: Shoot): boolean {
-  return (spec.credentialsBindingName ?? spec.secretBindingName) !== undefined;
-}
-
+/** Gardener does not make these machines, and so chooses no image for them. */
 function selfManagedPool(pool: Pool): Pool {
   return {
     ...pool,

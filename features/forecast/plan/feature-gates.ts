@@ -1,4 +1,5 @@
 import type { Finding } from "../../../findings/finding";
+import { describeGateFault, gateFault } from "../../../gardener/feature-gates";
 import { decodePoolHashes } from "../../../gardener/pool-hashes";
 import { behaviourOf, KEY_GATES } from "../../../gardener/version-table";
 import { nearestName } from "../../../input/nearest-name";
@@ -6,7 +7,7 @@ import type { LiveShoot, Target } from "./inputs";
 import { runningVersion } from "./live-state";
 import { shootName } from "./pool-view";
 
-/** A gate that seems meant to change the forecast, and does not. gardenlet's many other gates are ignored in silence. */
+/** A gate that seems meant to change the forecast and does not, or with which gardenlet would not start. */
 export function gateWarnings({ gardenerVersion, featureGates = {} }: Target): Finding[] {
   const behaviour = behaviourOf(gardenerVersion, featureGates);
   if (!behaviour) return [];
@@ -16,6 +17,11 @@ export function gateWarnings({ gardenerVersion, featureGates = {} }: Target): Fi
     if (inEffect !== undefined) {
       const message = `cannot be ${value} in Gardener ${gardenerVersion.text}, so the forecast takes it as ${!value}`;
       return inEffect === value ? [] : [{ ...warning, message, fix: "Remove it from gardenlet's configuration." }];
+    }
+    const fault = gateFault(gate, value, gardenerVersion);
+    if (fault && fault.kind !== "unknown") {
+      const message = `${describeGateFault(fault, gardenerVersion)}, so gardenlet ${gardenerVersion.text} would not start with it`;
+      return [{ ...warning, message, fix: "Remove it from gardenlet's configuration." }];
     }
     const meant = nearestName(gate, KEY_GATES.keys());
     return meant ? [{ ...warning, message: "is not a gate that keys depend on", fix: `Did you mean ${meant}?` }] : [];

@@ -17,6 +17,7 @@ import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { strayDeletions } from "./stray-deletions";
 import { withUnreadSecrets } from "./unread-secrets";
+import { upgradeBlockers } from "./upgrade-blockers";
 import { versionBehindWarnings } from "./version-behind";
 import { wholeShoot } from "./whole-shoot";
 
@@ -54,6 +55,7 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
       ...assumedGateWarnings(live.shoots, target),
       ...live.findings,
       ...findings,
+      ...upgradeBlockers(live.shoots, target),
       ...standingMoveWarnings(pools, behaviourOf(target.gardenerVersion, target.featureGates)),
     ],
   };

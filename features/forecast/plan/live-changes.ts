@@ -93,7 +93,8 @@ function kubeletChanges(before: PoolView, after: PoolView): Reason[] {
 function sysctlChanges(before: PoolView, after: PoolView): Reason[] {
   const own = before.pool.sysctls ?? after.pool.sysctls;
   const field = own ? poolField(after.pool.name, "sysctls") : "spec.provider.workersSettings.sysctls";
-  return changedLeaves(field, effectiveSysctls(before.shoot, before.pool), effectiveSysctls(after.shoot, after.pool));
+  const [old, next] = [before, after].map(({ shoot, pool, behaviour }) => effectiveSysctls(shoot, pool, behaviour));
+  return changedLeaves(field, old, next);
 }
 
 /** What the API or the rendered kubelet file says anyway, so that spelling it out changes nothing. */

@@ -6,6 +6,7 @@ import { changedExtension, changedPrimaries, missingExtensions } from "./extensi
 import { fieldAt, gardenPaths } from "./garden-facts";
 import type { GardenInputs } from "./garden-inputs";
 import type { CheckedGarden, GardenPlan, GardenStage } from "./garden-plan";
+import { gateFindings } from "./gate-findings";
 import { inManifest } from "./in-manifest";
 import { annotationProblems, manifestProblems } from "./manifest-rules";
 import { originFindings } from "./origin-findings";
@@ -45,6 +46,7 @@ export function checkGarden(inputs: GardenInputs): CheckedGarden {
     ...located("garden", inputs.landscape.locate, versionProblems(inputs)),
     ...originFindings(inputs, liveGarden),
     ...releaseFindings(inputs),
+    ...gateFindings(inputs),
     ...inManifest(files.garden, gardenProblems(inputs, plan)),
     ...extensionFindings(inputs),
     ...secretFindings(inputs),

@@ -1,11 +1,11 @@
 import type { Seed } from "../../../config/seed";
 import type { Problem } from "../../../findings/problem";
 import { releaseOfTag, tagOfImage } from "../../../gardener/image-tag";
+import { supportedKubernetes } from "../../../gardener/kubernetes-support";
 import { compareVersions, majorMinor, parseVersion, type Version } from "../../../gardener/version";
 import { valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { fieldAt, fieldsAt, gardenPaths } from "./garden-facts";
-import { supportedKubernetes } from "./kubernetes-support";
 import type { Sighting } from "./live-garden";
 
 const versionField = ["gardenerVersion"];

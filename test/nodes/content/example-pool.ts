@@ -76,7 +76,7 @@ const EVERYTHING = {
 
 /** Options that between them reach every piece in every form, for each Gardener minor. */
 export function* everyLayout() {
-  for (let minor = 47; minor <= 149; minor++) {
+  for (let minor = 47; minor <= 155; minor++) {
     const base = { gardener: `1.${minor}.0`, kubernetes: minor < 88 ? "1.23.6" : "1.33.4" };
     const flipped = {
       UseGardenerNodeAgent: minor < 89,

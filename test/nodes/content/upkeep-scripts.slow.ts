@@ -35,6 +35,23 @@ describe("the scripts that keep a node", () => {
     });
   }
 
+  it("give the user gardener the ids of a home that outlived /etc", async () => {
+    const node = nodeOf({ gardener: "1.154.0" });
+    node.write("/etc/sudoers.d/.keep", "");
+    node.write("/home/gardener/.keep", "");
+    for (const real of ["install", "stat"]) rmSync(`${node.root}/bin/${real}`, { force: true });
+    node.fake("stat", "echo 1001 1002");
+    node.fake("id", "[ -e /etc/passwd ]");
+    node.fake("useradd", ": >/etc/passwd");
+    node.fake("getent", "exit 2");
+    for (const command of ["groupadd", "install"]) node.fake(command);
+    const { status, calls } = await node.run("/var/lib/gardener-user/run.sh");
+    assert.deepEqual(
+      [status, calls.filter((call) => /^(user|group)add/.test(call))],
+      [0, ["groupadd --gid 1002 gardener", "useradd --uid 1001 --gid 1002 gardener"]],
+    );
+  });
+
   it("create the user gardener once, with the keys as they are", async () => {
     const key = "ssh-ed25519 AAAA $(id) `id` 100% \\n 'a' \"b\"";
     const node = nodeOf({ facts: { sshPublicKeys: [`${key}\n`, "ssh-rsa OLD\n"] } });

@@ -8,7 +8,7 @@ import { effectiveKubernetesVersion } from "../../../../objects/shoot";
 import type { ShootProblem } from "../../../forecast/plan/manifest-findings";
 import type { PoolManifest } from "./inputs";
 import { runtimeOf } from "./node";
-import { pathInPool } from "./path-in-pool";
+import { pathInPool, writtenSysctls } from "./path-in-pool";
 
 const LABEL_NAME = /^[a-zA-Z\d](?:[\w.-]{0,61}[a-zA-Z\d])?$/;
 const LABEL_RULE = 'at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
@@ -100,8 +100,8 @@ function* checkValue(code: FindingCode, path: FieldPath, value: string | undefin
 }
 
 function* checkSysctls(input: PoolManifest): Generator<ShootProblem> {
-  for (const [name, value] of Object.entries(input.pool.sysctls ?? {})) {
-    const problem = { code: "sysctl-invalid", path: pathInPool(input, "sysctls", name) } as const;
+  for (const { name, value, path } of writtenSysctls(input)) {
+    const problem = { code: "sysctl-invalid", path } as const;
     if (!SYSCTL_NAME.test(name)) {
       yield { ...problem, message: `${quoted(name)} is not a sysctl's name`, fix: "Use a name such as vm.swappiness." };
     }

@@ -7,6 +7,7 @@ import { checkPoolManifest, isSkipped } from "./check-manifest";
 import { inPlaceUpdates } from "./in-place-updates";
 import type { PoolConfigInput } from "./inputs";
 import { usesSystemdCgroups } from "./kubelet/config";
+import { runtimeLabels } from "./kubelet/labels";
 import { kubeletMonitor } from "./kubelet/monitor";
 import { kubelet } from "./kubelet/service";
 import { collector } from "./logging/collector";
@@ -63,6 +64,7 @@ export function renderPoolConfigs(input: PoolConfigInput): PoolConfigs {
   const labels = {
     [POOL_LABEL]: input.pool.name,
     ...(layout.has("webhookLabel") && { "provider.extensions.gardener.cloud/mutated-by-controlplane-webhook": "true" }),
+    ...(layout.has("runtimeLabels") && runtimeLabels(input.pool)),
   };
   return { provision: { labels, spec: provision }, reconcile: { labels, spec: reconcileSpec(node) }, findings };
 }

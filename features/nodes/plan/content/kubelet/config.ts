@@ -104,7 +104,12 @@ function resourceSettings({ layout, kubelet }: Node): object {
     cpuCFSQuota: kubelet.cpuCFSQuota ?? KUBELET_DEFAULTS.cpuCFSQuota,
     cpuManagerPolicy: kubelet.cpuManagerPolicy ?? "none",
     failSwapOn: kubelet.failSwapOn ?? KUBELET_DEFAULTS.failSwapOn,
-    kubeReserved: reserved({ cpu, memory, ...otherReserved }),
+    kubeReserved: reserved({
+      cpu,
+      memory,
+      ...otherReserved,
+      ...(layout.has("reservesPids") && { pid: otherReserved.pid ?? "20k" }),
+    }),
     maxPods: kubelet.maxPods ?? KUBELET_DEFAULTS.maxPods,
     podPidsLimit: kubelet.podPidsLimit,
     ...(layout.has("systemReserved") && systemReserved && { systemReserved: reserved(systemReserved) }),

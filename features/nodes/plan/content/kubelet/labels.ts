@@ -1,4 +1,5 @@
-import { nodeLocalDnsEnabled, poolsOf, type Shoot } from "../../../../../objects/shoot";
+import type { Pool } from "../../../../../objects/pool";
+import { isSelfManaged, nodeLocalDnsEnabled } from "../../../../../objects/shoot";
 import { KEY_LABEL, POOL_LABEL } from "../../../../../objects/worker";
 import type { Node } from "../node";
 
@@ -21,17 +22,22 @@ export function kubeletLabels(node: Node): Record<string, string> {
   return Object.fromEntries(Object.entries(nodeLabels(node)).filter(([key]) => kubeletMaySet(key)));
 }
 
+export function runtimeLabels({ cri }: Pool): Record<string, string> {
+  const runtimes = cri?.containerRuntimes ?? [];
+  return Object.fromEntries(runtimes.map(({ type }) => [`containerruntime.worker.gardener.cloud/${type}`, "true"]));
+}
+
 function kubeletMaySet(key: string): boolean {
   const reserved = /(?:^|\.)(?:kubernetes|k8s)\.io\//.test(key);
   return !reserved || WELL_KNOWN.has(key) || /(?:^|\.)(?:kubelet|node)\.kubernetes\.io\//.test(key);
 }
 
 function nodeLabels({ shoot, pool, key, layout, runtime }: Node): Record<string, string> {
-  const region = layout.has("regionLabel") && runsWithoutCloud(shoot) && shoot.spec.region;
-  const extraRuntimes = pool.cri?.containerRuntimes ?? [];
+  // Such a shoot has no cloud controller to label its nodes.
+  const region = layout.has("regionLabel") && isSelfManaged(shoot) && shoot.spec.region;
   return {
     ...pool.labels,
-    ...Object.fromEntries(extraRuntimes.map(({ type }) => [`containerruntime.worker.gardener.cloud/${type}`, "true"])),
+    ...runtimeLabels(pool),
     "kubernetes.io/arch": pool.machine.architecture ?? "amd64",
     "networking.gardener.cloud/node-local-dns-enabled": String(nodeLocalDnsEnabled(shoot)),
     "node.kubernetes.io/role": "node",
@@ -42,10 +48,4 @@ function nodeLabels({ shoot, pool, key, layout, runtime }: Node): Record<string,
     ...(layout.has("secretNameLabel") && { [KEY_LABEL]: key }),
     ...(region && { "topology.kubernetes.io/region": region }),
   };
-}
-
-/** A self-hosted shoot on machines that Gardener does not manage has no cloud controller to label its nodes. */
-function runsWithoutCloud(shoot: Shoot): boolean {
-  const { credentialsBindingName, secretBindingName } = shoot.spec;
-  return !credentialsBindingName && !secretBindingName && poolsOf(shoot).some(({ controlPlane }) => controlPlane);
 }

@@ -22,6 +22,11 @@ export function agentConfigFiles(node: Node, purpose: OscSpec["purpose"]): OscFi
   // User data is scarce, and the API server needs no CA but its own.
   const ca = purpose === "provision" ? node.facts.clusterCa.bundle : node.caBundle;
   const trust = layout.has("agentCaFile") ? { caFile: AGENT_CA } : { caBundle: base64(ca) };
+  const keepsEndpoints = node.pool.controlPlane && layout.has("agentControlPlaneEndpoints");
+  const bootstrap = {
+    ...(purpose === "provision" && { kubeletDataVolumeSize: dataVolumeBytes(node) }),
+    ...(keepsEndpoints && { controlPlaneNodesEndpoints: { enabled: true } }),
+  };
   const config = {
     apiVersion: "nodeagent.config.gardener.cloud/v1alpha1",
     kind: "NodeAgentConfiguration",
@@ -31,10 +36,11 @@ export function agentConfigFiles(node: Node, purpose: OscSpec["purpose"]): OscFi
         secretName: node.key,
         kubernetesVersion: node.kubernetes.text,
         ...(layout.has("agentSyncJitter") && { syncJitterPeriod: syncJitter(node) }),
+        ...(layout.has("agentPrefersIpv6") && { preferIPv6: node.shoot.spec.networking?.ipFamilies?.[0] === "IPv6" }),
       },
       token: tokenController(node, purpose),
     },
-    ...(purpose === "provision" && { bootstrap: { kubeletDataVolumeSize: dataVolumeBytes(node) } }),
+    ...(Object.keys(bootstrap).length > 0 && { bootstrap }),
     ...(layout.has("authorizerInAgentConfig") && { featureGates: { NodeAgentAuthorizer: layout.agentAuthorizer } }),
   };
   return [
@@ -43,15 +49,16 @@ export function agentConfigFiles(node: Node, purpose: OscSpec["purpose"]): OscFi
   ];
 }
 
-function tokenController({ layout, logHost }: Node, purpose: OscSpec["purpose"]): object {
+function tokenController({ layout, logHost, pool }: Node, purpose: OscSpec["purpose"]): object {
   const own = { secretName: "gardener-node-agent", path: AGENT_TOKEN };
   const shipper = { secretName: `gardener-${layout.logShipper}`, path: `/var/lib/${layout.logShipper}/auth-token` };
   const shippers = logHost && purpose === "reconcile" ? [shipper] : [];
   const ownFirst = !layout.has("authorizerInAgentConfig");
   const syncConfigs = layout.agentAuthorizer ? shippers : shippers.toSpliced(ownFirst ? 0 : 1, 0, own);
+  const isHourly = pool.controlPlane && layout.has("agentHourlyControlPlaneTokens");
   return {
     ...(syncConfigs.length > 0 && { syncConfigs }),
-    ...(layout.has("agentTokenSyncPeriod") && { syncPeriod: "12h0m0s" }),
+    ...(layout.has("agentTokenSyncPeriod") && { syncPeriod: isHourly ? "1h0m0s" : "12h0m0s" }),
   };
 }
 

@@ -1,9 +1,10 @@
 import { sortedEntries } from "../../../../../gardener/key-order";
+import { effectiveSysctls } from "../../../../../objects/shoot";
 import type { ShootProblem } from "../../../../forecast/plan/manifest-findings";
 import { lines } from "../formats";
 import { protectsKernelDefaults } from "../kubelet/config";
 import type { Node } from "../node";
-import { pathInPool } from "../path-in-pool";
+import { writtenSysctls } from "../path-in-pool";
 import { type Piece, plainFile } from "../piece";
 
 const PATH = "/etc/sysctl.d/99-k8s-general.conf";
@@ -50,7 +51,7 @@ function setsKubeletNeeds(node: Node): boolean {
 }
 
 export function sysctls(node: Node): Piece {
-  const { layout, shoot, pool } = node;
+  const { layout, shoot, pool, behaviour } = node;
   const kubeProxySetsIt = layout.has("conntrackLeftToKubeProxy") && shoot.spec.kubernetes?.kubeProxy?.enabled !== false;
   const values: Record<string, string> = {
     ...TUNING,
@@ -58,7 +59,7 @@ export function sysctls(node: Node): Piece {
     ...(layout.has("ipv6Forwarding") && forwarding("ipv6")),
     ...(!kubeProxySetsIt && { "net.netfilter.nf_conntrack_max": "1048576" }),
     ...(setsKubeletNeeds(node) && Object.fromEntries(KUBELET_NEEDS)),
-    ...(layout.has("poolSysctls") && pool.sysctls),
+    ...(layout.has("poolSysctls") && effectiveSysctls(shoot, pool, behaviour)),
   };
   const text = lines(...sortedEntries(values).map(([name, value]) => `${name} = ${value.trim()}`));
   return {
@@ -69,14 +70,14 @@ export function sysctls(node: Node): Piece {
 
 export function* checkSysctlsApply(node: Node): Generator<ShootProblem> {
   if (!node.layout.has("poolSysctls") || !setsKubeletNeeds(node)) return;
-  for (const [name, value] of Object.entries(node.pool.sysctls ?? {})) {
+  for (const { name, value, path } of writtenSysctls(node)) {
     const needed = KUBELET_NEEDS.get(name.replaceAll(".", "/"));
     if (needed === undefined || needed === value.trim()) continue;
     const outcome = KUBELET_NEEDS.has(name) ? "it will not start" : "this value will not hold";
     yield {
       code: "sysctl-conflicts-with-kubelet",
       severity: "warning",
-      path: pathInPool(node, "sysctls", name),
+      path,
       message: `the kubelet insists on ${needed} here, so ${outcome}`,
       fix: "Remove this sysctl.",
     };

@@ -1,4 +1,4 @@
-import { LAST_MINOR } from "../../../gardener/version-table";
+import { LAST_MINOR } from "./version-table";
 
 /** Each Gardener minor that changed `SupportedVersions`, with the Kubernetes minors that it supports from then on. */
 const changes: readonly (readonly [gardener: number, oldest: number, newest: number])[] = [
