@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { forecastManifests } from "./forecast-manifests";
 import type { ForecastOptions } from "./forecast-options";
 import { landscapeForecast } from "./on-demand";
-import { featureGates, gardenerVersion, listed, newShoots, repeated } from "./option-values";
+import { featureGates, gardenerVersion, listed, newShoots, releases, repeated } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
 import { addSnapshotOptions } from "./snapshot-options";
@@ -16,6 +16,8 @@ Examples:
     kustomize build . | shootwright forecast - --live seed.yaml --approvals approved.yaml --check -o markdown
   What a Gardener upgrade will do to a whole seed:
     shootwright forecast --kubeconfig seed.kubeconfig --gardener-version 1.146.0
+  What an upgrade of a provider extension will do:
+    shootwright forecast --kubeconfig seed.kubeconfig --extension aws=1.76.2
   Saving a seed for --live:
     shootwright snapshot --kubeconfig seed.kubeconfig --to seed.json
   The same with kubectl alone, undated and with all fields:
@@ -42,6 +44,12 @@ function addOptions(command: Command): Command {
     .optionsGroup("What changes:")
     .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
     .option("--feature-gate <name=bool>", "a gate of gardenlet, such as NewWorkerPoolHash=true", featureGates)
+    .option("--extension <type=version>", "a provider extension's next release, such as aws=1.76.2", releases)
+    .option(
+      "--running-extension <type=version>",
+      "the one that reconciled last (default: read from the seed)",
+      releases,
+    )
     .option("--base <path>", "the manifests before the change, to detect deleted Shoots; repeatable", repeated)
     .option("--new <namespace/name>", 'a Shoot that is not live yet; repeatable, or "all"', newShoots)
     .option("-n, --namespace <name>", "for manifests that name none")

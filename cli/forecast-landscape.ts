@@ -30,6 +30,7 @@ function amended(spec: LandscapeSpec, request: ForecastRequest, approved: readon
       ...seed,
       gardenerVersion: request.gardenerVersion?.text ?? seed.gardenerVersion ?? spec.gardenerVersion,
       featureGates: { ...seed.featureGates, ...request.featureGate },
+      extensions: { ...seed.extensions, ...request.extension },
     })),
   };
 }
@@ -50,19 +51,21 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
       fix: "Edit those files, and name no manifests on the command line.",
     });
   }
-  const read = seeds.map(async ({ cluster, gardenerVersion, featureGates }) => ({
+  const read = seeds.map(async ({ cluster, gardenerVersion, featureGates, extensions }) => ({
     label: `cluster ${cluster}`,
     name: cluster,
     ...(await liveOrFailure(`cluster ${cluster}`, context.clusters.source(cluster).then(readSeed))),
     gardenerVersion: parseVersion(gardenerVersion ?? ""),
     featureGates,
+    releases: { next: extensions },
   }));
   return { value: await Promise.all(read), findings: [] };
 }
 
 async function forecastOwnManifests(context: PlanContext, request: ForecastRequest): Promise<Report> {
   const base = readBase(request);
-  const flags = { namespace: request.namespace, new: request.new, base: base.parsed.shoots };
+  const releases = { running: request.runningExtension, earlier: base.parsed.extensions };
+  const flags = { namespace: request.namespace, new: request.new, base: base.parsed.shoots, releases };
   const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),

@@ -54,6 +54,12 @@ export async function forecastManifests(
     newShoots: request.new?.includes("all") ? "all" : request.new,
     admission: { resourceReservation, nodeLocalDnsByDefault },
     cloudProfiles: manifests.cloudProfiles,
+    releases: {
+      next: request.extension,
+      running: request.runningExtension,
+      manifests: manifests.extensions,
+      earlier: base.extensions,
+    },
     now: new Date(),
   });
   return {

@@ -1,3 +1,4 @@
+import type { Releases } from "../features/forecast/plan/extension-releases";
 import type { AdmissionSettings } from "../features/forecast/plan/inputs";
 import type { Version } from "../gardener/version";
 import type { FeatureGates } from "../gardener/version-table";
@@ -11,6 +12,8 @@ export interface ForecastOptions extends SnapshotOptions {
   readonly landscape?: string;
   readonly gardenerVersion?: Version;
   readonly featureGate?: FeatureGates;
+  readonly extension?: Releases;
+  readonly runningExtension?: Releases;
   readonly namespace?: string;
   readonly base?: readonly string[];
   readonly new?: readonly string[];

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import type { Releases } from "../features/forecast/plan/extension-releases";
 import { parseVersion, type Version } from "../gardener/version";
 import { type FeatureGates, KEY_GATES } from "../gardener/version-table";
 import { nearestName } from "../input/nearest-name";
@@ -31,6 +32,20 @@ export function featureGates(value: string, earlier: FeatureGates = {}): Feature
     gates[name] = enabled;
   }
   return gates;
+}
+
+export function releases(value: string, earlier: Releases = {}): Releases {
+  const given = new Map(Object.entries(earlier));
+  for (const setting of value.split(",")) {
+    const [, type, text = ""] = /^\s*([\w.-]+)=(\S*)\s*$/.exec(setting) ?? [];
+    if (!type) throw new InvalidArgumentError("Give TYPE=VERSION, such as aws=1.76.2.");
+    const release = parseVersion(text);
+    if (release?.parts !== 3) throw new InvalidArgumentError(`Give a full version for ${type}, such as 1.76.2.`);
+    if ((given.get(type) ?? release.text) !== release.text)
+      throw new InvalidArgumentError(`${type} is given as both ${given.get(type)} and ${release.text}.`);
+    given.set(type, release.text);
+  }
+  return Object.fromEntries(given);
 }
 
 export function newShoots(value: string, earlier: readonly string[] = []): string[] {

@@ -9,6 +9,10 @@ export const gardenerVersionSchema = unparsedVersion.refine((text) => parseVersi
   error: ({ input }) => `${JSON.stringify(input)} is not a full version such as 1.140.5`,
 });
 
+const releaseSchema = unparsedVersion.refine((text) => parseVersion(text)?.parts === 3, {
+  error: ({ input }) => `${JSON.stringify(input)} is not a full release of an extension, such as 1.76.2`,
+});
+
 const restoreSchema = z
   .strictObject({
     cluster: clusterRefSchema.optional().describe("The garden cluster that holds the ShootStates."),
@@ -23,7 +27,9 @@ const shootGroupSchema = z
     manifests: z
       .array(z.string().min(1))
       .min(1)
-      .describe("Files, folders and globs that hold Shoots and CloudProfiles. Other kinds are ignored."),
+      .describe(
+        "Files, folders and globs that hold Shoots, CloudProfiles, Extensions and ControllerDeployments. Other kinds are ignored.",
+      ),
     owner: z
       .enum(["gardenlet", "stack"])
       .default("gardenlet")
@@ -70,6 +76,10 @@ export const seedSchema = z.strictObject({
     .record(z.string(), z.boolean())
     .default({})
     .describe("gardenlet's feature gates, where they differ from that version's defaults."),
+  extensions: z
+    .record(z.string().min(1), releaseSchema)
+    .optional()
+    .describe("By provider type, the release of its extension that reconciles next. Default: the one that runs."),
   nodes: nodeSettingsSchema.optional(),
   shoots: z
     .array(shootGroupSchema)

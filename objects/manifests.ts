@@ -3,6 +3,7 @@ import { type Checked, type Finding, isError } from "../findings/finding";
 import { type Document, parseDocument, valueAt } from "../input/document";
 import { nearestName } from "../input/nearest-name";
 import { type CloudProfile, cloudProfileSchema } from "./cloud-profile";
+import { type ExtensionManifest, extensionManifestOf } from "./extension-manifest";
 import { objectPath } from "./kube-object";
 import { type Shoot, shootSchema } from "./shoot";
 
@@ -18,6 +19,7 @@ export interface Manifests {
   readonly shoots: readonly ShootManifest[];
   /** NamespacedCloudProfiles too. */
   readonly cloudProfiles: readonly CloudProfile[];
+  readonly extensions: readonly ExtensionManifest[];
 }
 
 export interface CheckedManifests extends Checked<Manifests> {
@@ -76,7 +78,7 @@ function definedTwice(subject: string, earlier: Document, later: Document): Find
   };
 }
 
-/** Picks the Shoots and CloudProfiles. `namespace` is for Shoots that name none, as with `kubectl apply -n`. */
+/** Picks the Shoots, CloudProfiles and provider extensions. `namespace` is that of `kubectl apply -n`. */
 export function manifestsOf(documents: readonly Document[], namespace?: string): CheckedManifests {
   const [shoots, cloudProfiles, findings]: [ShootManifest[], CloudProfile[], Finding[]] = [[], [], []];
   const faulty = new Set<string>();
@@ -108,8 +110,14 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
       if (value) cloudProfiles.push(kind === "CloudProfile" ? value : inNamespace(value, namespace));
     }
   }
-  const parsed = { shoots: shoots.filter(({ id }) => !faulty.has(id)), cloudProfiles };
+  const extensions = documents.flatMap(providerExtensionIn);
+  const parsed = { shoots: shoots.filter(({ id }) => !faulty.has(id)), cloudProfiles, extensions };
   return { value: findings.some(isError) ? undefined : parsed, parsed, faulty: [...faulty], findings };
+}
+
+function providerExtensionIn(document: Document): ExtensionManifest[] {
+  const manifest = extensionManifestOf(document.value);
+  return manifest ? [{ ...manifest, location: document.locate([]) }] : [];
 }
 
 function inNamespace<T extends Shoot | CloudProfile>(object: T, namespace: string | undefined): T {

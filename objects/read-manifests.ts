@@ -46,8 +46,8 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
   );
   const findings: Finding[] = [listed, ...inputs, manifests].flatMap((each) => each.findings.map(atOrigin));
   if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
-  const { shoots, cloudProfiles } = manifests.value;
-  if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length > 0)
+  const { shoots, cloudProfiles, extensions } = manifests.value;
+  if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length + extensions.length > 0)
     return { ...manifests, findings };
   findings.push(
     atOrigin({

@@ -1,4 +1,5 @@
 import { credentialCodes } from "./credentials";
+import { extensionCodes } from "./extensions";
 import { rollCodes } from "./forecast";
 import { gardenCodes } from "./garden";
 import { inputCodes } from "./input";
@@ -15,6 +16,7 @@ export const catalogue = {
   "The landscape and the commands": landscapeCodes,
   Snapshots: snapshotCodes,
   "Roll forecast": rollCodes,
+  "Provider extensions and the self-check": extensionCodes,
   "Owned shoots": ownedShootCodes,
   "Node configuration": nodeContentCodes,
   "Machine class credentials": credentialCodes,

@@ -15,3 +15,13 @@ rules:
     resources: [secrets]
     resourceNames: [worker-pools-operatingsystemconfig-hashes]
     verbs: [list]
+  # Optional: the image of a provider extension tells the release that runs. Add the name of any other provider's.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames:
+      - gardener-extension-provider-alicloud
+      - gardener-extension-provider-aws
+      - gardener-extension-provider-azure
+      - gardener-extension-provider-gcp
+      - gardener-extension-provider-openstack
+    verbs: [list]

@@ -21,6 +21,8 @@ const caveats: readonly (readonly [Finding["code"], (count: number) => string])[
   ["may-shrink", (count) => `A lower maximum may remove nodes of ${counted(count, "pool")}.`],
   ["stricter-node-health", (count) => `Stricter health checks may replace nodes of ${counted(count, "pool")}.`],
   ["taint-evicts-pods", (count) => `A new taint evicts pods from ${counted(count, "pool")}.`],
+  ["extension-release-assumed", (count) => `An extension's upgrade would not be seen on ${counted(count, "seed")}.`],
+  ["extension-release-unreadable", (count) => `An upgrade by ${counted(count, "manifest")} would not be seen.`],
   ["roll-on-the-way", (count) => `A Gardener version on the way disrupts ${counted(count, "pool")}.`],
 ];
 

@@ -1,3 +1,9 @@
+import {
+  providerTypes,
+  type ReleaseEvidence,
+  resolveReleases,
+  unknownTypes,
+} from "../../features/forecast/plan/extension-releases";
 import { type Forecast, failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
@@ -13,12 +19,15 @@ export interface LiveSeed extends SeedShoots, Pick<Target, "featureGates" | "clo
   readonly label: string;
   /** @default the one that is running */
   readonly gardenerVersion: Version | undefined;
+  /** Each field wins over the proposal's. */
+  readonly releases?: ReleaseEvidence;
   /** What the caller has found of the shoots that are not in `rest`. */
   readonly judged?: Forecast;
 }
 
 /** What holds for all seeds. */
-export type Proposal = ManifestChange & Pick<Target, "admission" | "cloudProfiles" | "now">;
+export type Proposal = ManifestChange &
+  Pick<Target, "admission" | "cloudProfiles" | "now"> & { readonly releases?: ReleaseEvidence };
 
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {
@@ -42,14 +51,32 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
   if (!gardenerVersion) return failedForecast([...input.live.findings, ...findings]);
   const { admission, now } = proposal;
   const { featureGates, cloudProfiles = proposal.cloudProfiles } = seed;
-  const forecast = forecastFleet(input, { gardenerVersion, featureGates, admission, cloudProfiles, now });
+  const releases = resolveReleases(seed.live ?? input.live, { ...proposal.releases, ...seed.releases }, seed.label);
+  const forecast = forecastFleet(input, {
+    gardenerVersion,
+    featureGates,
+    admission,
+    cloudProfiles,
+    extensions: releases.extensions,
+    now,
+  });
   // Without its manifest, a shoot would read as unchanged.
   const faulty = new Set(proposal.faulty);
   return {
     pools: forecast.pools.filter(({ shoot }) => !faulty.has(shoot)),
     shoots: forecast.shoots.filter(({ shoot }) => !faulty.has(shoot)),
-    findings: [...forecast.findings, ...findings],
+    findings: [...forecast.findings, ...findings, ...releases.findings],
   };
+}
+
+/** A seed that could not be read may have shoots of any provider. */
+function misspeltTypes(seeds: readonly LiveSeed[], proposal: Proposal): Finding[] {
+  if (seeds.some(({ live }) => !live)) return [];
+  const evidence = [proposal, ...seeds].map(({ releases = {} }) => releases);
+  return unknownTypes(
+    evidence,
+    seeds.flatMap(({ live }) => providerTypes(live)),
+  );
 }
 
 export type SeedForecast = Forecast & { readonly source: LiveSeed };
@@ -57,9 +84,10 @@ export type SeedForecast = Forecast & { readonly source: LiveSeed };
 /** One forecast for each of `seeds`. The first one reports the manifests, present or deleted, that no seed has. */
 export function forecastSeeds(seeds: readonly LiveSeed[], proposal: Proposal): SeedForecast[] {
   const { inputs, homeless } = matchManifests(seeds, proposal);
+  const ofNoSeed = [homeless, failedForecast(misspeltTypes(seeds, proposal))];
   return seeds.map((seed, index) => {
     const input = inputs.get(seed);
-    const parts = [seed.judged, input && forecastSeed(seed, input, proposal), index === 0 ? homeless : undefined];
+    const parts = [seed.judged, input && forecastSeed(seed, input, proposal), ...(index === 0 ? ofNoSeed : [])];
     const forecast = joinForecasts(parts.flatMap((part) => part ?? []));
     const names = seedNames(seed);
     const pools = forecast.pools.map((pool) => ({ seed: seed.name ?? names.get(pool.shoot) ?? null, ...pool }));

@@ -3,6 +3,7 @@ import { kinds } from "../../cluster/kinds";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import { hasOwnedShoots, type Seed } from "../../config/seed";
+import { resolveReleases } from "../../features/forecast/plan/extension-releases";
 import { failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import type { Target } from "../../features/forecast/plan/inputs";
 import { readSeed } from "../../features/forecast/read/read-seed";
@@ -43,8 +44,15 @@ export async function planSeed(
   }
 }
 
-function settingsOf({ seed, gardenerVersion, cloudProfiles }: SeedManifests): Omit<LiveSeed, "live"> {
-  return { label: seed.cluster, name: seed.cluster, gardenerVersion, featureGates: seed.featureGates, cloudProfiles };
+function settingsOf({ seed, gardenerVersion, cloudProfiles, releases }: SeedManifests): Omit<LiveSeed, "live"> {
+  return {
+    label: seed.cluster,
+    name: seed.cluster,
+    gardenerVersion,
+    featureGates: seed.featureGates,
+    cloudProfiles,
+    releases,
+  };
 }
 
 async function readAndPlan(
@@ -54,14 +62,15 @@ async function readAndPlan(
 ): Promise<SeedPlan> {
   const { seed, gardenerVersion, shoots } = manifests;
   const settings = settingsOf(manifests);
+  const source = await context.clusters.source(seed.cluster);
+  const [fleet, marked] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed)]);
   const target: Target = {
     ...settings,
     gardenerVersion,
     admission: context.landscape.spec.admission,
+    extensions: resolveReleases(fleet, manifests.releases, seed.cluster).extensions,
     now: context.now,
   };
-  const source = await context.clusters.source(seed.cluster);
-  const [fleet, marked] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed)]);
   const leaving = all
     .flatMap((other) => other.shoots)
     .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);

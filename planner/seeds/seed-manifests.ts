@@ -1,5 +1,6 @@
 import type { Landscape } from "../../config/landscape";
 import type { Seed } from "../../config/seed";
+import type { ReleaseEvidence } from "../../features/forecast/plan/extension-releases";
 import { errorAbout } from "../../features/nodes/plan/plan-shoot-nodes";
 import type { ListedShoot } from "../../features/nodes/plan/sort-shoots";
 import type { Finding } from "../../findings/finding";
@@ -13,6 +14,7 @@ export interface SeedManifests {
   readonly gardenerVersion: Version;
   readonly shoots: readonly ListedShoot[];
   readonly cloudProfiles: readonly CloudProfile[];
+  readonly releases: ReleaseEvidence;
   /** False if a file could not be read, so that a shoot may be missing from `shoots`. */
   readonly complete: boolean;
 }
@@ -25,6 +27,8 @@ export interface ManifestFlags {
   readonly new?: readonly string[] | undefined;
   /** The manifests before the change, of all seeds. */
   readonly base?: readonly ShootManifest[] | undefined;
+  /** What tells the provider extensions' releases on all seeds. */
+  readonly releases?: ReleaseEvidence | undefined;
 }
 
 /** The manifests of every seed that has a Gardener version. One without has no shoots, and nothing to forecast. */
@@ -57,7 +61,9 @@ export function readSeedManifests(
       });
     const cloudProfiles = groups.flatMap(({ read }) => read.parsed.cloudProfiles);
     const complete = groups.every(({ read }) => read.value);
-    return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, complete }];
+    const manifests = [...(flags.releases?.manifests ?? []), ...groups.flatMap(({ read }) => read.parsed.extensions)];
+    const releases = { ...flags.releases, next: seed.extensions, manifests };
+    return [{ seed, gardenerVersion: version(gardenerVersion), shoots, cloudProfiles, releases, complete }];
   });
   return { seeds, faulty: seeds.every(({ complete }) => complete) ? undefined : faulty, findings };
 }

@@ -3,6 +3,7 @@ import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
 import type { PlanContext, SectionPlan } from "../../features/shared/section";
 import { type Finding, isError } from "../../findings/finding";
 import { forecastSeeds } from "./forecast-seeds";
+import { readGardenReleases } from "./garden-releases";
 import { planSeed } from "./plan-seed";
 import { type ManifestFlags, readSeedManifests } from "./seed-manifests";
 
@@ -19,14 +20,21 @@ export interface SeedsPlan extends SectionPlan<SeedsWork> {
 
 /** The forecast of every seed, and the node configuration of the shoots that the stack owns. */
 export async function planSeedsSection(context: PlanContext, flags: ManifestFlags = {}): Promise<SeedsPlan> {
-  const { seeds, faulty, findings: inputFindings } = readSeedManifests(context.landscape, flags);
+  const { findings: gardenFindings, ...garden } = await readGardenReleases(context);
+  const earlier = garden.earlier.length > 0 ? garden.earlier : flags.releases?.earlier;
+  const releases = { ...flags.releases, ...garden, earlier };
+  const { seeds, faulty, findings: inputFindings } = readSeedManifests(context.landscape, { ...flags, releases });
   const plans = await Promise.all(seeds.map((seed) => planSeed(seed, seeds, context)));
   const manifests = seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest));
   const forecasts = forecastSeeds(
     plans.map(({ source }) => source),
     { manifests, base: flags.base, faulty, admission: context.landscape.spec.admission, now: context.now },
   ).map(({ source, ...forecast }) => ({ ...forecast, seed: source.label }));
-  const findings: Finding[] = [...inputFindings, ...forecasts.flatMap((forecast) => forecast.findings)];
+  const findings: Finding[] = [
+    ...gardenFindings,
+    ...inputFindings,
+    ...forecasts.flatMap((forecast) => forecast.findings),
+  ];
   const work = {
     shoots: plans.flatMap(({ shoots }) => shoots),
     handBacks: plans

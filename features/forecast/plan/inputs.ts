@@ -47,6 +47,8 @@ export interface LiveFleet {
   readonly findings: readonly Finding[];
   /** False where nothing shows that Secrets were asked for, so that a missing one may not be lost. @default true */
   readonly secretsRead?: boolean;
+  /** By provider type, the release of the extension that runs, where it could be read. */
+  readonly releases?: ReadonlyMap<string, Version>;
 }
 
 /** How the garden's admission plugins are set up. What is left out is inferred from the live Shoot. */

@@ -5,8 +5,10 @@ import { SnapshotSource } from "../../../cluster/snapshot-source";
 import type { FieldPath } from "../../../findings/field-path";
 import type { Finding, Location } from "../../../findings/finding";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
+import { providerTypes } from "../plan/extension-releases";
 import type { LiveFleet } from "../plan/inputs";
 import { LiveFleetBuilder } from "../plan/live-fleet";
+import { readReleases } from "./read-releases";
 
 /** What the forecast loses without a kind that it can do without. */
 interface Loss {
@@ -67,5 +69,6 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
   const fleet = builder.build();
   // What kubectl printed does not say what was asked for.
   const secretsRead = fleet.secretsRead || !(source instanceof SnapshotSource) || source.redacted;
-  return { ...fleet, secretsRead, findings: [...notices, ...fleet.findings] };
+  const releases = await readReleases(source, providerTypes(fleet));
+  return { ...fleet, secretsRead, releases, findings: [...notices, ...fleet.findings] };
 }
