@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { FieldPath } from "../findings/field-path";
 import type { Problem } from "../findings/problem";
 import { parseVersion } from "../gardener/version";
+import { holdsPlaceholder } from "../input/placeholders";
 import { addressBits, type Cidr, cidrSchema, cidrsOverlap, parseCidr } from "../objects/cidr";
 import { unparsedVersion } from "../objects/fields";
 import { clusterRefSchema } from "./cluster-entry";
@@ -17,7 +18,14 @@ const releaseSchema = z.strictObject({
   version: unparsedVersion
     .refine((text) => parseVersion(text) !== undefined, { error: 'is not a version such as "4.7.0"' })
     .describe("Decides the order: nodes first on an upgrade, masters first on a downgrade."),
-  image: z.string().regex(/^\S+$/, "must be an image reference").describe("The OVN-Kubernetes image of that version."),
+  image: z
+    .string()
+    .regex(/^\S+$/, "must be an image reference")
+    .refine((text) => !holdsPlaceholder(text), {
+      error: "holds a placeholder that was not filled in",
+      params: { code: "unrendered-template", fix: "Write the image's reference." },
+    })
+    .describe("The OVN-Kubernetes image of that version."),
 });
 
 const entryFields = z.strictObject({

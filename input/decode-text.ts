@@ -11,6 +11,8 @@ const notText = {
 /** Text with LF line ends and no byte order marks. Like kubectl, this reads UTF-8 unless a mark says UTF-16. */
 export function decodeText(input: Uint8Array | string): string | TextProblem {
   if (input.length > inputLimits.bytes) return tooLarge;
+  // The start of a binary file shows what it is, and decoding all of it would take thrice its size.
+  if (typeof input !== "string" && decode(input.subarray(0, 4096), "UTF-8").includes("\0")) return notText;
   let text = typeof input === "string" ? input : decode(input, "UTF-8");
   if (text.includes("\0")) return notText;
   const invalid = typeof input === "string" || isUtf8(input) ? -1 : text.indexOf("\ufffd");

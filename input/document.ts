@@ -45,7 +45,7 @@ export function subDocument(document: Document, prefix: FieldPath): Document {
 }
 
 /** A document that is wrong throughout is not helped by a thousand messages. */
-const maxFindings = 50;
+export const maxFindings = 50;
 
 /**
  * Checks a document against a schema. Each issue becomes an error that names the field and its line.

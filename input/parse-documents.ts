@@ -1,7 +1,7 @@
 import type { Checked } from "../findings/finding";
 import { decodeText } from "./decode-text";
 import { type Document, isMapping, subDocument, valueAt } from "./document";
-import type { TextProblem } from "./input-limits";
+import { inputLimits, objectTooLarge, type TextProblem, tooManyObjects } from "./input-limits";
 import { maxSecondReading, parseJson } from "./parse-json";
 import { parseYaml } from "./parse-yaml";
 import { type Parsed, SourceText } from "./source-text";
@@ -14,7 +14,7 @@ export function refuseFile(file: string, { code, message, fix, line, column }: T
 function parseText(source: SourceText): Parsed[] | TextProblem {
   if (!/^\s*[{[]/.test(source.text)) return parseYaml(source);
   const json = parseJson(source);
-  if (Array.isArray(json)) return json;
+  if (Array.isArray(json) || json.code === "input-too-large") return json;
   // YAML in flow style starts like JSON, and so do JSON documents with --- between them.
   const separated = source.text.includes("\n---");
   if (!separated && source.text.length > maxSecondReading) return json;
@@ -32,30 +32,58 @@ export function parseTopLevel(input: Uint8Array | string, file: string): Checked
   return { value: parsed.map((each) => source.document(each)), findings: [] };
 }
 
+/** The entries of a List or a bare array, and the field that holds them. */
+function entriesOf(value: unknown): { entries: readonly unknown[]; field: string[] } | undefined {
+  if (Array.isArray(value)) return { entries: value, field: [] };
+  if (!isMapping(value) || typeof value.kind !== "string" || !value.kind.endsWith("List")) return undefined;
+  const entries = value.items === null ? [] : value.items;
+  return Array.isArray(entries) ? { entries, field: ["items"] } : undefined;
+}
+
+function countObjects(value: unknown): number {
+  return entriesOf(value)?.entries.reduce<number>((count, entry) => count + (countObjects(entry) || 1), 0) ?? 1;
+}
+
+function countValues(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 1;
+  let count = 1;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) count += countValues(child);
+  return count;
+}
+
 function unwrap(document: Document): Document[] {
-  const list = document.value;
-  if (Array.isArray(list)) return list.flatMap((_, index) => unwrap(subDocument(document, [index])));
-  if (!isMapping(list) || typeof list.kind !== "string" || !list.kind.endsWith("List")) return [document];
-  if (list.items === null) return [];
-  if (!Array.isArray(list.items)) return [document];
+  const list = entriesOf(document.value);
+  if (!list) return [document];
   // The API server leaves the kind off the items of a typed list, such as a SecretList.
-  const implied = list.kind === "List" ? undefined : { apiVersion: list.apiVersion, kind: list.kind.slice(0, -4) };
-  return list.items.flatMap((value: unknown, index) => {
-    const item = subDocument(document, ["items", index]);
+  const kind = String(valueAt(document.value, ["kind"]) ?? "List").slice(0, -4);
+  const implied = kind && { apiVersion: valueAt(document.value, ["apiVersion"]), kind };
+  return list.entries.flatMap((value, index) => {
+    const item = subDocument(document, [...list.field, index]);
     return unwrap(implied && isMapping(value) ? { ...item, value: { ...implied, ...value } } : item);
   });
 }
 
+const partialList: TextProblem = {
+  code: "partial-list",
+  message: "it holds only one page of a list (metadata.continue is set)",
+  fix: "Save the whole list, as kubectl get does.",
+};
+
+const refuseAt = (document: Document, problem: TextProblem): Checked<never> =>
+  refuseFile(document.file, { ...document.locate([]), ...problem });
+
 /** Puts the items of each List or bare array in its place. */
 export function unwrapLists(documents: readonly Document[]): Checked<Document[]> {
   const page = documents.find(({ value }) => valueAt(value, ["metadata", "continue"]));
-  if (!page) return { value: documents.flatMap(unwrap), findings: [] };
-  return refuseFile(page.file, {
-    ...page.locate([]),
-    code: "partial-list",
-    message: "it holds only one page of a list (metadata.continue is set)",
-    fix: "Save the whole list, as kubectl get does.",
-  });
+  if (page) return refuseAt(page, partialList);
+  let count = 0;
+  for (const document of documents) {
+    count += countObjects(document.value);
+    if (count > inputLimits.objects) return refuseAt(document, tooManyObjects);
+  }
+  const objects = documents.flatMap(unwrap);
+  const large = objects.find(({ value }) => countValues(value) > inputLimits.valuesInObject);
+  return large ? refuseAt(large, objectTooLarge) : { value: objects, findings: [] };
 }
 
 /** The documents in YAML or JSON, with Lists unwrapped. `file` names the input in findings. */

@@ -1,4 +1,4 @@
-import { inputLimits, type TextProblem, tooDeep } from "./input-limits";
+import { inputLimits, type TextProblem, tooDeep, tooManyObjects, tooManyValues } from "./input-limits";
 import { loadYaml } from "./parse-yaml";
 import type { Parsed, SourceText, Span } from "./source-text";
 
@@ -9,10 +9,13 @@ interface Scanned extends Span {
 
 interface TopLevel extends Scanned {
   readonly items: readonly Scanned[];
-  readonly tooDeep: boolean;
+  /** Commas and opening brackets. */
+  readonly values: number;
+  /** The limit at which the scan stopped. */
+  readonly beyond?: TextProblem;
 }
 
-const [quote, backslash, colon, space] = [0x22, 0x5c, 0x3a, 0x20];
+const [quote, backslash, colon, comma, space] = [0x22, 0x5c, 0x3a, 0x2c, 0x20];
 const [openBrace, closeBrace, openBracket, closeBracket] = [0x7b, 0x7d, 0x5b, 0x5d];
 
 function endOfString(text: string, opening: number): number {
@@ -25,26 +28,31 @@ function endOfString(text: string, opening: number): number {
 }
 
 /** Finds the end of the value that starts at `start`, and the objects in its `items`. It does not check syntax. */
-function scan(text: string, start: number): TopLevel {
+function scan(text: string, start: number, maxValues: number): TopLevel {
   const items: Scanned[] = [];
-  let [depth, keys, itemStart, keysBeforeItem, inItems] = [0, 0, 0, 0, false];
+  let [depth, keys, values, itemStart, keysBeforeItem, inItems] = [0, 0, 0, 0, 0, false];
   for (let at = start; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code <= space) continue;
+    if (values > maxValues) return { start, end: at, keys, values, items, beyond: tooManyValues };
+    if (items.length > inputLimits.objects) return { start, end: at, keys, values, items, beyond: tooManyObjects };
     if (code === quote) {
       if (depth === 1) inItems = text.startsWith('"items"', at);
       at = endOfString(text, at);
     } else if (code === colon) {
       keys++;
+    } else if (code === comma) {
+      values++;
     } else if (code === openBrace || code === openBracket) {
-      if (++depth > inputLimits.nesting) return { start, end: at, keys, items, tooDeep: true };
+      values++;
+      if (++depth > inputLimits.nesting) return { start, end: at, keys, values, items, beyond: tooDeep };
       if (depth === 3) [itemStart, keysBeforeItem] = [at, keys];
     } else if (code === closeBrace || code === closeBracket) {
       if (depth === 3 && inItems) items.push({ start: itemStart, end: at + 1, keys: keys - keysBeforeItem });
-      if (--depth <= 0) return { start, end: at + 1, keys, items, tooDeep: false };
+      if (--depth <= 0) return { start, end: at + 1, keys, values, items };
     }
   }
-  return { start, end: text.length, keys, items, tooDeep: false };
+  return { start, end: text.length, keys, values, items };
 }
 
 function countKeys(value: unknown): number {
@@ -69,7 +77,7 @@ function parseStrictly(source: SourceText, span: Scanned): unknown {
 export const maxSecondReading = 2_000_000;
 
 function describeFailure(source: SourceText, value: TopLevel): TextProblem {
-  if (value.tooDeep) return source.place(tooDeep, { start: value.end, end: value.end });
+  if (value.beyond) return source.place(value.beyond, { start: value.end, end: value.end });
   const span = value.items.find((item) => parseStrictly(source, item) === undefined) ?? value;
   const small = span.end - span.start <= maxSecondReading;
   const problem = small ? loadYaml(source.slice(span)) : [];
@@ -82,12 +90,14 @@ function describeFailure(source: SourceText, value: TopLevel): TextProblem {
 /** One JSON value, or several in a row as `jq` prints them. */
 export function parseJson(source: SourceText): Parsed[] | TextProblem {
   const parsed: Parsed[] = [];
+  let valuesLeft: number = inputLimits.values;
   const nonSpace = /\S/g;
   for (let next = nonSpace.exec(source.text); next; next = nonSpace.exec(source.text)) {
-    const span = scan(source.text, next.index);
-    const value = span.tooDeep ? undefined : parseStrictly(source, span);
+    const span = scan(source.text, next.index, valuesLeft);
+    valuesLeft -= span.values;
+    const value = span.beyond ? undefined : parseStrictly(source, span);
     if (value === undefined) return describeFailure(source, span);
-    parsed.push({ span, value, items: span.items });
+    if (parsed.push({ span, value, items: span.items }) > inputLimits.objects) return tooManyObjects;
     nonSpace.lastIndex = span.end;
   }
   return parsed;

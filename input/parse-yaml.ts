@@ -1,13 +1,13 @@
 import { type LoadOptions, loadAll, YAMLException } from "js-yaml";
 import { isMapping } from "./document";
-import { inputLimits, type TextProblem, tooDeep, tooManyAliases } from "./input-limits";
+import { inputLimits, type TextProblem, tooDeep, tooManyAliases, tooManyObjects, tooManyValues } from "./input-limits";
 import { MergeOrder } from "./merge-order";
 import type { Parsed, SourceText, Span } from "./source-text";
 import { kubernetesYaml } from "./yaml-dialect";
 
 const template = {
   code: "unrendered-template",
-  message: "it holds a template expression ({{ }}) that was not rendered",
+  message: "it holds a template expression or a placeholder that was not rendered",
   fix: "Render it first and pipe the result in, as in: helm template CHART | shootwright forecast -",
 } as const;
 
@@ -31,9 +31,12 @@ function describeFailure(failure: YAMLException, text: string): TextProblem {
   const place = { line: mark.line + 1, column: mark.column + 1 };
   if (reason.startsWith("nesting exceeded")) return { ...tooDeep, ...place };
   if (reason.startsWith("merge keys exceeded")) return { ...tooManyAliases, ...place };
-  const lines = text.slice(0, mark.position + 200).split("\n", mark.line + 1);
+  const lines = text
+    .slice(0, mark.position + 200)
+    .split("\n", mark.line + 1)
+    .map((line) => line.slice(0, 200));
   const near = Math.max(0, mark.line - 3);
-  const templated = lines.slice(near).findIndex((line) => /^[^#"']*\{[{%]/.test(line));
+  const templated = lines.slice(near).findIndex((line) => /^[^#"']*(\{[{%]|\$\{)/.test(line));
   if (templated >= 0) return { ...template, line: near + templated + 1 };
   if (reason === "duplicated mapping key") {
     const key = /^["']?([\w./-]{1,64})["']?\s*:/.exec(text.slice(mark.position, mark.position + 80))?.[1];
@@ -53,20 +56,26 @@ function describeFailure(failure: YAMLException, text: string): TextProblem {
 /** How many more values a file may yield. Its documents share it, or many small ones could each expand to the limit. */
 interface Allowance {
   values: number;
+  characters: number;
 }
 
-const newAllowance = (): Allowance => ({ values: inputLimits.aliasedValues });
+const newAllowance = (): Allowance => ({
+  values: inputLimits.aliasedValues,
+  characters: inputLimits.aliasedCharacters,
+});
 
 /** Visits the value as its readers will, aliases expanded, and stops at the first limit. */
 function checkExpansion(root: unknown, text: string, allowance: Allowance): TextProblem | undefined {
   const visit = (value: unknown, depth: number): TextProblem | undefined => {
-    if (--allowance.values < 0) return tooManyAliases;
+    if (typeof value === "string") allowance.characters -= value.length;
+    if (--allowance.values < 0 || allowance.characters < 0) return tooManyAliases;
     if (typeof value !== "object" || value === null) return undefined;
     if (depth > inputLimits.nesting) return tooDeep;
     // `{{ name }}` is valid YAML: a mapping whose key is a mapping.
     if (Object.hasOwn(value, "[object Object]")) {
       return { ...template, line: text.split("\n").findIndex((line) => /^[^#"']*\{\{/.test(line)) + 1 || 1 };
     }
+    if (!Array.isArray(value)) for (const key in value) allowance.characters -= key.length;
     for (const child of Object.values(value)) {
       const problem = visit(child, depth + 1);
       if (problem) return problem;
@@ -79,6 +88,7 @@ function checkExpansion(root: unknown, text: string, allowance: Allowance): Text
 /** The values of a YAML text, in the dialect of Kubernetes. */
 export function loadYaml(text: string, allowance = newAllowance()): unknown[] | TextProblem {
   allowance.values += text.length;
+  allowance.characters += text.length;
   const merges = new MergeOrder();
   const options: LoadOptions & { maxDepth: number; maxTotalMergeKeys: number } = {
     schema: kubernetesYaml,
@@ -103,10 +113,12 @@ function documentSpans(text: string): Span[] {
   for (const { index } of text.matchAll(/\n---(?=\s|$)/g)) {
     // Directives such as %YAML belong to the document below them.
     const near = Math.max(start, index - 1000);
-    const directives = /(?<=^|\n)(?:%.*\n)+$/.exec(text.slice(near, index + 1));
+    const above = text.slice(near, index + 1);
+    const directives = above.includes("%") && /(?<=^|\n)(?:%.*\n)+$/.exec(above);
     const end = directives ? near + directives.index : index + 1;
     if (end > start) spans.push({ start, end });
     start = end;
+    if (spans.length > inputLimits.objects) break;
   }
   return [...spans, { start, end: text.length }];
 }
@@ -115,7 +127,7 @@ function documentSpans(text: string): Span[] {
  * Reads a List in kubectl's layout one item at a time, so that a finding about one item need not parse all of them
  * again. Gives up on anything else, such as an alias from one item to another.
  */
-function parseListByItem(source: SourceText, span: Span, allowance: Allowance): Parsed | undefined {
+function parseListByItem(source: SourceText, span: Span, allowance: Allowance): Parsed | TextProblem | undefined {
   const text = source.slice(span);
   const head = /^items:\n(?=- )/m.exec(text);
   if (!head) return undefined;
@@ -130,6 +142,7 @@ function parseListByItem(source: SourceText, span: Span, allowance: Allowance): 
     values.push(loaded[0][0]);
     items.push({ start: span.start + start + 2, end: span.start + end });
     start = end;
+    if (items.length > inputLimits.objects) return tooManyObjects;
   }
   const rest = loadYaml(`${text.slice(0, head.index)}items: []\n${text.slice(start)}`, allowance);
   const envelope = Array.isArray(rest) && rest.length === 1 ? rest[0] : undefined;
@@ -137,11 +150,23 @@ function parseListByItem(source: SourceText, span: Span, allowance: Allowance): 
   return { span, items, value: { ...envelope, items: values } };
 }
 
+/** Counts lines, commas, opening brackets and dashes, which is close enough to refuse a text before it is parsed. */
+function isTooDense(text: string): boolean {
+  if (text.length <= inputLimits.values) return false;
+  const mark = /[\n,[{]|- (?=- )/g;
+  for (let count = 0; mark.test(text); ) if (++count > inputLimits.values) return true;
+  return false;
+}
+
 export function parseYaml(source: SourceText): Parsed[] | TextProblem {
+  if (isTooDense(source.text)) return tooManyValues;
+  const spans = documentSpans(source.text);
+  if (spans.length > inputLimits.objects) return tooManyObjects;
   const parsed: Parsed[] = [];
   const allowance = newAllowance();
-  for (const span of documentSpans(source.text)) {
+  for (const span of spans) {
     const list = parseListByItem(source, span, allowance);
+    if (list && "code" in list) return list;
     if (list) {
       parsed.push(list);
       continue;

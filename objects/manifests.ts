@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import type { z } from "zod";
+import { type FieldPath, pathText } from "../findings/field-path";
 import { type Checked, type Finding, isError } from "../findings/finding";
-import { type Document, parseDocument, valueAt } from "../input/document";
-import { nearestName } from "../input/nearest-name";
+import { type Document, maxFindings, parseDocument } from "../input/document";
+import { inputLimits } from "../input/input-limits";
+import { placeholderPaths } from "../input/placeholders";
 import { type CloudProfile, cloudProfileSchema } from "./cloud-profile";
 import { type ExtensionManifest, extensionManifestOf } from "./extension-manifest";
-import { objectPath } from "./kube-object";
+import { checkIgnored, isManifest, manifestName, textAt } from "./manifest-kinds";
 import { type Shoot, shootSchema } from "./shoot";
 
 export interface ShootManifest {
@@ -29,41 +32,27 @@ export interface CheckedManifests extends Checked<Manifests> {
   readonly faulty: readonly string[];
 }
 
-const group = "core.gardener.cloud";
-const wantedKinds = ["Shoot", "CloudProfile", "NamespacedCloudProfile"];
-
-function textAt(document: Document, ...path: string[]): string | undefined {
-  const value = valueAt(document.value, path);
-  return typeof value === "string" ? value : undefined;
+/** Annotations and the settings of extensions may hold templates for another program. Gardener's operations do not. */
+function isFreeText(path: FieldPath): boolean {
+  if (path.includes("annotations")) return !/gardener\.cloud\/operation$/.test(String(path.at(-1)));
+  return path[0] === "status" || path[1] === "managedFields" || (path[1] === "extensions" && path.length > 4);
 }
 
-function nameOf(document: Document, defaultNamespace?: string): string {
-  const namespace = textAt(document, "metadata", "namespace") || defaultNamespace;
-  return objectPath({ namespace, name: textAt(document, "metadata", "name") ?? "(no name)" });
-}
-
-function isWanted(document: Document): boolean {
-  const [apiVersion, kind] = [textAt(document, "apiVersion"), textAt(document, "kind")];
-  return wantedKinds.includes(kind ?? "") && apiVersion?.startsWith(`${group}/`) === true;
-}
-
-/** Other kinds are ignored, but a Shoot with a slip in its first two lines must not pass for one of them. */
-function checkIgnored(document: Document): Finding[] {
-  const [apiVersion, kind] = [textAt(document, "apiVersion"), textAt(document, "kind")];
-  const about = (field: string) => ({ subject: nameOf(document), location: document.locate([field]) });
-  if (kind === "Kustomization" && apiVersion?.startsWith("kustomize.config.k8s.io/")) {
-    const message = "its patches and namespace are not applied to the files beside it";
-    const fix = "Pipe the output of kustomize build in, or save that output and name it.";
-    return [{ code: "kustomization-ignored", severity: "warning", ...about("kind"), subject: kind, message, fix }];
-  }
-  const hasPools = valueAt(document.value, ["spec", "provider", "workers"]) !== undefined;
-  const inGroup = nearestName(apiVersion?.split("/")[0] ?? group, [group]) !== undefined;
-  const meant =
-    nearestName(kind ?? "", wantedKinds) ?? (hasPools && (inGroup || kind === undefined) ? "Shoot" : undefined);
-  if (!meant || !(inGroup || hasPools)) return [];
-  const message = `it looks like a ${meant}, but its ${kind === meant ? "apiVersion" : "kind"} does not say so`;
-  const fix = `Write "apiVersion: ${group}/v1beta1" and "kind: ${meant}".`;
-  return [{ code: "unknown-kind", severity: "error", ...about(kind === meant ? "apiVersion" : "kind"), message, fix }];
+/** A placeholder that is valid as a value would be forecast as one, and its roll could be approved. */
+function parseRendered<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
+  const findings = placeholderPaths(document.value, isFreeText)
+    .slice(0, maxFindings)
+    .map(
+      (path): Finding => ({
+        code: "unrendered-template",
+        severity: "error",
+        subject,
+        message: `${pathText(path)} holds a placeholder that was not filled in`,
+        fix: "Render the file first and pipe the result in, as in: envsubst < FILE | shootwright forecast -",
+        location: document.locate(path),
+      }),
+    );
+  return findings.length > 0 ? { value: undefined, findings } : parseDocument(document, schema, subject);
 }
 
 function definedTwice(subject: string, earlier: Document, later: Document): Finding {
@@ -84,12 +73,13 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
   const faulty = new Set<string>();
   const seen = new Map<string, Document>();
   for (const document of documents) {
-    if (!isWanted(document)) {
+    if (findings.length >= inputLimits.errors) break;
+    if (!isManifest(document.value)) {
       findings.push(...checkIgnored(document));
       continue;
     }
-    const kind = textAt(document, "kind");
-    const id = nameOf(document, kind === "CloudProfile" ? undefined : namespace);
+    const kind = textAt(document.value, "kind");
+    const id = manifestName(document.value, kind === "CloudProfile" ? undefined : namespace);
     const subject = kind === "Shoot" ? id : `${kind} ${id}`;
     const earlier = seen.get(subject);
     if (earlier) {
@@ -100,12 +90,12 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
     }
     seen.set(subject, document);
     if (kind === "Shoot") {
-      const { value, findings: problems } = parseDocument(document, shootSchema, subject);
+      const { value, findings: problems } = parseRendered(document, shootSchema, subject);
       findings.push(...problems);
       if (value) shoots.push({ id, shoot: inNamespace(value, namespace), document, locate: document.locate });
       else faulty.add(id);
     } else {
-      const { value, findings: problems } = parseDocument(document, cloudProfileSchema, subject);
+      const { value, findings: problems } = parseRendered(document, cloudProfileSchema, subject);
       findings.push(...problems);
       if (value) cloudProfiles.push(kind === "CloudProfile" ? value : inNamespace(value, namespace));
     }

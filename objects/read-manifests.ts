@@ -1,8 +1,11 @@
+import { resolve } from "node:path";
 import { type Checked, type Finding, isError } from "../findings/finding";
+import { decodeText } from "../input/decode-text";
 import type { Document } from "../input/document";
-import { parseDocuments } from "../input/parse-documents";
+import { parseDocuments, refuseFile } from "../input/parse-documents";
 import { readBytes } from "../input/read-documents";
 import { type ListedFile, listFiles } from "../input/read-file-list";
+import { checkKustomizations, hasKustomizationName } from "./kustomizations";
 import { type CheckedManifests, manifestsOf } from "./manifests";
 
 export interface ManifestOptions {
@@ -20,15 +23,37 @@ export interface ManifestOptions {
 
 export const stdinLabel = "<stdin>";
 
-function readListed({ path, label, discovered }: ListedFile): Checked<Document[]> {
-  const bytes = readBytes(path, label);
-  if (!bytes.value) return { value: undefined, findings: bytes.findings };
-  const parsed = parseDocuments(bytes.value, label);
-  if (parsed.value || !discovered) return parsed;
-  // A neighbour that cannot be parsed stops nothing, unless it may hold what we look for. UTF-16 hides words in zeros.
-  const text = Buffer.from(bytes.value).toString("latin1").replaceAll("\0", "");
-  if (/shoot|cloudprofile|gardener|workers/i.test(text)) return parsed;
+/** Above this size, a file that was merely found, and cannot hold what we look for, is not parsed. */
+const maxUnrelatedBytes = 1_000_000;
+
+const mayHoldManifests = (text: string): boolean => /shoot|cloudprofile|gardener|workers/i.test(text);
+
+/** ytt writes its expressions as comments, which leaves the fields that they fill empty. */
+function parseManifestText(text: string, label: string): Checked<Document[]> {
+  const at = text.includes("#@ ")
+    ? text.search(/^[ \w."/-]*(: +#@ (data\.|\w+\()|#@ (load\(|(if|for|def)\b.*:$))/m)
+    : -1;
+  if (at < 0 || !mayHoldManifests(text)) return parseDocuments(text, label);
+  const message = "it holds a ytt expression (#@) that was not rendered";
+  const fix = "Render it first and pipe the result in, as in: ytt -f FOLDER | shootwright forecast -";
+  return refuseFile(label, { code: "unrendered-template", message, fix, line: text.slice(0, at).split("\n").length });
+}
+
+/** A neighbour that cannot be parsed stops nothing, unless it may hold what we look for. */
+function parseBytes(bytes: Uint8Array, label: string, isNeighbour = false): Checked<Document[]> {
+  const text = decodeText(bytes);
+  // A problem with a line is a stray byte in what is otherwise text. Anything else may be packed or encrypted.
+  const seen = typeof text === "string" ? text : text.line && Buffer.from(bytes).toString("latin1");
+  const unrelated = isNeighbour && typeof seen === "string" && !mayHoldManifests(seen.replaceAll("\0", ""));
+  if (unrelated && bytes.length > maxUnrelatedBytes) return { value: [], findings: [] };
+  const parsed = typeof text === "string" ? parseManifestText(text, label) : refuseFile(label, text);
+  if (parsed.value || !unrelated) return parsed;
   return { value: [], findings: parsed.findings.map((finding) => ({ ...finding, severity: "warning" })) };
+}
+
+function readListed({ path, label, discovered }: ListedFile): Checked<Document[]> {
+  const { value, findings } = readBytes(path, label);
+  return value ? parseBytes(value, label, discovered && !hasKustomizationName(path)) : { value, findings };
 }
 
 /** The Shoots and CloudProfiles in files, folders and globs. Every problem of every file is reported at once. */
@@ -38,13 +63,19 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
     finding.location || !origin ? finding : { ...finding, location: origin() };
   const paths = stdin ? patterns.filter((pattern) => pattern !== "-") : patterns;
   const listed = listFiles(paths, base);
-  const inputs = listed.files.map(readListed);
-  if (stdin && paths.length < patterns.length) inputs.push(parseDocuments(stdin, stdinLabel));
+  const inputs = listed.files.map((file) => ({ path: file.path, ...readListed(file) }));
+  if (stdin && paths.length < patterns.length) {
+    inputs.push({ path: resolve(stdinLabel, "-"), ...parseBytes(stdin, stdinLabel) });
+  }
+  const files = inputs.map(({ path, value = [] }) => ({ path, documents: value }));
   const manifests = manifestsOf(
-    inputs.flatMap(({ value }) => value ?? []),
+    files.flatMap(({ documents }) => documents),
     namespace,
   );
-  const findings: Finding[] = [listed, ...inputs, manifests].flatMap((each) => each.findings.map(atOrigin));
+  const findings = [
+    ...[listed, ...inputs, manifests].flatMap((each) => each.findings.map(atOrigin)),
+    ...checkKustomizations(files, namespace),
+  ];
   if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
   const { shoots, cloudProfiles, extensions } = manifests.value;
   if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length + extensions.length > 0)

@@ -3,13 +3,13 @@ export const inputCodes = {
   "file-unreadable": "The file is absent, is a folder, or may not be read",
   "input-encoding": "The file is not text in UTF-8, or in UTF-16 with a byte order mark",
   "input-syntax": "The file is not YAML or JSON",
-  "input-too-large": "The file is over the size limit",
+  "input-too-large": "The file, or an object in it, is over a limit of size",
   "input-too-deep": "The file nests more deeply than the limit",
-  "input-too-many-aliases": "The file's YAML aliases expand to more values than the limit",
+  "input-too-many-aliases": "The file's YAML aliases expand to more values or text than the limit",
   "duplicate-key": "A key stands twice in one mapping, in YAML or JSON",
   "ambiguous-merge":
     "A key stands before a `<<` that also sets it. `kubectl` takes the merged value, the YAML specification the other",
-  "unrendered-template": "`{{ ... }}` stands where a value or a line should be",
+  "unrendered-template": "A placeholder such as `{{ ... }}` or `$NAME` stands where a value or a line should be",
   "partial-list": "The file holds only one page of a list",
   "missing-field": "A required field is absent",
   "unknown-field":
@@ -18,8 +18,9 @@ export const inputCodes = {
   "invalid-value": "A value has the right type but is not allowed",
   "no-manifests": "No Shoot or CloudProfile was found",
   "unknown-kind":
-    "A document looks like a Shoot or CloudProfile, but its `kind` or `apiVersion` is misspelt or missing",
+    "A document looks like a Shoot or CloudProfile, but its `kind` or `apiVersion` is misspelt or missing, or it stands inside another document",
   "duplicate-manifest": "Two different manifests define one object",
   "duplicate-object": "A snapshot or the Garden's files hold one object twice",
-  "kustomization-ignored": "A Kustomization is among the files, and is not applied to them",
+  "kustomization-ignored":
+    "A Kustomization is among the files, and is not applied to them. It is an error if it may change the Shoots",
 };
