@@ -6,6 +6,7 @@ import { featureGates, gardenerVersion, listed, newShoots, releases, repeated } 
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { readLive } from "./read-live";
 import { addSnapshotOptions } from "./snapshot-options";
+import { addSourceOptions, sourceProblem } from "./source-options";
 import type { Terminal } from "./terminal";
 
 const examples = `
@@ -27,20 +28,7 @@ Examples:
 
 function addOptions(command: Command): Command {
   const reservation = new Option("--resource-reservation <mode>", "how the garden fills in kubeReserved");
-  return command
-    .optionsGroup("Live state (one of):")
-    .addOption(
-      new Option("--live <file>", "a snapshot, or what kubectl get -o yaml printed; repeatable; - is standard input")
-        .argParser(repeated)
-        .conflicts(["kubeconfig", "landscape"]),
-    )
-    .addOption(
-      new Option("--kubeconfig <file>", "a seed's kubeconfig; repeatable; only list is used")
-        .argParser(repeated)
-        .conflicts("landscape"),
-    )
-    .option("--context <name>", "with --kubeconfig: a context other than the current one; repeatable", repeated)
-    .option("--landscape <file>", "every seed of a landscape file, with its manifests and approvals")
+  return addSourceOptions(command, "every seed of a landscape file, with its manifests and approvals")
     .optionsGroup("What changes:")
     .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
     .option("--feature-gate <name=bool>", "a gate of gardenlet, such as NewWorkerPoolHash=true", featureGates)
@@ -62,15 +50,7 @@ function addOptions(command: Command): Command {
 }
 
 function usageProblem(manifests: readonly string[], options: ForecastOptions): string | undefined {
-  const { live = [], base = [], kubeconfig, landscape, context } = options;
-  if (live.length === 0 && !kubeconfig && !landscape) {
-    return "say where the live state is: --live FILE, --kubeconfig FILE or --landscape FILE";
-  }
-  if (context !== undefined && !kubeconfig) return "--context needs --kubeconfig";
-  if (context && kubeconfig && kubeconfig.length > 1 && context.length !== kubeconfig.length) {
-    return "with several kubeconfigs, give --context once for each, in the same order, or not at all";
-  }
-  if (options.snapshot && !landscape) return "--snapshot needs --landscape; for one seed, use --live FILE";
+  const { live = [], base = [] } = options;
   const readers = [manifests, live, base].filter((paths) => paths.includes("-"));
   return readers.length > 1 ? "standard input (-) can stand for only one of manifests, --live and --base" : undefined;
 }
@@ -84,7 +64,7 @@ export function addForecastCommand(program: Command, terminal: Terminal, finish:
     .addHelpText("after", `${examples}\n${exitStatusHelp}`);
   addReportOptions(addSnapshotOptions(addOptions(command))).action(
     async (manifests: string[], options: ForecastOptions & ReportOptions) => {
-      const problem = usageProblem(manifests, options);
+      const problem = sourceProblem(options) ?? usageProblem(manifests, options);
       if (problem) command.error(`error: ${problem}`);
       const piped = [manifests, options.live, options.base].some((paths) => paths?.includes("-"));
       const stdin = piped ? await terminal.stdin() : undefined;

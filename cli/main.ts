@@ -11,6 +11,7 @@ import { addPlanCommand } from "./plan-command";
 import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";
 import type { Terminal } from "./terminal";
+import { addVerifyCommand } from "./verify-command";
 
 function packageVersion(): string {
   const root = path.join(__dirname, __filename.endsWith(".ts") ? ".." : "../..");
@@ -20,6 +21,7 @@ function packageVersion(): string {
 const commands = [
   addForecastCommand,
   addPlanCommand,
+  addVerifyCommand,
   addRenderCommand,
   addSnapshotCommand,
   addKubeconfigCommand,

@@ -5,3 +5,5 @@ export const landscapeForecast = (): typeof import("./forecast-landscape") => re
 export const landscapeReports = (): typeof import("./landscape-reports") => require("./landscape-reports");
 
 export const landscapeOpener = (): typeof import("./with-landscape") => require("./with-landscape");
+
+export const seedVerification = (): typeof import("./run-verify") => require("./run-verify");

@@ -26,7 +26,7 @@ function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document
   return value === undefined ? { value, findings } : parseSnapshotDocuments(value, file);
 }
 
-async function readFiles(request: ForecastRequest): Promise<Checked<LiveFleet>> {
+async function readFiles(request: ForecastRequest, read: typeof readSeed): Promise<Checked<LiveFleet>> {
   const { live: files = [], stdin } = request;
   const inputs = [...new Set(files)].map((file) => readFile(file, stdin));
   const findings = inputs.flatMap((input) => input.findings);
@@ -36,15 +36,15 @@ async function readFiles(request: ForecastRequest): Promise<Checked<LiveFleet>> 
     inputs.flatMap(({ value }) => value ?? []),
   );
   if (!source.value) return { value: undefined, findings: source.findings };
-  return { value: await readSeed(source.value), findings: checkAge(source.value.headers, request, new Date()) };
+  return { value: await read(source.value), findings: checkAge(source.value.headers, request, new Date()) };
 }
 
-async function readCluster(path: string, context: string | undefined): Promise<LiveFleet> {
+async function readCluster(path: string, context: string | undefined, read: typeof readSeed): Promise<LiveFleet> {
   // Its HTTP and TLS modules are not needed for files.
   const { KubeClient }: typeof import("../cluster/kube-client") = require("../cluster/kube-client");
   const client = await KubeClient.open(context ?? path, { path, context });
   try {
-    return await readSeed(client);
+    return await read(client);
   } finally {
     client.close();
   }
@@ -72,15 +72,15 @@ function clustersOf({ kubeconfig = [], context = [] }: ForecastRequest): Kubecon
 }
 
 /** The seeds that `--live` or `--kubeconfig` names. */
-export async function readLive(request: ForecastRequest): Promise<Checked<LiveSeed[]>> {
+export async function readLive(request: ForecastRequest, read = readSeed): Promise<Checked<LiveSeed[]>> {
   const settings = { gardenerVersion: request.gardenerVersion, featureGates: request.featureGate };
   if (request.live) {
-    const { value: live, findings } = await readFiles(request);
+    const { value: live, findings } = await readFiles(request, read);
     return { value: live && [{ label: labelOf(request.live), live, ...settings }], findings };
   }
   const seeds = clustersOf(request).map(async ({ path, context }) => {
     const label = context === undefined ? path : `${path} (${context})`;
-    return { label, ...settings, ...(await liveOrFailure("live state", readCluster(path, context))) };
+    return { label, ...settings, ...(await liveOrFailure("live state", readCluster(path, context, read))) };
   });
   return { value: await Promise.all(seeds), findings: [] };
 }

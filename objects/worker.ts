@@ -27,10 +27,29 @@ const workerPoolSchema = z.object({
   ...paceFields,
 });
 
+const subnetSchema = z.object({ name: text, purpose: text, zone: optional(text), migrated: optional(z.boolean()) });
+
+/** The names that Azure's machine class hash holds. */
+const azureInfrastructureSchema = z.object({
+  identity: optional(z.object({ id: text })),
+  networks: optional(z.object({ layout: optional(text), subnets: optional(z.array(subnetSchema)) })),
+});
+
+/** Azure's scale sets and OpenStack's server groups, which are hashed too. */
+const dependenciesSchema = z.object({
+  vmoDependencies: optional(z.array(z.object({ poolName: text, name: text }))),
+  serverGroupDependencies: optional(z.array(z.object({ poolName: text, id: text }))),
+});
+
 /** The extension resource from which a provider makes a shoot's machines. */
 export const workerSchema = z.object({
   metadata: z.object({ name: text, namespace: text }),
-  spec: z.object({ pools: optional(z.array(workerPoolSchema)) }),
+  // Each provider has a status of its own shape, so one that does not fit counts as empty.
+  spec: z.object({
+    pools: optional(z.array(workerPoolSchema)),
+    infrastructureProviderStatus: optional(azureInfrastructureSchema.catch({})),
+  }),
+  status: optional(z.object({ providerStatus: optional(dependenciesSchema.catch({})) })),
 });
 
 export const machineSchema = z.object({

@@ -8,7 +8,7 @@ import { type Forecast, failedForecast, joinForecasts } from "../../features/for
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
 import type { FleetInput, LiveFleet, Target } from "../../features/forecast/plan/inputs";
-import type { Checked, Finding } from "../../findings/finding";
+import { type Checked, type Finding, isError } from "../../findings/finding";
 import { compareVersions, parseVersion, type Version } from "../../gardener/version";
 import { groupBy } from "../../input/group-by";
 import { type ManifestChange, matchManifests, type SeedShoots, seedNames } from "./match-manifests";
@@ -70,13 +70,32 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
 }
 
 /** A seed that could not be read may have shoots of any provider. */
-function misspeltTypes(seeds: readonly LiveSeed[], proposal: Proposal): Finding[] {
+export function misspeltTypes(seeds: readonly LiveSeed[], given: ReleaseEvidence = {}): Finding[] {
   if (seeds.some(({ live }) => !live)) return [];
-  const evidence = [proposal, ...seeds].map(({ releases = {} }) => releases);
+  const evidence = [given, ...seeds.map(({ releases = {} }) => releases)];
   return unknownTypes(
     evidence,
     seeds.flatMap(({ live }) => providerTypes(live)),
   );
+}
+
+/** The wrong file or the wrong cluster must not read as "nothing rolls". */
+export function checkHasShoots(seeds: readonly LiveSeed[], hasManifests: boolean): Finding[] {
+  const empty = seeds.filter(({ live }) => live?.shoots.length === 0 && !live.findings.some(isError));
+  const allEmpty = empty.length === seeds.length;
+  // A seed that a landscape names is a seed, also while it has no shoot.
+  const suspects = allEmpty ? empty : empty.filter(({ name }) => name === undefined);
+  if (suspects.length === 0) return [];
+  return [
+    {
+      code: "no-live-shoots",
+      // Each manifest is then unmatched, which is gated unless it is said to be new.
+      severity: allEmpty && !hasManifests ? "error" : "warning",
+      subject: suspects.map(({ label }) => label).join(", "),
+      message: "it holds no Cluster of extensions.gardener.cloud, and so no shoot",
+      fix: "Read the seed that runs the control planes, and not the garden or a shoot.",
+    },
+  ];
 }
 
 export type SeedForecast = Forecast & { readonly source: LiveSeed };
@@ -84,7 +103,7 @@ export type SeedForecast = Forecast & { readonly source: LiveSeed };
 /** One forecast for each of `seeds`. The first one reports the manifests, present or deleted, that no seed has. */
 export function forecastSeeds(seeds: readonly LiveSeed[], proposal: Proposal): SeedForecast[] {
   const { inputs, homeless } = matchManifests(seeds, proposal);
-  const ofNoSeed = [homeless, failedForecast(misspeltTypes(seeds, proposal))];
+  const ofNoSeed = [homeless, failedForecast(misspeltTypes(seeds, proposal.releases))];
   return seeds.map((seed, index) => {
     const input = inputs.get(seed);
     const parts = [seed.judged, input && forecastSeed(seed, input, proposal), ...(index === 0 ? ofNoSeed : [])];

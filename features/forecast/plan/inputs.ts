@@ -38,6 +38,8 @@ export interface LiveShoot {
   readonly worker?: Worker | undefined;
   /** Undefined where Machines were not read. */
   readonly machines?: readonly LiveMachine[] | undefined;
+  /** Of the namespace's MachineClasses. Only `verify` reads them. */
+  readonly classNames?: readonly string[] | undefined;
 }
 
 export interface LiveFleet {

@@ -65,7 +65,7 @@ export function classHash(hashed: Hashed, key: string, rules: Version, cloud?: C
 }
 
 /** A class's name ends in its hash. On Azure the zone follows. */
-export function parseClassName(name: string): { hash: string; zone: string | undefined } | undefined {
-  const [, hash, zone] = /-([\da-f]{5})(?:-z(\w+))?$/.exec(name) ?? [];
-  return hash === undefined ? undefined : { hash, zone };
+export function parseClassName(name: string): { stem: string; hash: string; zone: string | undefined } | undefined {
+  const [, stem, hash, zone] = /^(.+)-([\da-f]{5})(?:-z(\w+))?$/.exec(name) ?? [];
+  return stem === undefined || hash === undefined ? undefined : { stem, hash, zone };
 }

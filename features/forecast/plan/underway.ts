@@ -11,7 +11,7 @@ export function isBeingDeleted({ metadata, status }: Shoot): boolean {
 }
 
 /** gardenlet writes the Cluster first, and the secret and the Worker later. After a migration it only deletes them. */
-function isUnfinished({ status }: Shoot): boolean {
+export function isUnfinished({ status }: Shoot): boolean {
   const { type, state = "Succeeded" } = status?.lastOperation ?? {};
   return state !== "Succeeded" || type === "Migrate";
 }
