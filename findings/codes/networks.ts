@@ -1,8 +1,8 @@
 export const networkCodes = {
   "network-duplicate": "One cluster is listed twice under `networks`",
-  "cidr-overlap": "Two of a cluster's ranges overlap",
+  "cidr-overlap": "Two of a cluster's ranges overlap, or one overlaps a range that OVN keeps for itself",
   "service-range-count": "There are two service ranges of one IP family",
-  "ip-families-differ": "The pod ranges and the service ranges are not of the same IP families",
+  "ip-families-differ": "The ranges of pods, services and a hybrid overlay are not of the same IP families",
   "host-prefix-invalid": "A `hostPrefix` does not fit its pod range",
   "primary-family-changed": "The primary IP family would change",
   "service-range-changed": "A service range in use would change",

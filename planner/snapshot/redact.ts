@@ -1,5 +1,6 @@
 import { gardenPaths } from "../../features/garden/plan/garden-facts";
 import { configKey } from "../../features/networks/plan/names";
+import { ownRangeKeys, rangeFlags } from "../../features/networks/plan/own-ranges";
 import { tieFiles } from "../../features/nodes/plan/cluster-ties";
 import type { FieldPath } from "../../findings/field-path";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
@@ -66,7 +67,12 @@ function installedShapes({ unlessPublished }: Tokens): Record<string, Shape> {
     .filter(([first]) => first === "spec")
     .reduce<Shape>((shape, path) => withPath(shape, path, true), { metadata, spec: unlessPublished, status });
   const container = whole("name", "image");
-  const template = { metadata: metadataShape(), spec: { containers: container, initContainers: container } };
+  const withRangeFlags: Shape = (all) =>
+    [all].flat().map((each) => {
+      const args = rangeFlags(each);
+      return Object.assign({}, cut(each, container), args.length > 0 && { args });
+    });
+  const template = { metadata: metadataShape(), spec: { containers: withRangeFlags, initContainers: container } };
   const workload = withPath(fieldsOf(workloadSchema), ["spec", "template"], template);
   const owned = { ...metadataShape(), managedFields };
   return {
@@ -80,7 +86,8 @@ function installedShapes({ unlessPublished }: Tokens): Record<string, Shape> {
 
 /** `[kubernetes]` may hold a token. */
 function ovnSettings(text: unknown): string {
-  const read = /^\s*(\[[^\]]*\]|(cluster-subnets|service-cidrs|mtu|platform-type)\s*=[^#;\r\n]*)/gim;
+  const keys = ["cluster-subnets", "service-cidrs", "mtu", "platform-type", ...ownRangeKeys].join("|");
+  const read = new RegExp(String.raw`^\s*(\[[^\]]*\]|(${keys})\s*=[^#;\r\n]*)`, "gim");
   return (String(text).match(read) ?? []).map((line) => `${line.trim()}\n`).join("");
 }
 

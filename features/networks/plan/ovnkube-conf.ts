@@ -4,6 +4,8 @@ import { parseCidr } from "../../../objects/cidr";
 /** What `ovnkube.conf`, an INI file, says. */
 export interface OvnkubeConf {
   readonly text: string;
+  /** By `section.key`, in lower case. */
+  readonly settings: ReadonlyMap<string, string>;
   readonly networks: Networks;
   readonly mtu: number | undefined;
   readonly platform: string | undefined;
@@ -41,6 +43,7 @@ export function parseOvnkubeConf(text: string): OvnkubeConf | { readonly fault: 
   if (!serviceNetwork.every((cidr) => cidr !== undefined)) return fault(servicesKey);
   return {
     text,
+    settings,
     networks: { clusterNetwork, serviceNetwork },
     mtu: Number(settings.get("default.mtu")) || undefined,
     platform: settings.get("kubernetes.platform-type") || undefined,

@@ -5,6 +5,7 @@ import type { Problem } from "../../../findings/problem";
 import { type IpFamily, parseCidr } from "../../../objects/cidr";
 import { type LiveNetwork, modeOf } from "./live-network";
 import { subnetsText } from "./ovnkube-conf";
+import { rangeClashes } from "./range-clashes";
 import { annotationOf } from "./workload";
 
 const convertiblePlatforms = ["BareMetal", "None", "VSphere"];
@@ -26,7 +27,8 @@ export function unsafeChanges(wanted: Networks, live: LiveNetwork): Problem[] {
   }
   const faults = rangeChanges(wanted, live);
   const gains = modeOf(wanted) === "dual-stack" && modeOf(live.config.networks) === "single-stack";
-  return faults.length === 0 && gains ? secondFamilyFaults(wanted, live) : faults;
+  if (faults.length > 0) return faults;
+  return [...(gains ? secondFamilyFaults(wanted, live) : []), ...rangeClashes(wanted, live)];
 }
 
 function rangeChanges(wanted: Networks, live: LiveNetwork): Problem[] {
