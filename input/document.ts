@@ -47,12 +47,30 @@ export function subDocument(document: Document, prefix: FieldPath): Document {
 /** A document that is wrong throughout is not helped by a thousand messages. */
 export const maxFindings = 50;
 
+/** Undefined where zod overflows the stack, as it does with about 100,000 issues in one value. */
+function check<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParseResult<T> | undefined {
+  try {
+    return schema.safeParse(value, { error: plainMessage });
+  } catch (error) {
+    if (error instanceof RangeError && error.message.includes("call stack")) return undefined;
+    throw error;
+  }
+}
+
 /**
  * Checks a document against a schema. Each issue becomes an error that names the field and its line.
  * A custom issue may carry `params: { code, fix }`.
  */
 export function parseDocument<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
-  const result = schema.safeParse(document.value, { error: plainMessage });
+  const result = check(schema, document.value);
+  if (!result) {
+    const [message, fix] = ["it has too many faults to list", "Check that this is the right file."];
+    const location = document.locate([]);
+    return {
+      value: undefined,
+      findings: [{ code: "invalid-value", severity: "error", subject, message, fix, location }],
+    };
+  }
   if (result.success) return { value: result.data, findings: [] };
   const context = {
     schema,

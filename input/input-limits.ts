@@ -13,8 +13,9 @@ export const inputLimits = {
   values: 15_000_000,
   /** Documents and items of Lists in one file. */
   objects: 500_000,
-  /** No real object comes near it within the 1.5 MB that etcd stores. */
+  /** No real object comes near these two within the 1.5 MB that etcd stores. */
   valuesInObject: 300_000,
+  charactersInObject: 10_000_000,
   /** Checking of manifests stops at this many. */
   errors: 1000,
 } as const;
@@ -39,7 +40,9 @@ const tooMany = (message: string): TextProblem => ({
 
 export const tooManyValues = tooMany(`it holds more than ${inputLimits.values} values`);
 export const tooManyObjects = tooMany(`it holds more than ${inputLimits.objects} documents or items`);
-export const objectTooLarge = tooMany(`one object in it holds more than ${inputLimits.valuesInObject} values`);
+export const objectTooLarge = tooMany(
+  `one object in it holds more than ${inputLimits.valuesInObject} values or ${inputLimits.charactersInObject} characters`,
+);
 
 export const tooDeep: TextProblem = {
   code: "input-too-deep",

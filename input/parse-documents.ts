@@ -44,11 +44,21 @@ function countObjects(value: unknown): number {
   return entriesOf(value)?.entries.reduce<number>((count, entry) => count + (countObjects(entry) || 1), 0) ?? 1;
 }
 
-function countValues(value: unknown): number {
-  if (typeof value !== "object" || value === null) return 1;
-  let count = 1;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) count += countValues(child);
-  return count;
+function isTooLarge(object: unknown): boolean {
+  let [values, characters] = [0, 0];
+  const visit = (value: unknown): void => {
+    values++;
+    if (typeof value === "string") characters += value.length;
+    else if (Array.isArray(value)) value.forEach(visit);
+    else if (isMapping(value)) {
+      for (const key in value) {
+        characters += key.length;
+        visit(value[key]);
+      }
+    }
+  };
+  visit(object);
+  return values > inputLimits.valuesInObject || characters > inputLimits.charactersInObject;
 }
 
 function unwrap(document: Document): Document[] {
@@ -82,7 +92,7 @@ export function unwrapLists(documents: readonly Document[]): Checked<Document[]>
     if (count > inputLimits.objects) return refuseAt(document, tooManyObjects);
   }
   const objects = documents.flatMap(unwrap);
-  const large = objects.find(({ value }) => countValues(value) > inputLimits.valuesInObject);
+  const large = objects.find(({ value }) => isTooLarge(value));
   return large ? refuseAt(large, objectTooLarge) : { value: objects, findings: [] };
 }
 

@@ -26,7 +26,7 @@ function expand(
   failed: OnFailure,
 ): { files: string[]; discovered: boolean } | undefined {
   const filesIn = (folder: string): string[] =>
-    search("**/*.{yaml,yml,json}", folder, failed, false).filter((file) => !file.endsWith("/"));
+    search("**/{.,}*.{yaml,yml,json}", folder, failed, false).filter((file) => !file.endsWith("/"));
   const target = path.resolve(base, pattern);
   const stats = statSync(target, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return { files: filesIn(target), discovered: true };

@@ -29,7 +29,7 @@ type Doubt = Pick<Finding, "message" | "fix"> & { readonly path: FieldPath };
 /** A Shoot with a slip in its first two lines. */
 function misnamed(value: unknown): Doubt | undefined {
   const [apiVersion, kind] = [textAt(value, "apiVersion"), textAt(value, "kind")];
-  const inGroup = nearestName(apiVersion?.split("/")[0] ?? group, [group]) !== undefined;
+  const inGroup = apiVersion === undefined || nearestName(apiVersion.split("/")[0] ?? "", [group]) !== undefined;
   const kindIsLost = inGroup || !/^\w+$/.test(kind ?? "");
   const meant = nearestName(kind ?? "", manifestKinds) ?? (hasPools(value) && kindIsLost ? "Shoot" : undefined);
   if (!meant || !(inGroup || hasPools(value))) return undefined;

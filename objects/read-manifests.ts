@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { type Checked, type Finding, isError } from "../findings/finding";
 import { decodeText } from "../input/decode-text";
 import type { Document } from "../input/document";
@@ -53,6 +53,9 @@ function parseBytes(bytes: Uint8Array, label: string, isNeighbour = false): Chec
 
 function readListed({ path, label, discovered }: ListedFile): Checked<Document[]> {
   const { value, findings } = readBytes(path, label);
+  // kubectl applies a hidden file too, but nearly all are the settings and locks of other tools.
+  const isHidden = discovered && basename(path).startsWith(".");
+  if (isHidden && !(value && Buffer.from(value).includes("core.gardener.cloud/"))) return { value: [], findings: [] };
   return value ? parseBytes(value, label, discovered && !hasKustomizationName(path)) : { value, findings };
 }
 

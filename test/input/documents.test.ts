@@ -183,6 +183,7 @@ describe("refusals", () => {
     "too many documents": ["---\n".repeat(500_002), "input-too-large", undefined],
     "too many items": [`[${"1,".repeat(500_000)}1]`, "input-too-large", 1],
     "too large an object": [`{}\n{"a": [${"1,".repeat(300_000)}1]}`, "input-too-large", 2],
+    "too long a text": [`{"a": "${"x".repeat(10_000_000)}"}`, "input-too-large", 1],
     "an alias that holds itself": ["a: &a [*a]", "input-too-deep", 1],
     "deep YAML": [`a: ${"[".repeat(50_000)}`, "input-too-deep", 1],
     "deep JSON": ["[".repeat(50_000) + "]".repeat(50_000), "input-too-deep", 1],

@@ -77,6 +77,11 @@ describe("searching folders for manifests", () => {
     assert.deepEqual(read(tree(links), "shoots"), ["a", "b", "c", "d"]);
   });
 
+  it("reads a hidden file that holds a Shoot, and no other", () => {
+    const files = { ".a.yaml": JSON.stringify(shootNamed("a")), ".gitlab-ci.yml": "shootwright: !reference [a]" };
+    assert.deepEqual(read(scratchFolder(files), "."), ["a"]);
+  });
+
   it("says once that a glob's folder is not there", () => {
     assert.deepEqual(read(tree(), "nowhere/*.yaml"), ["error no-such-file "]);
   });

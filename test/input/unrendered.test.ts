@@ -139,6 +139,12 @@ describe("a large file among the manifests", () => {
     assert.deepEqual([read(files), read(files, ["a.yaml", "data.json"])], [[], ["error input-too-large"]]);
   });
 
+  it("is an error, and no crash, with a fault in each of very many values", () => {
+    const shoot = shootNamed("shop");
+    shoot.spec.provider.workers[0].zones = Array(150_000).fill(1);
+    assert.deepEqual(read({ "a.json": JSON.stringify(shoot) }), ["error invalid-value"]);
+  });
+
   it("gets no more than a thousand errors", () => {
     assert.equal(read({ "a.json": JSON.stringify(Array(3000).fill({ kind: "Shot" })) }).length, 1000);
   });
