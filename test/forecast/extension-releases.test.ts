@@ -3,6 +3,7 @@ import { ApiError } from "../../cluster/api-error";
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import { liveFleetOf } from "../../features/forecast/plan/live-fleet";
 import { readSeed } from "../../features/forecast/read/read-seed";
+import { planOwnedShoot } from "../../features/nodes/plan/plan-owned";
 import { version } from "../../gardener/version";
 import { listOf, runCli } from "../cli/run-cli";
 import { readVectors } from "../vectors/read-vectors";
@@ -86,6 +87,19 @@ describe("an upgrade of a provider extension", () => {
 
   it("rolls nothing where an edit takes away what the new release would hash", () => {
     assert.equal(upgrade("aws", ["1.73.0", "1.76.2"], "1.34.1", sevSnp, { edit: config({}) }).verdict, "live");
+  });
+
+  it("rolls the pools of a shoot that the stack owns too", () => {
+    const shoot = storedShoot(set({ "spec.kubernetes.version": "1.34.1", ...iops }));
+    const [live] = liveFleetOf(settled(shoot)).shoots;
+    const input = { live, manifest: manifest(shoot), records: {}, operatingSystemConfigs: [], adopt: false };
+    const [{ record }] = planOwnedShoot(input, target()).wanted.pools;
+    const verdictAt = (next) => {
+      const extensions = new Map([["aws", { running: version("1.66.2"), next: version(next) }]]);
+      return planOwnedShoot({ ...input, records: { cpu: record } }, { ...target(), extensions }).forecast.pools[0]
+        .verdict;
+    };
+    assert.deepEqual([verdictAt("1.66.2"), verdictAt("1.67.0")], ["none", "roll"]);
   });
 
   it("has an id for each release, and leaves alone the id of an edit that it adds nothing to", () => {

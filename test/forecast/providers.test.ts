@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { change, set } from "./example-seed";
+import { change, cluster, forecastOf, KEY_2, machine, NAMESPACE, profile, set, storedShoot } from "./example-seed";
 
 const volumes = (...list) => ({ "pool.dataVolumes": list.map((it) => ({ name: "a", size: "10Gi", ...it })) });
 const config = (providerConfig) => ({ "pool.providerConfig": { kind: "WorkerConfig", ...providerConfig } });
@@ -89,6 +89,47 @@ describe("what providers hash", () => {
       const forecast = change(set(edit), { given, state });
       assert.equal(forecast.verdict, verdict);
       assert.ok(verdict === "none" || forecast.reasons[0].cause !== "stale-secret");
+    });
+  }
+});
+
+describe("what providers hash outside the pool", () => {
+  const counted = (count) => {
+    const plain = profile();
+    const countFaultDomains = [{ region: "south", count: 9 }, ...(count ? [{ region: "north", count }] : [])];
+    return { ...plain, spec: { ...plain.spec, providerConfig: { countFaultDomains } } };
+  };
+  const unzoned = { "pool.zones": undefined };
+  const namespaced = { ...unzoned, "spec.cloudProfile": { kind: "NamespacedCloudProfile", name: "own" } };
+  const table = [
+    ["a new count", unzoned, 2, 3, "roll"],
+    ["the same count", unzoned, 2, 2, "none"],
+    ["a new count for a shoot with zones", {}, 2, 3, "none"],
+    ["a count that the live state lacks", unzoned, undefined, 3, "unknown"],
+    ["a new count in what may be the parent profile", namespaced, 2, 3, "unknown"],
+  ];
+  for (const [name, settings, before, after, verdict] of table) {
+    it(`Azure's fault domains: ${name} is ${verdict}`, () => {
+      const live = cluster(
+        storedShoot(set({ "spec.provider.type": "azure", "spec.region": "north", ...settings })),
+        "1.149.3",
+      );
+      live.spec.cloudProfile = counted(before);
+      const [pool] = forecastOf([live], [], { to: "1.149.3", profiles: [counted(after)] }).pools;
+      assert.deepEqual([pool.verdict, pool.underway], [verdict, false]);
+    });
+  }
+
+  // Gardener's own WorkerPoolHash gives 91931 for this pool.
+  for (const [hash, verdict] of [
+    ["91931", "none"],
+    ["aaaaa", "roll"],
+  ]) {
+    it(`metal-stack's annotation goes from a pool whose class is ${hash}: ${verdict}`, () => {
+      const node = machine("a", KEY_2);
+      const onClass = { ...node, spec: { ...node.spec, class: { name: `${NAMESPACE}-cpu-${hash}` } } };
+      const given = set({ "spec.provider.type": "metal", ...frozen });
+      assert.equal(change(set({ "metadata.annotations": undefined }), { given, extra: [onClass] }).verdict, verdict);
     });
   }
 });

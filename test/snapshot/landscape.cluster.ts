@@ -9,6 +9,7 @@ import { startCluster } from "../../sandbox/cluster/cluster";
 import { runCli, shootNamed, verdictsOf } from "../cli/run-cli";
 import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder } from "../support/scratch";
+import { readVectors } from "../vectors/read-vectors";
 import { refusal, startRelay } from "./faulty-relay";
 import { furnish, ipv4, landscapeFiles, planted } from "./whole-landscape";
 
@@ -157,6 +158,36 @@ describe("a landscape with every section, on a real API server", function () {
       assert.deepEqual(await forecast("--live", file), wanted);
       const whole = await plan(landscapeFiles("absent"), "--snapshot", `all=${file}`);
       assert.deepEqual([...new Set(codes(whole))], ["snapshot-incomplete"]);
+    });
+
+    it("reads an extension's running release, which a snapshot keeps", async () => {
+      const { live } = readVectors("providers").find(({ name }) => name === "aws/extension-upgrade-sev-snp/k8s-1.34");
+      const name = "gardener-extension-provider-aws";
+      const labels = { name };
+      const containers = [{ name, image: "registry.example/provider-aws:v1.73.0" }];
+      const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+      const shoot = { ...live.items[0], metadata: { name: "shoot--dev--on-aws" } };
+      shoot.spec.shoot.metadata.name = "on-aws";
+      await cluster.client.create(kinds.deployment, { metadata: { name, namespace: "default" }, spec });
+      await cluster.client.create(kinds.cluster, shoot);
+      try {
+        const kubeconfig = await kubeconfigWith(cluster, "forecast");
+        const file = path.join(scratchFolder(), "seed.json");
+        assert.equal((await runCli(["snapshot", "--kubeconfig", kubeconfig, "--to", file])).status, 0);
+        for (const source of [
+          ["--kubeconfig", kubeconfig],
+          ["--live", file],
+        ]) {
+          const forecast = await runCli(["forecast", ...source, "--extension", "aws=1.76.2", "-o", "json"]);
+          const { verdict, reasons } = forecast.json().pools.find((pool) => pool.shoot === "garden-dev/on-aws");
+          assert.deepEqual([verdict, reasons[0].before], ["roll", "1.73.0"]);
+          const verified = await runCli(["verify", ...source, "-o", "json"]);
+          assert.deepEqual([verified.json().findings, verified.json().counts.agrees > 0], [[], true]);
+        }
+      } finally {
+        await cluster.client.delete(kinds.cluster, shoot.metadata);
+        await cluster.client.delete(kinds.deployment, { name, namespace: "default" });
+      }
     });
 
     it("reads no other secret", async () => {

@@ -4,7 +4,7 @@ import type { Pool } from "../../../objects/pool";
 import { isDisruptive, type Reason, type RelatedIds, replacesNodes, type Verdict } from "./forecast";
 import { paceChanges } from "./pace";
 import { type PoolView, writtenProviderInputs } from "./pool-view";
-import { isOutsideSpec } from "./provider-hash";
+import { doubtedEdits, isOutsideSpec } from "./provider-hash";
 import { keepsZones } from "./rejections";
 import { lossOf } from "./shrink";
 
@@ -54,8 +54,17 @@ export function idOf(change: PoolChange): string {
 export function relatedIds(change: PoolChange): RelatedIds | undefined {
   const graver = replacesNodes(change.verdict) && !change.shrinks && mayShrink(change);
   const undoing = waysBack(change).map(idOf);
-  if (!graver && undoing.length === 0) return undefined;
-  return { graver: graver ? idOf({ ...change, shrinks: true }) : undefined, undoing };
+  const doubted = doubtedId(change);
+  if (!graver && !doubted && undoing.length === 0) return undefined;
+  return { graver: graver ? idOf({ ...change, shrinks: true }) : undefined, doubted, undoing };
+}
+
+/** Whoever approved an edit while its provider's hash was not known has approved the roll that it turns out to be. */
+function doubtedId(change: PoolChange): string | undefined {
+  const { verdict, before, after } = change;
+  if (verdict !== "roll" || !before.view || !after.view || change.reasons.some(isBeyondInputs)) return undefined;
+  const reasons = doubtedEdits(before.view, { ...after.view, providerInputs: writtenProviderInputs(after.view) });
+  return reasons.length > 0 ? idOf({ ...change, verdict: "unknown", reasons }) : undefined;
 }
 
 /** The disruptions that would take the pool from where this change leaves it to where it is now. */

@@ -73,6 +73,8 @@ export interface Impact {
 export interface RelatedIds {
   /** Of the same edit at a time when its lower maximum took nodes. It approves this change too. */
   readonly graver: string | undefined;
+  /** Of the same edit to provider settings where their effect is `unknown`. It approves this change too. */
+  readonly doubted?: string | undefined;
   /** Of the disruptions that would undo this change. One that is approved has served before, and would serve again. */
   readonly undoing: readonly string[];
 }

@@ -71,7 +71,7 @@ function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>): 
     .map((set) => ({ id: seedDigest(seed, idsOf(set)), pools: new Set(set) }))
     .filter(({ id }) => approvals.has(id));
   const given = asked.map((pool) => [
-    ...[pool.id, pool.related?.graver ?? []].flat().flatMap(approvalsOf),
+    ...[pool.id, pool.related?.graver ?? [], pool.related?.doubted ?? []].flat().flatMap(approvalsOf),
     ...wholeSets.filter((set) => set.pools.has(pool)).map(({ id }) => id),
   ]);
 

@@ -2,7 +2,7 @@ import { sortedJson } from "../../../gardener/json-text";
 import { inheritingZone } from "../../../gardener/providers/azure";
 import { PRESERVE_ANNOTATION } from "../../../gardener/providers/openstack";
 import { PROVIDER_FIELDS, type ProviderField, type Value } from "../../../gardener/providers/provider";
-import { fittingRules, LOCAL, providerValues, rulesOf, unknownFields } from "../../../gardener/providers/table";
+import { fittingRules, providerValues, rulesOf, unknownFields } from "../../../gardener/providers/table";
 import type { Version } from "../../../gardener/version";
 import { providerReasons } from "./edit-reasons";
 import type { Reason } from "./forecast";
@@ -52,6 +52,14 @@ export function rulesFor(before: PoolView, { extension, providerInputs, behaviou
 export function doubted({ providerInputs }: PoolView, reasons: readonly Reason[]): Reason[] {
   const note = `It is not known whether provider ${providerInputs.provider} replaces nodes for this.`;
   return reasons.map((reason) => ({ ...reason, cause: "unknown-provider", note }));
+}
+
+/** Each edit to a provider setting, as one whose effect is not known. */
+export function doubtedEdits(before: PoolView, after: PoolView): Reason[] {
+  return doubted(
+    after,
+    PROVIDER_FIELDS.flatMap((field) => providerReasons(field, before, after)),
+  );
 }
 
 /** Most pools of a fleet have no manifest, so both views hold the very same values. */
@@ -104,15 +112,12 @@ function upgradeEffect(before: Hashed, after: Hashed, upgrade: ExtensionChange, 
 
 /** Any provider setting may be hashed. So each edit to one is in doubt, and each pool that has one in an upgrade. */
 function unknownRules([before]: Hashed, [after]: Hashed): ProviderEffect {
-  const edits = doubted(
-    after,
-    PROVIDER_FIELDS.flatMap((field) => providerReasons(field, before, after)),
-  );
+  const edits = doubtedEdits(before, after);
   const { extension, providerInputs } = after;
   const { provider, encrypted, dataVolumes, providerConfig, infrastructureConfig } = providerInputs;
   const settings = [encrypted, dataVolumes, providerConfig, ...Object.values(infrastructureConfig ?? {})];
   const stays = !extension || (!extension.assumed && extension.running.text === extension.next.text);
-  if (stays || provider === LOCAL || settings.every((it) => it === undefined)) return { changes: [], doubts: edits };
+  if (stays || settings.every((it) => it === undefined)) return { changes: [], doubts: edits };
   const note = `It is not known what this release of provider ${provider} hashes, and the pool has provider settings.`;
   return { changes: [], doubts: [...edits, extensionReason(after, extension, "unknown-version", note)] };
 }

@@ -29,10 +29,10 @@ export function amendForProvider(
 ): Judgement {
   if (isFrozen(state.view.shoot)) return heldBack(judgement);
   const { changes = [], doubts = [] } = effectOf(state, live, profiles);
-  const graver = isDisruptive(judgement.verdict) ? judgement.reasons : [];
-  if (changes.length > 0) return { verdict: "roll", reasons: [...graver, ...changes] };
+  const disruptions = isDisruptive(judgement.verdict) ? judgement.reasons : [];
+  if (changes.length > 0) return { verdict: "roll", reasons: [...disruptions, ...changes] };
   if (doubts.length === 0 || judgement.verdict === "roll" || judgement.verdict === "drain") return judgement;
-  return { verdict: "unknown", reasons: [...graver, ...doubts] };
+  return { verdict: "unknown", reasons: [...disruptions, ...doubts] };
 }
 
 function effectOf(state: PoolState, live: LiveShoot, profiles: readonly CloudProfile[]): Partial<ProviderEffect> {
