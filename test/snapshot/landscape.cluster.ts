@@ -252,7 +252,10 @@ describe("a landscape with every section, on a real API server", function () {
           const added = codes(result, "warning").filter((code) => !codes(healthy, "warning").includes(code));
           borne.push(added.join() || read);
         }
-        assert.deepEqual(borne, name === "403" ? ["machines-not-readable"] : []);
+        // Where no next release is named, nothing is lost without the one that runs.
+        const release =
+          "/apis/apps/v1/deployments?limit=2&fieldSelector=metadata.name%3Dgardener-extension-provider-aws";
+        assert.deepEqual(borne.sort(), name === "403" ? [release, "machines-not-readable"] : []);
       });
     }
 
