@@ -10,6 +10,7 @@ export function defineKind(apiVersion: string, kind: string, plural = `${kind.to
 }
 
 const extensions = "extensions.gardener.cloud/v1alpha1";
+const core = "core.gardener.cloud/v1beta1";
 const machines = "machine.sapcloud.io/v1alpha1";
 
 export const kinds = {
@@ -31,4 +32,8 @@ export const kinds = {
   machine: defineKind(machines, "Machine"),
   machineClass: defineKind(machines, "MachineClass", "machineclasses"),
   machineDeployment: defineKind(machines, "MachineDeployment"),
+  shoot: defineKind(core, "Shoot"),
+  cloudProfile: defineKind(core, "CloudProfile"),
+  namespacedCloudProfile: defineKind(core, "NamespacedCloudProfile"),
+  seed: defineKind(core, "Seed"),
 } as const;

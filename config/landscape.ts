@@ -2,6 +2,7 @@ import { isAbsolute, join } from "node:path";
 import { z } from "zod";
 import type { Document } from "../input/document";
 import { clusterEntrySchema, clusterNameSchema } from "./cluster-entry";
+import { fleetSectionSchema } from "./fleet";
 import { gardenSectionSchema } from "./garden";
 import { networksSectionSchema } from "./networks";
 import { gardenerVersionSchema, seedSchema } from "./seed";
@@ -29,6 +30,7 @@ export const landscapeSchema = z.strictObject({
     .describe("Every cluster that the other sections name."),
   admission: admissionSchema.optional().describe("How the garden's admission plugins fill in a Shoot."),
   seeds: z.array(seedSchema).default([]).describe("The seeds whose shoots are forecast."),
+  fleet: fleetSectionSchema.optional().describe("One set of manifests for the garden and all its seeds."),
   rolls: z
     .strictObject({
       approved: z.array(z.string()).default([]).describe("Ids from the forecast. Each covers one exact change."),

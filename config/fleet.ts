@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { parseDuration } from "../gardener/duration";
+import { clusterRefSchema } from "./cluster-entry";
+import { shootMatchSchema } from "./shoot-match";
+
+const manifestSourceSchema = z.union(
+  [z.string().min(1), z.strictObject({ kustomize: z.string().min(1).describe("A folder with a kustomization.") })],
+  { error: "must be a path, or {kustomize: FOLDER}" },
+);
+
+const bound = z.int().min(1, "must be at least 1, or nothing could ever start; leave it out for no bound");
+
+const waveSchema = z.strictObject({
+  name: z.string().min(1).describe("Names the wave in the output."),
+  match: shootMatchSchema.optional().describe("Its shoots. Default: all that no earlier wave has."),
+  soak: z
+    .string({ error: "must be a duration such as 30m or 1h30m" })
+    .refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30m or 1h30m")
+    .optional()
+    .describe("How long its shoots stay healthy before the next wave starts, such as `30m`. Default: no time."),
+  maxShoots: bound.optional().describe("The most shoots that roll at once. Default: no bound."),
+  maxNodes: bound.optional().describe("The most nodes in the pools that roll at once. Default: no bound."),
+});
+
+export const fleetSectionSchema = z
+  .strictObject({
+    cluster: clusterRefSchema.describe("The garden's API, where Shoots are stored: an entry under `clusters`."),
+    manifests: z
+      .array(manifestSourceSchema)
+      .min(1)
+      .describe(
+        "Files, folders, globs and `{kustomize: FOLDER}` with Shoots, CloudProfiles and NamespacedCloudProfiles.",
+      ),
+    apply: z
+      .boolean()
+      .default(true)
+      .describe("Whether the stack applies them. With `false` it only forecasts and gates, as when Flux applies."),
+    waves: z
+      .array(waveSchema)
+      .default([])
+      .describe("In order. A shoot is in the first that matches, and the rest come last."),
+  })
+  .superRefine(({ waves }, context) => {
+    for (const [index, { name }] of waves.entries()) {
+      if (waves.findIndex((wave) => wave.name === name) === index) continue;
+      const params = { fix: "Give each wave a name of its own." };
+      context.addIssue({
+        code: "custom",
+        path: ["waves", index, "name"],
+        message: "names an earlier wave too",
+        params,
+      });
+    }
+  });
+
+export type FleetSection = z.infer<typeof fleetSectionSchema>;
+export type Wave = z.infer<typeof waveSchema>;
+export type ManifestSource = z.infer<typeof manifestSourceSchema>;
