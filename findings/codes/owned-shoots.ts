@@ -7,6 +7,8 @@ export const ownedShootCodes = {
   "not-delivered": "Running nodes use the cloud-config downloader, to which the stack delivers nothing",
   "agent-loses-access": "Node agents use the shared token, whose roles end with Gardener 1.123",
   "extension-skips-shoot": "The shoot's last operation is Failed, so the operating system extension will not answer",
+  "kubelet-ahead-of-api-server":
+    "A pool would run a newer kubelet than the API server, which the stack does not upgrade",
   "hand-back-without-secret": "The pool-hashes secret is missing or was edited, so gardenlet would compute other keys",
   "old-key-left-behind": "Machines or the Worker use an older key, which a move does not take along",
   "shoot-state-missing": "`restoreFrom` has no ShootState of the shoot",

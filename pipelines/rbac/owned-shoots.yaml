@@ -11,6 +11,11 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [list]
+  # Its image tells whether a kubelet would be ahead of its API server.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [kube-apiserver]
+    verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -8,6 +8,7 @@ import { readInstallation } from "../../features/garden/read/read-live-garden";
 import { recordRef } from "../../features/migration/read/record-store";
 import { readHostFamilies } from "../../features/networks/read/read-host-families";
 import { publicSecretNames } from "../../features/nodes/read/public-keys";
+import { API_SERVER } from "../../features/nodes/read/read-api-server";
 import type { PlanContext } from "../../features/shared/section";
 import { POOL_HASHES_SECRET } from "../../gardener/pool-hashes";
 
@@ -22,6 +23,7 @@ const list =
 const forOwnedShoots = [
   list(kinds.operatingSystemConfig),
   list(kinds.dnsRecord),
+  list(kinds.deployment, { name: API_SERVER }),
   list(kinds.secret, { name: POOL_HASHES_SECRET }),
   ...[kinds.cluster, kinds.worker, kinds.machine].map((kind) => list(kind)),
   ...publicSecretNames.map((name) => list(kinds.secret, { labels: { name } })),

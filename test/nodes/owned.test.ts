@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { checkApprovals } from "../../features/forecast/plan/gate";
 import { liveFleetOf } from "../../features/forecast/plan/live-fleet";
 import { planOwnedShoot, withLiveUpdates } from "../../features/nodes/plan/plan-owned";
 import {
@@ -71,6 +72,75 @@ describe("a shoot that the stack owns", () => {
     );
   });
 
+  it("asks for a new approval when a roll comes round again, by any way", () => {
+    const first = up(v2, bigger);
+    for (const detour of [[], [set({ "pool.volume.size": "70Gi" })]]) {
+      const { state } = [...detour, undefined].reduce((last, edit) => up(last.state, edit), first);
+      const again = up(state, bigger);
+      assert.deepEqual([again.verdict, again.key], ["roll", first.key]);
+      assert.notEqual(again.id, first.id);
+    }
+  });
+
+  it("does not add a pool again while the approval of its removal is still there", () => {
+    const second = (shoot, pool) => shoot.spec.provider.workers.push({ ...pool, name: "gpu" });
+    const removal = up(up(v2, second).state);
+    const { id } = removal.pools.find(({ verdict }) => verdict === "remove");
+    assert.deepEqual(checkApprovals([{ seed: "eu", pools: up(removal.state, second).pools }], [id]).revived, [id]);
+  });
+
+  it("takes size and pace from the Worker, which no record holds", () => {
+    const inWorker = {
+      minimum: 4,
+      maximum: 8,
+      zones: ["a", "b"],
+      maxUnavailable: 2,
+      volume: { size: "50Gi", type: "gp3" },
+    };
+    const plan = (fields) =>
+      up(v2, set({ "pool.maximum": 8, "pool.maxUnavailable": 2, ...fields }), { extra: [worker(KEY_2, inWorker)] });
+    assert.deepEqual([plan({}).verdict, plan({ "pool.maximum": 3 }).verdict], ["none", "shrink"]);
+    assert.equal(plan({ "pool.volume.size": "60Gi" }).id, up(v2, bigger).id);
+    assert.notEqual(plan({ "pool.volume.size": "60Gi", "pool.maxUnavailable": "100%" }).id, up(v2, bigger).id);
+    assert.equal(up(v2, set({ "pool.minimum": 1, "pool.maximum": 1 })).verdict, "none");
+  });
+
+  describe("whose Cluster got an edit that gardenlet did not reconcile", () => {
+    const iops = set({ "pool.providerConfig.volume.iops": 4000 });
+    const ahead = set({ "metadata.generation": 5, "status.observedGeneration": 4 });
+    const whole = (key, fields = {}) => worker(key, { maximum: 5, volume: { size: "50Gi", type: "gp3" }, ...fields });
+
+    it("is not taken at its word by a take-over, at either hash version", () => {
+      for (const [state, edit] of [
+        [v2, iops],
+        [v1, bigger],
+      ]) {
+        const takeOver = (...edits) =>
+          up({ ...state, records: {} }, edit, { inCluster: storedShoot(...edits), ...(state === v1 && gateOff) });
+        assert.equal(takeOver(edit).verdict, "none");
+        assert.equal(takeOver(edit, ahead).verdict, "unknown");
+        assert.equal(takeOver(edit, set({ "status.lastOperation.state": "Failed" })).verdict, "unknown");
+      }
+    });
+
+    it("is believed where the Worker agrees, and never over a record", () => {
+      assert.equal(
+        up({ ...v2, records: {} }, undefined, { inCluster: storedShoot(ahead), extra: [whole(KEY_2)] }).verdict,
+        "none",
+      );
+      assert.equal(up(v2, iops, { inCluster: storedShoot(iops, ahead) }).verdict, "roll");
+    });
+
+    it("yields to the Worker as the witness of a lost record", () => {
+      const { state, key } = up(v2, bigger);
+      const both = (...args) => [bigger, iops].map((edit) => edit(...args));
+      const lost = (edit, extra) =>
+        up({ ...state, records: {} }, edit, { inCluster: storedShoot(iops, ahead), extra }).verdict;
+      const inWorker = whole(key.after, { volume: { size: "60Gi", type: "gp3" } });
+      assert.deepEqual([lost(both, [inWorker]), lost(bigger, [inWorker]), lost(both, [])], ["roll", "none", "unknown"]);
+    });
+  });
+
   it("finds the rolls that keep the key", () => {
     assert.equal(up(v1, bigger, gateOff).verdict, "roll");
     assert.equal(up(v2, set({ "pool.providerConfig.volume.iops": 1 })).verdict, "roll");
@@ -117,7 +187,9 @@ describe("a shoot that the stack owns", () => {
     const later = set({ "spec.kubernetes.version": "1.35.0" });
     const { state } = up(up(v2, set({ "spec.kubernetes.version": "1.34.1" })).state, later);
     const mended = up({ ...state, records: {}, configs: state.configs.slice(0, 1) }, later);
-    assert.deepEqual([mended.verdict, mended.state], ["none", state]);
+    // Only the record told how often the pool had rolled.
+    const records = { cpu: state.records.cpu.replace('"rolls":2,', "") };
+    assert.deepEqual([mended.verdict, mended.state], ["none", { ...state, records }]);
     assert.equal(up({ ...state, records: {} }, bigger).verdict, "unknown");
   });
 

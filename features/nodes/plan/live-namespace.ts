@@ -19,6 +19,8 @@ export interface LiveNamespace {
   readonly kubeletCas: readonly PublicSecret[];
   readonly sshKeys: readonly PublicSecret[];
   readonly dnsRecords: readonly KubeObject[];
+  /** The Kubernetes version that Deployment kube-apiserver runs, where that is known. */
+  readonly apiServerVersion?: string | undefined;
 }
 
 /** By pool, what was last applied. The provision config's copy serves only where the reconcile config was deleted. */

@@ -1,6 +1,8 @@
 import type { PoolHashEntry, PoolHashes } from "../../../gardener/pool-hashes";
 import { keyInConfigName } from "../../../gardener/pool-key";
-import type { OwnedInput } from "../../forecast/plan/inputs";
+import type { WorkerPool } from "../../../objects/worker";
+import type { Reason } from "../../forecast/plan/forecast";
+import type { LiveShoot, OwnedInput } from "../../forecast/plan/inputs";
 import {
   candidateStates,
   driftedNodes,
@@ -19,7 +21,7 @@ export interface OwnedEvidence {
   readonly input: OwnedInput;
   readonly records: readonly PoolRecord[];
   readonly secret: PoolHashes;
-  /** The pools of the Cluster's Shoot, which nobody updates once the stack has taken over. */
+  /** The pools of the Cluster's Shoot. It lacks the stack's edits, and may hold edits from the garden that no node has. */
   readonly inCluster: readonly PoolView[];
   readonly wanted: readonly PoolView[];
 }
@@ -67,17 +69,50 @@ function unrecordedNodes(
 
   if (keys.length > 0 && !fits(old, keys)) {
     // A key that only the manifest gives was written by the stack, whose record of it is lost. At version 2 the key
-    // vouches for all but the provider's part, and for that the Cluster is the last witness.
-    const view = next && { ...next, providerInputs: (old ?? next).providerInputs };
+    // vouches for all but the provider's part, and for that the Worker, or else the Cluster, is the last witness.
+    const witness = old ?? next;
+    const view = next &&
+      witness && { ...next, providerInputs: { ...witness.providerInputs, ...providerSettings(inWorker) } };
     const state =
       view && !view.inputs.inPlace && candidateStates(view).find((it) => it.hashVersion === 2 && keys.includes(it.key));
-    if (state && keys.length === 1) return knownNodes(state);
+    if (state && keys.length === 1) return unlessAhead(knownNodes(state), live);
     return old ? driftedNodes(old, keys[0] ?? "", "the namespace") : strayNodes(name, keys[0]);
   }
   if (!old) return inWorker && strayNodes(name, undefined);
-  if (inWorker) return nodesBefore(live, [old], secret).find((nodes) => nodes.name === name);
   const neverWritten = records.length > 0 ? !secret.entries.has(name) : live.worker !== undefined;
-  return keys.length === 0 && neverWritten ? undefined : withoutWorker(old, keys, secret);
+  if (!inWorker && keys.length === 0 && neverWritten) return undefined;
+  const nodes = inWorker
+    ? nodesBefore(live, [old], secret).find((it) => it.name === name)
+    : withoutWorker(old, keys, secret);
+  return nodes && unlessAhead(nodes, live);
+}
+
+/** Nothing, for an excerpt of a Worker. */
+function providerSettings(pool: WorkerPool | undefined): Partial<PoolView["providerInputs"]> {
+  if (pool?.maximum === undefined) return {};
+  const { volume, dataVolumes, providerConfig } = pool;
+  return { encrypted: volume?.encrypted, dataVolumes: dataVolumes?.length ? dataVolumes : undefined, providerConfig };
+}
+
+/**
+ * gardenlet copies an ignored or failed Shoot into its Cluster without reconciling it. No key shows all that replaces
+ * nodes, so only a Worker can then vouch for the Cluster.
+ */
+function unlessAhead(nodes: NodesBefore, { shoot: { metadata, status }, worker }: LiveShoot): NodesBefore {
+  const { generation = 0 } = metadata;
+  const { observedGeneration = generation, lastOperation } = status ?? {};
+  const reconciled = observedGeneration >= generation && lastOperation?.state !== "Failed";
+  const vouched = worker?.spec.pools?.some(({ name, maximum }) => name === nodes.name && maximum !== undefined);
+  if (reconciled || vouched || nodes.states.length === 0) return nodes;
+  const doubt: Reason = {
+    cause: "drift",
+    field: "metadata.generation in the Cluster",
+    before: null,
+    after: String(generation),
+    note: "No reconcile has finished this generation of the Shoot, so the nodes may have been made from other settings.",
+    advice: "Let the plan read the shoot's Worker, which tells what the nodes were made from.",
+  };
+  return { ...nodes, states: [], doubt };
 }
 
 /** The secret as the stack left it. An entry that was lost, edited or written ahead of a crash does not count. */

@@ -2,7 +2,14 @@ import { type Checked, type Finding, isError } from "../../../findings/finding";
 import { NO_POOL_HASHES } from "../../../gardener/pool-hashes";
 import { configNames } from "../../../gardener/pool-key";
 import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../../gardener/version-table";
-import { type Forecast, failedForecast, type Judgement, type PoolForecast } from "../../forecast/plan/forecast";
+import {
+  type Forecast,
+  failedForecast,
+  type Judgement,
+  type PoolForecast,
+  type Reason,
+  replacesNodes,
+} from "../../forecast/plan/forecast";
 import type { Manifest, OwnedInput, Target } from "../../forecast/plan/inputs";
 import type { NextState } from "../../forecast/plan/judge";
 import { asWitness, defaultedShoot, readSecret, runningVersion } from "../../forecast/plan/live-state";
@@ -14,6 +21,7 @@ import { admissionContext } from "../../forecast/plan/review-manifest";
 import { admitOwned, ownedRejections } from "./admit-owned";
 import { ownedNodes, showsNodes, trustedSecret } from "./owned-nodes";
 import type { OwnedPlan, OwnedPool } from "./owned-plan";
+import { settingsBefore } from "./owned-settings";
 import { decodeRecord, encodeRecord, type PoolRecord } from "./record";
 
 /**
@@ -55,7 +63,18 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
 
   const amend = (judgement: Judgement, { view }: NextState): Judgement =>
     Object.hasOwn(input.records, view.pool.name) ? hashedOnly(judgement) : judgement;
-  const pools = poolForecasts({ shoot, before, after: after.value, machines: live.machines, amend });
+  const rollsOf = (pool: string): number => records.value?.find(({ view }) => view.pool.name === pool)?.rolls ?? 0;
+  const pools = poolForecasts({
+    shoot,
+    before,
+    after: after.value,
+    machines: live.machines,
+    amend,
+    rollsOf,
+    settingsBefore: (pool) => settingsBefore(live, pool),
+  });
+  const rollsAfter = (name: string): number =>
+    rollsOf(name) + Number(pools.some(({ pool, verdict }) => pool === name && replacesNodes(verdict)));
   const summary = shootSummaryOf(shoot, after.value, behaviour);
   return {
     forecast: { pools, shoots: [summary], findings },
@@ -63,30 +82,33 @@ export function planOwnedShoot(input: OwnedInput, target: Target): OwnedPlan {
       shoot: next.shoot,
       cloudProfile: context.profile?.spec,
       behaviour,
-      pools: after.value.map((state) => ownedPool(state, behaviour)),
+      pools: after.value.map((state) => ownedPool(state, behaviour, rollsAfter(state.view.pool.name))),
       poolHashes: summary.poolHashes,
     },
   };
 }
 
-/** Turns `none` into `live` for the pools whose node configuration differs from the one last written. */
-export function withLiveUpdates(forecast: Forecast, changedPools: readonly string[]): Forecast {
+/** Makes `live` the quiet pools whose node configuration differs from the one last written, and names their edits. */
+export function withLiveUpdates(
+  forecast: Forecast,
+  changedPools: readonly string[],
+  editsOf: (pool: string) => readonly Reason[] = () => [],
+): Forecast {
+  const note = "Files or units change on the running nodes. `pulumi preview --diff` shows which.";
+  const unnamed: Reason = { cause: "edit", field: "node configuration", before: null, after: null, note };
   const update = (entry: PoolForecast): PoolForecast => {
-    if (entry.verdict !== "none" || !changedPools.includes(entry.pool)) return entry;
-    const note = "Files or units change on the running nodes. `pulumi preview --diff` shows which.";
-    return {
-      ...entry,
-      verdict: "live",
-      reasons: [{ cause: "edit", field: "node configuration", before: null, after: null, note }],
-    };
+    if (!["none", "live"].includes(entry.verdict) || !changedPools.includes(entry.pool)) return entry;
+    const edits = editsOf(entry.pool).filter(({ field }) => !entry.reasons.some((known) => known.field === field));
+    const reasons = [...entry.reasons, ...edits];
+    return { ...entry, verdict: "live", reasons: entry.verdict === "none" && edits.length === 0 ? [unnamed] : reasons };
   };
   return { ...forecast, pools: forecast.pools.map(update) };
 }
 
-function ownedPool(state: NextState, behaviour: Behaviour): OwnedPool {
+function ownedPool(state: NextState, behaviour: Behaviour, rolls: number): OwnedPool {
   const { view, key, hashVersion } = state;
   const names = configNames(view.inputs, hashVersion, behaviour);
-  return { pool: view.pool, key, hashVersion: shownVersion(state), names, record: encodeRecord(state) };
+  return { pool: view.pool, key, hashVersion: shownVersion(state), names, record: encodeRecord(state, rolls) };
 }
 
 /** Against a record, every setting that it leaves out would look new. */

@@ -19,6 +19,8 @@ import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
 import { gardenletActivity, stopGardenletAdvice } from "./gardenlet-activity";
 import { liveKeyUsers, poolOf } from "./keys-in-use";
+import { kubeletSkew } from "./kubelet-skew";
+import { liveEdits, withSettings } from "./live-edits";
 import type { LiveNamespace } from "./live-namespace";
 import { hasOwnerLabel } from "./marks";
 import type { OwnedPlan, OwnedState } from "./owned-plan";
@@ -66,16 +68,20 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
     message: `a gardenlet reconciles it: ${activity}`,
     fix: stopGardenletAdvice,
   } as const;
+  const controlPlane = { running: state.apiServerVersion, inCluster: live.shoot.spec.kubernetes?.version };
+  const skew = wanted ? kubeletSkew(wanted.shoot, forecast.pools, controlPlane) : [];
   const findings = [
     ...[...(activity ? [refusal] : []), ...history.problems].map((problem) => errorAbout(manifest, problem)),
     ...forecast.findings,
-    ...unknownFields(manifest, true).map((problem) => manifestFinding(manifest, problem)),
+    ...[...unknownFields(manifest, true), ...skew].map((problem) => manifestFinding(manifest, problem)),
     ...facts.findings,
     ...(rendered?.findings ?? remainingFaults(manifest, keys, target)),
   ];
   if (!wanted || findings.some(isError)) return { forecast: failedForecast(findings), consents: [] };
-  const nodes = shootNodes(input, wanted, rendered?.pools ?? [], target);
-  return withEffects(input, { ...forecast, findings }, nodes, history, facts.value);
+  const nodes = shootNodes(input, wanted, withSettings(rendered?.pools ?? [], wanted, history.configs), target);
+  const edits = liveEdits(nodes.pools, wanted, history.configs, live.shoot);
+  const updated = withLiveUpdates({ ...forecast, findings }, [...edits.keys()], (pool) => edits.get(pool) ?? []);
+  return withEffects(input, updated, nodes, history, facts.value);
 }
 
 /** Adds what the write does to running nodes and to older configs, which no key shows. */
@@ -88,23 +94,19 @@ function withEffects(
 ): ShootPlan {
   const { configs } = history;
   const changed = rewrites(nodes.pools, configs);
-  const updated = withLiveUpdates(
-    forecast,
-    changed.map(({ pool }) => pool),
-  );
   const warnings = [...stalenessWarnings(nodes, changed, state), ...leftBehindWarnings(nodes, history, state)].map(
     (problem): Finding => ({ ...errorAbout(manifest, problem), severity: "warning" }),
   );
   const lines = [
     ...describeStale(nodes.pools, state.configs, liveKeyUsers(live)),
-    ...describeLost(nodes.pools, configs, updated.pools),
+    ...describeLost(nodes.pools, configs, forecast.pools),
   ];
   // A pool that is skipped would be announced as new in every run.
-  const pools = updated.pools.filter(
+  const pools = forecast.pools.filter(
     ({ pool, verdict }) => verdict !== "create" || nodes.pools.some(({ name }) => name === pool),
   );
   return {
-    forecast: { ...updated, pools, findings: [...forecast.findings, ...warnings] },
+    forecast: { ...forecast, pools, findings: [...forecast.findings, ...warnings] },
     consents: [...takeOverConsent(manifest.id, configs), ...(facts ? cutOffConsent(manifest.id, changed, facts) : [])],
     nodes,
     lines: lines.map((line) => `${manifest.id}: ${line}`),

@@ -17,6 +17,8 @@ const recordSchema = z.object({
   hashVersion: z.literal([1, 2]),
   /** The pool's entry in the secret, by hash version. */
   storedKeys: z.record(z.string(), z.string()).optional(),
+  /** How often the stack has replaced or drained the pool's nodes. Each id covers it, and so serves once. */
+  rolls: z.number().optional(),
   /** Cut down to this pool, and to what is hashed or what admission keeps. */
   shoot: shootSchema,
 });
@@ -24,10 +26,11 @@ const recordSchema = z.object({
 /** A pool as the stack last applied it. */
 export interface PoolRecord extends PoolState {
   readonly entry: PoolHashEntry | undefined;
+  readonly rolls: number;
 }
 
 /** The same text for the same hash inputs, so that an edit to anything else leaves it alone. */
-export function encodeRecord({ view, key, hashVersion, entry }: NextState): string {
+export function encodeRecord({ view, key, hashVersion, entry }: NextState, rolls = 0): string {
   const { shoot, pool, inputs, providerInputs, behaviour } = view;
   const { kubeReserved, systemReserved, evictionHard, cpuManagerPolicy } = effectiveKubelet(shoot, pool) ?? {};
   const kubelet = { kubeReserved, systemReserved, evictionHard, cpuManagerPolicy };
@@ -73,6 +76,7 @@ export function encodeRecord({ view, key, hashVersion, entry }: NextState): stri
     gardenerVersion: behaviour.version.text,
     key,
     hashVersion,
+    rolls: rolls || undefined,
     storedKeys: entry && Object.fromEntries(entry.keys),
     shoot: { metadata: { name: shoot.metadata.name, annotations }, spec, status },
   });
@@ -83,7 +87,7 @@ export function decodeRecord(name: string, text: string): PoolRecord | undefined
   const record = jsonAs(recordSchema, text);
   const gardener = record && parseVersion(record.gardenerVersion);
   if (!record || !gardener) return undefined;
-  const { key, hashVersion, storedKeys, shoot } = record;
+  const { key, hashVersion, storedKeys, shoot, rolls = 0 } = record;
   const behaviour = behaviourOf(gardener, { UseGardenerNodeAgent: !key.startsWith("cloud-config-") });
   const [pool] = shoot.spec.provider.workers ?? [];
   if (!behaviour || pool?.name !== name || shoot.spec.kubernetes?.version === undefined) return undefined;
@@ -92,6 +96,7 @@ export function decodeRecord(name: string, text: string): PoolRecord | undefined
     view: viewOf(shoot, pool, behaviour),
     key,
     hashVersion,
+    rolls,
     entry: keys && { name, currentVersion: hashVersion, keys },
   };
 }

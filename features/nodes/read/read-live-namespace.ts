@@ -7,6 +7,7 @@ import type { LiveNamespace, PublicSecret } from "../plan/live-namespace";
 import type { Provenance } from "../plan/shoot-history";
 import { NamespaceReader } from "./namespace-reader";
 import { publicKeys } from "./public-keys";
+import { readApiServerVersion } from "./read-api-server";
 
 /** DNSRecords are read only where the Shoot's status does not tell the API server's address. */
 export async function readLiveNamespace(
@@ -21,16 +22,18 @@ export async function readLiveNamespace(
       const text = secretText(secret, publicKeys.get(name) ?? "");
       return text === undefined ? [] : { metadata: secret.metadata, text };
     });
-  const [[cluster], configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords] = await Promise.all([
-    listAll(source, kinds.cluster, { name: namespace }),
-    reader.configs(),
-    reader.named(kinds.secret, POOL_HASHES_SECRET),
-    publicParts("ca-bundle"),
-    publicParts("ca-kubelet-bundle"),
-    publicParts("ssh-keypair"),
-    withDnsRecords ? reader.list(kinds.dnsRecord, { ifServed: true }) : [],
-  ]);
-  return { cluster, configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords };
+  const [[cluster], configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords, apiServerVersion] =
+    await Promise.all([
+      listAll(source, kinds.cluster, { name: namespace }),
+      reader.configs(),
+      reader.named(kinds.secret, POOL_HASHES_SECRET),
+      publicParts("ca-bundle"),
+      publicParts("ca-kubelet-bundle"),
+      publicParts("ssh-keypair"),
+      withDnsRecords ? reader.list(kinds.dnsRecord, { ifServed: true }) : [],
+      readApiServerVersion(reader),
+    ]);
+  return { cluster, configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords, apiServerVersion };
 }
 
 /** A shoot on the seed that it leaves. Its Cluster may be gone from there, so the new seed's stands in. */
