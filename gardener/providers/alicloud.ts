@@ -9,5 +9,6 @@ export const alicloud: Provider = {
   ],
   newest: "1.75.0",
   hashVersion2From: "1.54.0",
+  hashVersion1GoneFrom: "1.75.0",
   values: volumesAsListed,
 };

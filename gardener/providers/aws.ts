@@ -79,6 +79,7 @@ export const aws: Provider = {
   ],
   newest: "1.76.2",
   hashVersion2From: "1.57.0",
+  hashVersion1GoneFrom: "1.76.2",
   values: (pool, release) => [...volumesAsListed(pool), ...(pool.hashVersion === 2 ? configValues(pool, release) : [])],
   inPlaceValues: rootEncryption,
   readConfig: chosenFields,

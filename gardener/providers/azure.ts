@@ -71,6 +71,7 @@ export const azure: Provider = {
   ],
   newest: "1.66.0",
   hashVersion2From: "1.46.0",
+  hashVersion1GoneFrom: "1.66.0",
   values: (pool, release) => [
     // The hash takes them as listed, but the extension has sorted that very list by then.
     ...volumesByName(pool, ({ size, type }) => [size, type]),

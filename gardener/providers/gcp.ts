@@ -74,6 +74,7 @@ export const gcp: Provider = {
   ],
   newest: "1.58.2",
   hashVersion2From: "1.38.0",
+  hashVersion1GoneFrom: "1.54.0",
   values,
   readConfig: chosenFields,
 };

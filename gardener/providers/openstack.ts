@@ -36,6 +36,7 @@ export const openstack: Provider = {
   ],
   newest: "1.59.1",
   hashVersion2From: "1.42.0",
+  hashVersion1GoneFrom: "1.59.1",
   values: (pool, release) => [
     ...serverGroup(pool, release),
     ...valuesOf("providerConfig", atLeast(release, "1.33") ? chosenFields(new Block(pool.providerConfig)) : []),

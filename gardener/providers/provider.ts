@@ -68,6 +68,8 @@ export interface Provider {
   readonly newest: string;
   /** Older releases hash every pool by version 1. */
   readonly hashVersion2From: string;
+  /** The first release that is known to fail on a pool at hash version 1. */
+  readonly hashVersion1GoneFrom: string;
   /** What the release adds for a pool that is updated by rolling. */
   readonly values: (pool: ProviderPool, release: Version) => Value[];
   /** @default none */

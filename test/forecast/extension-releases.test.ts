@@ -26,7 +26,8 @@ function upgrade(type, [from, to], kubernetes, settings, { state = "v2", edit = 
   const manifests = edit ? [manifest(storedShoot(given, set(edit)))] : [];
   const extensions = new Map([[type, { running: version(from), next: version(to) }]]);
   const gates = { NewWorkerPoolHash: state !== "v1" };
-  return forecastFleet({ live, manifests }, { ...target({ gates }), extensions }).pools[0];
+  const { pools, findings } = forecastFleet({ live, manifests }, { ...target({ gates }), extensions });
+  return { ...pools[0], codes: findings.map(({ code }) => code) };
 }
 
 describe("an upgrade of a provider extension", () => {
@@ -100,6 +101,14 @@ describe("an upgrade of a provider extension", () => {
         .verdict;
     };
     assert.deepEqual([verdictAt("1.66.2"), verdictAt("1.67.0")], ["none", "roll"]);
+  });
+
+  it("warns of a release that has no hash version 1, for the pools that are on it", () => {
+    const codes = (next, state) => upgrade("gcp", ["1.53.0", next], "1.33.4", {}, { state }).codes;
+    assert.deepEqual(
+      [codes("1.54.0", "v1"), codes("1.53.4", "v1"), codes("1.54.0", "v2")],
+      [["extension-needs-hash-version-2"], [], []],
+    );
   });
 
   it("has an id for each release, and leaves alone the id of an edit that it adds nothing to", () => {

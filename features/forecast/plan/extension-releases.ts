@@ -1,10 +1,12 @@
 import type { Finding } from "../../../findings/finding";
 import { releaseOfTag } from "../../../gardener/image-tag";
 import { LOCAL, PROVIDERS, rulesOf } from "../../../gardener/providers/table";
-import { compareVersions, type Version } from "../../../gardener/version";
+import { atLeast, compareVersions, type Version } from "../../../gardener/version";
 import { nearestName } from "../../../input/nearest-name";
 import type { ExtensionManifest } from "../../../objects/extension-manifest";
 import type { ExtensionChange, LiveFleet } from "./inputs";
+import type { PoolState } from "./judge";
+import { shootName } from "./pool-view";
 
 /** Full versions by provider type, as flags and the landscape file give them. */
 export type Releases = Readonly<Record<string, string>>;
@@ -71,6 +73,22 @@ export function unknownTypes(evidence: readonly ReleaseEvidence[], inUse: readon
         fix: `Give the Shoots' spec.provider.type, such as ${known.join(", ")}.`,
       };
     });
+}
+
+/** No node goes, but the Worker can then not be reconciled at all. */
+export function hashVersion1Warnings(states: readonly PoolState[]): Finding[] {
+  return states.flatMap(({ hashVersion, view }): Finding | [] => {
+    const { extension, inputs, providerInputs } = view;
+    const goneFrom = PROVIDERS.get(providerInputs.provider)?.hashVersion1GoneFrom;
+    if (hashVersion === 2 || !extension || !goneFrom || !atLeast(extension.next, goneFrom)) return [];
+    return {
+      code: "extension-needs-hash-version-2",
+      severity: "warning",
+      subject: `${shootName(view.shoot)}/${inputs.name}`,
+      message: `extension ${providerInputs.provider} ${extension.next.text} fails on a pool that is at hash version 1`,
+      fix: "Upgrade Gardener to 1.146 or later before the extension.",
+    };
+  });
 }
 
 function releaseIn(releases: Releases | undefined, type: string): Version | undefined {

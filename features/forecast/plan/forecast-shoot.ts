@@ -3,6 +3,7 @@ import { sortedJson } from "../../../gardener/json-text";
 import type { PoolHashes } from "../../../gardener/pool-hashes";
 import { type Behaviour, behaviourOf } from "../../../gardener/version-table";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { hashVersion1Warnings } from "./extension-releases";
 import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
 import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
@@ -123,6 +124,7 @@ function forecastChange(live: LiveShoot, change: ShootChange, target: Target): F
     ...waiting.map((operation) => waitingNotice(shoot, operation)),
     ...ignoredNotice(live.shoot, pools),
     ...nodeWarnings(stored, next, machines),
+    ...hashVersion1Warnings(after),
     ...moveWarnings(next, move, targetBehaviour),
     ...pathWarnings(before, pools, { secret, target: targetBehaviour, gates: target.featureGates }),
     ...confinement(next, manifest ? pools : []),

@@ -24,7 +24,7 @@ export function providerEffect(before: Hashed, after: Hashed): ProviderEffect {
   const [[old], [next]] = [before, after];
   const { extension, providerInputs } = next;
   const upgrade = extension && extension.running.text !== extension.next.text ? extension : undefined;
-  if (!extension && before[1] === after[1] && isUntouched(old, next)) return NO_EFFECT;
+  if (!upgrade && !extension?.assumed && before[1] === after[1] && isUntouched(old, next)) return NO_EFFECT;
   const running = upgrade && rulesOf(providerInputs.provider, upgrade.running);
   const rules = rulesFor(old, next);
   if (rules.length === 0 || running?.length === 0) return unknownRules(before, after);
@@ -65,7 +65,8 @@ export function doubtedEdits(before: PoolView, after: PoolView): Reason[] {
 /** Most pools of a fleet have no manifest, so both views hold the very same values. */
 function isUntouched(before: PoolView, after: PoolView): boolean {
   const [old, next] = [before.providerInputs, after.providerInputs];
-  return before.pool === after.pool && PROVIDER_FIELDS.every((field) => old[field] === next[field]);
+  const same = before.pool === after.pool && before.shoot.metadata === after.shoot.metadata;
+  return same && PROVIDER_FIELDS.every((field) => old[field] === next[field]);
 }
 
 function valuesOf(hashed: Hashed, rules: Version): Value[] {
