@@ -34,6 +34,12 @@ export function valueAt(value: unknown, path: FieldPath): unknown {
   return found;
 }
 
+/** The text at a path, if there is one and it is not empty. */
+export function textAt(value: unknown, ...path: string[]): string | undefined {
+  const found = valueAt(value, path);
+  return typeof found === "string" && found !== "" ? found : undefined;
+}
+
 /** The part of a document under one field. */
 export function subDocument(document: Document, prefix: FieldPath): Document {
   return {

@@ -2,7 +2,7 @@ import type { Location } from "../findings/finding";
 import { releaseOfTag, tagOfImage } from "../gardener/image-tag";
 import { PROVIDERS } from "../gardener/providers/table";
 import type { Version } from "../gardener/version";
-import { valueAt } from "../input/document";
+import { textAt, valueAt } from "../input/document";
 
 /** The operator's Extension or a ControllerDeployment that installs a provider extension. */
 export interface ExtensionManifest {
@@ -19,11 +19,6 @@ const PLACES = new Map([
   ["operator.gardener.cloud/Extension", [["spec", "deployment", "extension"]]],
   ["core.gardener.cloud/ControllerDeployment", [["helm"], ["providerConfig"]]],
 ]);
-
-function textAt(value: unknown, ...path: string[]): string | undefined {
-  const found = valueAt(value, path);
-  return typeof found === "string" && found !== "" ? found : undefined;
-}
 
 /** Undefined for any other object, and for an extension that makes no machines. Their other fields are not ours. */
 export function extensionManifestOf(object: unknown, location?: Location): ExtensionManifest | undefined {

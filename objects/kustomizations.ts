@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import type { FieldPath } from "../findings/field-path";
 import type { Finding } from "../findings/finding";
-import { type Document, isMapping, valueAt } from "../input/document";
+import { type Document, isMapping, textAt, valueAt } from "../input/document";
 import { readDocuments } from "../input/read-documents";
 import { labelOf } from "../input/read-file-list";
-import { isManifest, manifestKinds, textAt } from "./manifest-kinds";
+import { extensionManifestOf } from "./extension-manifest";
+import { isManifest, manifestKinds } from "./manifest-kinds";
 
 export interface ReadFile {
   /** Absolute. */
@@ -56,7 +57,7 @@ function resourcesOf(file: string, { value }: Document): { field: FieldPath; pla
 
 function targetsOtherKind(patch: unknown): boolean {
   const kind = textAt(patch, "target", "kind") ?? "";
-  return /^\w+$/.test(kind) && !manifestKinds.includes(kind);
+  return /^\w+$/.test(kind) && ![...manifestKinds, "Extension", "ControllerDeployment"].includes(kind);
 }
 
 /** The first key that may make the applied manifests differ from `files`. */
@@ -134,7 +135,9 @@ function checkFluxPatches(document: Document): Finding[] {
 
 /** An error where the files are not what will be applied, and a warning for any other Kustomization among them. */
 export function checkKustomizations(read: readonly ReadFile[], namespace?: string): Finding[] {
-  const held = read.filter(({ documents }) => documents.some(({ value }) => isManifest(value)));
+  const held = read.filter(({ documents }) =>
+    documents.some(({ value }) => isManifest(value) || extensionManifestOf(value)),
+  );
   const named = read.flatMap(({ path: file, documents }) =>
     documents.flatMap((document) =>
       isKustomization(file, document)

@@ -1,20 +1,14 @@
-import type { FieldPath } from "../findings/field-path";
-import { pathText } from "../findings/field-path";
+import { type FieldPath, pathText } from "../findings/field-path";
 import type { Finding } from "../findings/finding";
-import { type Document, isMapping, valueAt } from "../input/document";
+import { type Document, isMapping, textAt, valueAt } from "../input/document";
 import { nearestName } from "../input/nearest-name";
 import { objectPath } from "./kube-object";
 
 const group = "core.gardener.cloud";
 export const manifestKinds = ["Shoot", "CloudProfile", "NamespacedCloudProfile"];
 
-export function textAt(value: unknown, ...path: string[]): string | undefined {
-  const found = valueAt(value, path);
-  return typeof found === "string" ? found : undefined;
-}
-
 export function manifestName(value: unknown, defaultNamespace?: string): string {
-  const namespace = textAt(value, "metadata", "namespace") || defaultNamespace;
+  const namespace = textAt(value, "metadata", "namespace") ?? defaultNamespace;
   return objectPath({ namespace, name: textAt(value, "metadata", "name") ?? "(no name)" });
 }
 

@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { type FieldPath, pathText } from "../findings/field-path";
 import { type Checked, type Finding, isError } from "../findings/finding";
-import { type Document, maxFindings, parseDocument } from "../input/document";
+import { type Document, maxFindings, parseDocument, textAt } from "../input/document";
 import { inputLimits } from "../input/input-limits";
 import { placeholderPaths } from "../input/placeholders";
 import { type CloudProfile, cloudProfileSchema } from "./cloud-profile";
 import { type ExtensionManifest, extensionManifestOf } from "./extension-manifest";
-import { checkIgnored, isManifest, manifestName, textAt } from "./manifest-kinds";
+import { checkIgnored, isManifest, manifestName } from "./manifest-kinds";
 import { type Shoot, shootSchema } from "./shoot";
 
 export interface ShootManifest {
@@ -39,20 +39,29 @@ function isFreeText(path: FieldPath): boolean {
 }
 
 /** A placeholder that is valid as a value would be forecast as one, and its roll could be approved. */
-function parseRendered<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
-  const findings = placeholderPaths(document.value, isFreeText)
+function checkRendered(document: Document, subject: string, isFree: (path: FieldPath) => boolean): Finding[] {
+  return placeholderPaths(document.value, isFree)
     .slice(0, maxFindings)
-    .map(
-      (path): Finding => ({
-        code: "unrendered-template",
-        severity: "error",
-        subject,
-        message: `${pathText(path)} holds a placeholder that was not filled in`,
-        fix: "Render the file first and pipe the result in, as in: envsubst < FILE | shootwright forecast -",
-        location: document.locate(path),
-      }),
-    );
+    .map((path) => ({
+      code: "unrendered-template",
+      severity: "error",
+      subject,
+      message: `${pathText(path)} holds a placeholder that was not filled in`,
+      fix: "Render the file first and pipe the result in, as in: envsubst < FILE | shootwright forecast -",
+      location: document.locate(path),
+    }));
+}
+
+function parseRendered<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
+  const findings = checkRendered(document, subject, isFreeText);
   return findings.length > 0 ? { value: undefined, findings } : parseDocument(document, schema, subject);
+}
+
+/** Of an extension's manifest, only the fields that name its release are read. */
+function checkOther(document: Document): Finding[] {
+  const extension = extensionManifestOf(document.value);
+  if (!extension) return checkIgnored(document);
+  return checkRendered(document, extension.subject, (path) => !/^(image|tag|ref)$/.test(String(path.at(-1))));
 }
 
 function definedTwice(subject: string, earlier: Document, later: Document): Finding {
@@ -75,7 +84,7 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
   for (const document of documents) {
     if (findings.length >= inputLimits.errors) break;
     if (!isManifest(document.value)) {
-      findings.push(...checkIgnored(document));
+      findings.push(...checkOther(document));
       continue;
     }
     const kind = textAt(document.value, "kind");

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Checked, type Finding, isError } from "../findings/finding";
 import { decodeText } from "../input/decode-text";
@@ -59,6 +60,17 @@ function readListed({ path, label, discovered }: ListedFile): Checked<Document[]
   return value ? parseBytes(value, label, discovered && !hasKustomizationName(path)) : { value, findings };
 }
 
+function noManifests(subject: string, severity: Finding["severity"], message: string): Finding {
+  const fix = "Check the path, and that the command that renders the manifests succeeded.";
+  return { code: "no-manifests", severity, subject, message, fix };
+}
+
+/** Beside other manifests, a failed renderer leaves an empty pipe. A named file may be empty on purpose. */
+function checkNotEmpty({ path, label, discovered, value }: ListedFile & Checked<Document[]>): Finding[] {
+  if (discovered || value?.length !== 0) return [];
+  return [noManifests(label, statSync(path, { throwIfNoEntry: false })?.isFile() ? "warning" : "error", "it is empty")];
+}
+
 /** The Shoots and CloudProfiles in files, folders and globs. Every problem of every file is reported at once. */
 export function readManifests(patterns: readonly string[], options: ManifestOptions = {}): CheckedManifests {
   const { base = ".", stdin, namespace, mayBeEmpty, origin } = options;
@@ -66,9 +78,14 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
     finding.location || !origin ? finding : { ...finding, location: origin() };
   const paths = stdin ? patterns.filter((pattern) => pattern !== "-") : patterns;
   const listed = listFiles(paths, base);
-  const inputs = listed.files.map((file) => ({ path: file.path, ...readListed(file) }));
+  const inputs = listed.files.map((file) => ({ ...file, ...readListed(file) }));
   if (stdin && paths.length < patterns.length) {
-    inputs.push({ path: resolve(stdinLabel, "-"), ...parseBytes(stdin, stdinLabel) });
+    inputs.push({
+      path: resolve(stdinLabel, "-"),
+      label: stdinLabel,
+      discovered: false,
+      ...parseBytes(stdin, stdinLabel),
+    });
   }
   const files = inputs.map(({ path, value = [] }) => ({ path, documents: value }));
   const manifests = manifestsOf(
@@ -81,16 +98,12 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
   ];
   if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
   const { shoots, cloudProfiles, extensions } = manifests.value;
-  if (mayBeEmpty || patterns.length === 0 || shoots.length + cloudProfiles.length + extensions.length > 0)
-    return { ...manifests, findings };
-  findings.push(
-    atOrigin({
-      code: "no-manifests",
-      severity: "error",
-      subject: patterns.map((pattern) => (pattern === "-" ? stdinLabel : pattern)).join(", "),
-      message: "no Shoot or CloudProfile was found",
-      fix: "Check the path, and that the command that renders the manifests succeeded.",
-    }),
-  );
-  return { ...manifests, value: undefined, findings };
+  if (mayBeEmpty || patterns.length === 0) return { ...manifests, findings };
+  const subject = patterns.map((pattern) => (pattern === "-" ? stdinLabel : pattern)).join(", ");
+  const empty =
+    shoots.length + cloudProfiles.length + extensions.length > 0
+      ? inputs.flatMap(checkNotEmpty)
+      : [noManifests(subject, "error", "no Shoot or CloudProfile was found")];
+  const value = empty.some(isError) ? undefined : manifests.value;
+  return { ...manifests, value, findings: [...findings, ...empty.map(atOrigin)] };
 }

@@ -16,7 +16,7 @@ export const inputCodes = {
     "A field is not in the schema. In a Shoot, only one that seems misspelt or wrongly indented is reported",
   "wrong-type": "A value has the wrong type, such as a version without quotes",
   "invalid-value": "A value has the right type but is not allowed",
-  "no-manifests": "No Shoot or CloudProfile was found",
+  "no-manifests": "No Shoot or CloudProfile was found, or a pipe or a named file is empty",
   "unknown-kind":
     "A document looks like a Shoot or CloudProfile, but its `kind` or `apiVersion` is misspelt or missing, or it stands inside another document",
   "duplicate-manifest": "Two different manifests define one object",

@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { promisify } from "node:util";
+import { EngineService } from "@pulumi/pulumi/proto/engine_grpc_pb";
 import { dump } from "js-yaml";
 import { error } from "../../findings/finding";
 import { printable } from "../../findings/plain-text";
+import { engineLog } from "../../provider/engine-log";
 import { providerService } from "../../provider/provider-service";
+import { Empty, grpc } from "../../provider/sdk-modules";
 import { refusal } from "../../stacks/refusal";
 import { listOf, liveShoot, runCli, shootNamed } from "./run-cli";
 
@@ -47,6 +51,24 @@ describe("text from users and servers", () => {
     const service = providerService({ delete: () => Promise.reject(new Error(hostile)) }, "1.0.0");
     const request = { getUrn: () => "urn", getProperties: () => undefined };
     assertInert((await new Promise((respond) => service.delete({ request }, respond))).details);
+  });
+
+  it("stays text in the plugin's log", async () => {
+    const standIn = new grpc.Server();
+    const logged = new Promise((resolve) => {
+      const log = ({ request }, respond) => {
+        respond(null, new Empty());
+        resolve(request.getMessage());
+      };
+      standIn.addService(EngineService, { log });
+    });
+    const port = await promisify(standIn.bindAsync).call(
+      standIn,
+      "127.0.0.1:0",
+      grpc.ServerCredentials.createInsecure(),
+    );
+    engineLog(`127.0.0.1:${port}`)("urn", "warning", hostile);
+    assertInert(await logged.finally(() => standIn.forceShutdown()));
   });
 
   it("is left alone where nothing would act on it", () => {

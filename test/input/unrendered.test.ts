@@ -40,6 +40,12 @@ describe("a Shoot that would be skipped", () => {
     assert.deepEqual(read({ "a.yaml": shop, "b.yaml": Buffer.from("\0GITCRYPT\0xyz") }), ["error input-encoding"]);
   });
 
+  it("is an error behind an empty pipe, also beside other manifests", () => {
+    const files = { "a.yaml": shop, "b.yaml": "" };
+    assert.deepEqual(read(files, ["a.yaml", "-"], { stdin: Buffer.alloc(0) }), ["error no-manifests"]);
+    assert.deepEqual([read(files, ["a.yaml", "b.yaml"]), read(files)], [["warning no-manifests"], []]);
+  });
+
   it("is not seen in a snapshot, or in a reference to a Shoot", () => {
     const reference = { kind: "Policy", spec: { target: { apiVersion, kind, name: "shop" } } };
     assert.deepEqual(read({ "a.yaml": shop, "seed.json": listOf(liveShoot("shop")), "b.yaml": reference }), []);
@@ -120,6 +126,17 @@ describe("a placeholder", () => {
     const line = shop.split("\n").findIndex((each) => each.includes("1877.4.0")) + 1;
     assert.deepEqual([status, stdout], [1, "No forecast: 1 error.\n"]);
     assert.match(stderr, new RegExp(`a.yaml:${line}:\\d+: garden-dev/shop: \\S+image.version holds a placeholder`));
+  });
+
+  it("is an error in an extension's release, and nowhere else in its manifest", () => {
+    const deployment = (values) => ({
+      apiVersion: "core.gardener.cloud/v1",
+      kind: "ControllerDeployment",
+      metadata: { name: "provider-aws" },
+      helm: { ociRepository: { ref: "example.org/provider-aws:v1.60.0" }, values },
+    });
+    assert.deepEqual(read({ "a.yaml": deployment({ image: { tag: "${V}" } }) }), ["error unrendered-template"]);
+    assert.deepEqual(read({ "a.yaml": deployment({ replicas: "${N}" }) }), []);
   });
 
   it("is left to annotations, scripts and extensions", () => {

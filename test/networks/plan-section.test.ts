@@ -60,6 +60,12 @@ describe("the networks section", () => {
     ]);
   });
 
+  it("refuses an image that is still a placeholder", () =>
+    assertRefused(
+      plan({ ...single, release: { version: "4.7.1", image: "example.org/ovn:$TAG" } }),
+      "unrendered-template",
+    ));
+
   for (const [name, pods, services, code] of [
     ["a CIDR that does not parse", "10.128.0/14/23", s4, "invalid-value"],
     ["pods that overlap services", v4, "10.130.0.0/16", "cidr-overlap"],
