@@ -38,10 +38,10 @@ const machineTypeSchema = z.object({
 const specSchema = z.object({
   type: optional(text),
   caBundle: optional(text),
-  /** Of all that providers keep here, only Azure's count bears on a hash. */
+  /** Of all that providers keep here, only Azure's count bears on a hash. Gardener takes any value at all. */
   providerConfig: optional(
     z.object({ countFaultDomains: optional(z.array(z.object({ region: text, count: z.number() }))) }),
-  ),
+  ).catch(undefined),
   kubernetes: optional(z.object({ versions: optional(z.array(offeredVersionSchema)) })),
   machineImages: optional(z.array(imageSchema)),
   machineTypes: optional(z.array(machineTypeSchema)),

@@ -113,6 +113,14 @@ describe("who owns a field", () => {
   });
 });
 
+describe("a block that an apply empties", () => {
+  it("goes on the server's side, so that the pool has the Shoot's kubelet settings again", () => {
+    const [given, emptied] = [{ maxPods: 50 }, {}].map((kubelet) => set({ "pool.kubernetes": { kubelet } }));
+    const verdict = (name) => change(emptied, { given: both(given, evidence[name](storedShoot(given))[0]) }).verdict;
+    assert.deepEqual([verdict("managedFields"), verdict("last-applied")], ["roll", "live"]);
+  });
+});
+
 describe("an apply, with nothing to show who owns what", () => {
   it("takes a missing version as an upgrade, unless Gardener would refuse that", () => {
     const { verdict, findings } = change(noVersion, { given: at134 });
@@ -160,6 +168,11 @@ describe("edits that no node notices", () => {
   ]) {
     it(`refuses ${path}: ${next}`, () => assertRejected(edit(path, old, next, settings), path, /cannot change/));
   }
+
+  it("refuses data volumes without a root volume", () => {
+    const edit = set({ "pool.volume": undefined, "pool.dataVolumes": [{ name: "data", size: "10Gi" }] });
+    assertRejected(change(edit), "pool.volume", /dataVolumes/);
+  });
 
   it("lets pass what may change", () => {
     assert.deepEqual(codes(edit(nodes, "10.250.0.0/16", "10.250.0.0/15")), []);

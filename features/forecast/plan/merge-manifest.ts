@@ -48,8 +48,11 @@ function mergeField(field: string, stored: unknown, parent: Block, parentOwners:
   if (key !== undefined && Array.isArray(stored)) {
     return mergeList(key, stored, Array.isArray(given) ? given : [], owners);
   }
-  if (isGranular(field, stored)) return mergeBlock(stored, isMapping(given) ? given : {}, owners);
-  return isNamed ? given : stored;
+  if (!isGranular(field, stored)) return isNamed ? given : stored;
+  const merged = mergeBlock(stored, isMapping(given) ? given : {}, owners);
+  // The server drops a block from which it has removed the last field, even if the manifest says `{}`.
+  const isEmptied = Object.keys(merged).length === 0 && Object.keys(stored).length > 0;
+  return isEmptied && owners.serverSide ? undefined : merged;
 }
 
 function mergeList(key: string, stored: readonly unknown[], given: readonly unknown[], owners: Owners): Block[] {

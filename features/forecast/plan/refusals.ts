@@ -24,6 +24,7 @@ export function refusals(
     ...validationProblems(shoot, behaviour),
     ...retiredFields(stored, shoot, behaviour),
     ...parallelPulls(shoot),
+    ...missingRootVolumes(shoot),
   ];
   if (problems.some(isFatal)) return own;
   return [
@@ -40,6 +41,13 @@ function* parallelPulls(shoot: Shoot): Iterable<Problem> {
     if (!serializeImagePulls || maxParallelImagePulls < 2) continue;
     const path = [...(index === 0 ? ["spec"] : poolPath(index - 1)), "kubernetes", "kubelet", "maxParallelImagePulls"];
     yield rejected(path, "cannot be above 1 while serializeImagePulls is true", "Write serializeImagePulls: false.");
+  }
+}
+
+function* missingRootVolumes(shoot: Shoot): Iterable<Problem> {
+  for (const [index, { volume, dataVolumes }] of poolsOf(shoot).entries()) {
+    if (volume || !dataVolumes?.length) continue;
+    yield rejected(poolPath(index, "volume"), "must be set in a pool that has dataVolumes", "Give it a size.");
   }
 }
 
