@@ -58,18 +58,13 @@ function parse(text: string): Parsed | undefined {
   return config && cluster && { config, cluster, user };
 }
 
-/** Takes the address and the inline certificates alone: a kubeconfig from a cluster must not name a file or a command. */
-export function accessOf(text: string | undefined): Access | undefined {
-  const parsed = parse(text ?? "");
-  if (!parsed) return undefined;
-  const { server, "tls-server-name": host, "certificate-authority-data": authority } = parsed.cluster;
-  const { user } = parsed;
-  return { server, host, authority, certificate: user?.["client-certificate-data"], key: user?.["client-key-data"] };
-}
-
-export function tokenOf(text: string): string | undefined {
-  const token = parse(text)?.user?.token;
-  return typeof token === "string" ? token : undefined;
+/** Takes the address and the inline credentials alone: a kubeconfig from a cluster must not name a file or a command. */
+export function accessOf(text: string | undefined, { withToken = false } = {}): Access | undefined {
+  const { cluster, user = {} } = parse(text ?? "") ?? {};
+  if (!cluster) return undefined;
+  const { server, "tls-server-name": host, "certificate-authority-data": authority } = cluster;
+  if (withToken) return typeof user.token === "string" ? { server, host, authority, token: user.token } : undefined;
+  return { server, host, authority, certificate: user["client-certificate-data"], key: user["client-key-data"] };
 }
 
 export function hostOf({ server, host }: Access): string {

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { parseVersion } from "../../../gardener/version";
 import type { KubeObject } from "../../../objects/kube-object";
+import { conditionsSchema } from "../../../objects/status";
 
-const conditionSchema = z.object({ type: z.string(), status: z.string(), message: z.string().optional() });
 const statusSchema = z.object({
   observedGeneration: z.number().optional(),
   gardener: z.object({ version: z.string() }).optional(),
-  conditions: z.array(conditionSchema).optional(),
+  conditions: conditionsSchema.optional(),
   lastOperation: z
     .object({ state: z.string(), progress: z.number().optional(), description: z.string().optional() })
     .optional(),

@@ -7,7 +7,7 @@ import type { ObjectSource } from "../../../cluster/object-source";
 import type { ObjectRef } from "../../../objects/kube-object";
 import { secretText } from "../../../objects/secret-data";
 import { gardenNamespace } from "../plan/garden-plan";
-import { type Access, accessOf, kubeconfigOf, tokenOf } from "../plan/kubeconfig";
+import { type Access, accessOf, kubeconfigOf } from "../plan/kubeconfig";
 
 /** The operator's own way into the virtual garden, whose token the resource manager keeps fresh. */
 const accessSecret = { namespace: gardenNamespace, name: "gardener" };
@@ -39,9 +39,9 @@ export async function requestKubeconfig(
 }
 
 async function readAccess(runtime: ObjectSource): Promise<Access> {
-  const text = secretText(await runtime.get(kinds.secret, accessSecret), "kubeconfig") ?? "";
-  const [access, token] = [accessOf(text), tokenOf(text)];
-  if (access && token) return { ...access, token };
+  const text = secretText(await runtime.get(kinds.secret, accessSecret), "kubeconfig");
+  const access = accessOf(text, { withToken: true });
+  if (access?.token) return access;
   throw new ClusterError(
     `${runtime.label}: Secret garden/gardener holds no kubeconfig with a token. The operator writes it once the Garden is ready.`,
   );

@@ -1,5 +1,4 @@
 import { text } from "node:stream/consumers";
-import { z } from "zod";
 import { ApiError, ClusterError } from "../../../cluster/api-error";
 import { objectUrl } from "../../../cluster/api-urls";
 import type { Clusters } from "../../../cluster/clusters";
@@ -8,30 +7,12 @@ import { kinds } from "../../../cluster/kinds";
 import { listAll } from "../../../cluster/object-source";
 import { whyStuck } from "../../../cluster/why-stuck";
 import type { ObjectRef } from "../../../objects/kube-object";
+import { podStatusSchema } from "../../../objects/status";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { type JobState, type Jobs, jobName } from "../plan/job-results";
 import type { MigrationRecord } from "../plan/migration-record";
 import { jobKind } from "./kinds";
 import type { Migration } from "./migration";
-
-const cause = z.object({ reason: z.string().default(""), message: z.string().default("") });
-const conditions = z.array(cause.extend({ type: z.string(), status: z.string() })).default([]);
-const containers = z
-  .array(
-    z.object({
-      name: z.string(),
-      state: z.object({ terminated: z.object({ exitCode: z.number() }).optional() }).default({}),
-    }),
-  )
-  .default([]);
-const statusSchema = z
-  .object({
-    phase: z.string().optional(),
-    conditions,
-    initContainerStatuses: containers,
-    containerStatuses: containers,
-  })
-  .prefault({});
 
 const absent: JobState = { state: "absent" };
 
@@ -60,9 +41,9 @@ async function readJob(clusters: Clusters, cluster: string, ref: ObjectRef): Pro
   const job = await source.get(jobKind, ref);
   if (!job) return absent;
   const [pod] = await listAll(source, kinds.pod, { namespace: ref.namespace, labels: { "job-name": ref.name } });
-  const status = statusSchema.parse(pod?.status);
+  const status = podStatusSchema.parse(pod?.status);
   const all = [...status.initContainerStatuses, ...status.containerStatuses];
-  const end = statusSchema
+  const end = podStatusSchema
     .parse(job.status)
     .conditions.find(({ type, status }) => status === "True" && /^(Failed|Complete)$/.test(type));
   const kubeconfig = clusters.kubeconfig(cluster);
@@ -83,7 +64,8 @@ async function readJob(clusters: Clusters, cluster: string, ref: ObjectRef): Pro
       why: `container ${broken.name} failed:\n${log.trimEnd().split("\n").slice(-5).join("\n")}`,
     };
   }
-  if (end) return { state: "failed", why: end.type === "Failed" ? `${end.reason}: ${end.message}` : "its pod is gone" };
+  if (end)
+    return { state: "failed", why: end.type === "Failed" ? [end.reason, end.message].join(": ") : "its pod is gone" };
   return {
     state: "running",
     why: pod ? [status.phase, whyStuck(pod)].filter(Boolean).join(": ") : "it has no pod yet",
