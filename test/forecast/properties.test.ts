@@ -44,7 +44,12 @@ const scenario = fc
     const stored = set({ ...given, "spec.provider.type": provider });
     const edited = storedShoot(stored, set({ ...edit, "spec.kubernetes.version": kubernetes }));
     return { stored: storedShoot(stored), edited, state, from, options: { to, gates: { NewWorkerPoolHash: gate } } };
-  });
+  })
+  .filter(({ stored, edited }) => [stored, edited].every(isAdmitted));
+
+function isAdmitted({ spec }) {
+  return spec.provider.workers.every(({ volume, dataVolumes }) => volume || !dataVolumes?.length);
+}
 
 function reversed(value) {
   if (Array.isArray(value)) return value.map(reversed);
