@@ -1,12 +1,10 @@
-import { type Command, Option } from "commander";
-import { forecastManifests } from "./forecast-manifests";
+import type { Command } from "commander";
 import type { ForecastOptions } from "./forecast-options";
-import { landscapeForecast } from "./on-demand";
-import { featureGates, gardenerVersion, listed, newShoots, releases, repeated } from "./option-values";
+import { addChangeOptions, changeProblem, forecastReport } from "./forecast-request";
+import { listed } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
-import { readLive } from "./read-live";
 import { addSnapshotOptions } from "./snapshot-options";
-import { addSourceOptions, sourceProblem } from "./source-options";
+import { addSourceOptions } from "./source-options";
 import type { Terminal } from "./terminal";
 
 const examples = `
@@ -27,32 +25,10 @@ Examples:
       --field-selector metadata.name=worker-pools-operatingsystemconfig-hashes >> seed.json`;
 
 function addOptions(command: Command): Command {
-  const reservation = new Option("--resource-reservation <mode>", "how the garden fills in kubeReserved");
-  return addSourceOptions(command, "every seed of a landscape file, with its manifests and approvals")
-    .optionsGroup("What changes:")
-    .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
-    .option("--feature-gate <name=bool>", "a gate of gardenlet, such as NewWorkerPoolHash=true", featureGates)
-    .option("--extension <type=version>", "a provider extension's next release, such as aws=1.76.2", releases)
-    .option(
-      "--running-extension <type=version>",
-      "the one that reconciled last (default: read from the seed)",
-      releases,
-    )
-    .option("--base <path>", "the manifests before the change, to detect deleted Shoots; repeatable", repeated)
-    .option("--new <namespace/name>", 'a Shoot that is not live yet; repeatable, or "all"', newShoots)
-    .option("-n, --namespace <name>", "for manifests that name none")
-    .optionsGroup("The garden's admission plugins:")
-    .addOption(reservation.choices(["static", "gke", "off"]))
-    .option("--node-local-dns-by-default", "new Shoots get node-local-dns")
+  return addChangeOptions(addSourceOptions(command, "every seed of a landscape file, with its manifests and approvals"))
     .optionsGroup("Approval:")
     .option("--approve <id>", "an id from an earlier forecast; repeatable", listed)
     .option("--approvals <file>", "a YAML list of such ids");
-}
-
-function usageProblem(manifests: readonly string[], options: ForecastOptions): string | undefined {
-  const { live = [], base = [] } = options;
-  const readers = [manifests, live, base].filter((paths) => paths.includes("-"));
-  return readers.length > 1 ? "standard input (-) can stand for only one of manifests, --live and --base" : undefined;
 }
 
 export function addForecastCommand(program: Command, terminal: Terminal, finish: (status: number) => void): void {
@@ -64,16 +40,9 @@ export function addForecastCommand(program: Command, terminal: Terminal, finish:
     .addHelpText("after", `${examples}\n${exitStatusHelp}`);
   addReportOptions(addSnapshotOptions(addOptions(command))).action(
     async (manifests: string[], options: ForecastOptions & ReportOptions) => {
-      const problem = sourceProblem(options) ?? usageProblem(manifests, options);
+      const problem = changeProblem(manifests, options);
       if (problem) command.error(`error: ${problem}`);
-      const piped = [manifests, options.live, options.base].some((paths) => paths?.includes("-"));
-      const stdin = piped ? await terminal.stdin() : undefined;
-      const request = { ...options, manifests, stdin };
-      const { landscape } = options;
-      const report = landscape
-        ? landscapeForecast().forecastLandscape(landscape, request, terminal)
-        : forecastManifests(request, () => readLive(request));
-      finish(await printReport(report, options, terminal));
+      finish(await printReport(forecastReport(manifests, options, terminal), options, terminal));
     },
   );
 }

@@ -65,7 +65,13 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
 async function forecastOwnManifests(context: PlanContext, request: ForecastRequest): Promise<Report> {
   const base = readBase(request);
   const releases = { running: request.runningExtension, earlier: base.parsed.extensions };
-  const flags = { namespace: request.namespace, new: request.new, base: base.parsed.shoots, releases };
+  const flags = {
+    namespace: request.namespace,
+    new: request.new,
+    base: base.parsed.shoots,
+    baseProfiles: base.parsed.cloudProfiles,
+    releases,
+  };
   const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),

@@ -34,6 +34,7 @@ export async function forecastManifests(
     newShoots: request.new?.includes("all") ? "all" : request.new,
     admission: { resourceReservation, nodeLocalDnsByDefault },
     cloudProfiles: manifests.cloudProfiles,
+    storedProfiles: base.cloudProfiles,
     releases: {
       next: request.extension,
       running: request.runningExtension,

@@ -14,7 +14,10 @@ export function planReport(file: string, terminal: Terminal, options: SnapshotOp
     terminal,
     async (context) => {
       const base = readBase(options);
-      const { forecast, gate, json, lines } = await planLandscape(context, { base: base.parsed.shoots });
+      const { forecast, gate, json, lines } = await planLandscape(context, {
+        base: base.parsed.shoots,
+        baseProfiles: base.parsed.cloudProfiles,
+      });
       const findings = [...base.findings, ...forecast.findings];
       return { ...forecast, findings, gate, json, lines, approvalsPlace: `rolls.approved in ${file}` };
     },

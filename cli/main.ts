@@ -7,6 +7,7 @@ import { refusePastedText, refuseSecondFiles } from "./check-arguments";
 import { addForecastCommand } from "./forecast-command";
 import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
+import { addMaintenanceCommand } from "./maintenance-command";
 import { addPlanCommand } from "./plan-command";
 import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";
@@ -20,6 +21,7 @@ function packageVersion(): string {
 
 const commands = [
   addForecastCommand,
+  addMaintenanceCommand,
   addPlanCommand,
   addVerifyCommand,
   addRenderCommand,

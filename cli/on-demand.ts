@@ -7,3 +7,5 @@ export const landscapeReports = (): typeof import("./landscape-reports") => requ
 export const landscapeOpener = (): typeof import("./with-landscape") => require("./with-landscape");
 
 export const seedVerification = (): typeof import("./run-verify") => require("./run-verify");
+
+export const maintenancePrinter = (): typeof import("./print-maintenance") => require("./print-maintenance");

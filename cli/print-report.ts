@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
 import { type Finding, isError } from "../findings/finding";
-import { printableLines } from "../findings/plain-text";
 import { reportMarkdown } from "../planner/report/markdown";
 import { failedReport, type Report, reportJson, statusOf } from "../planner/report/report";
 import { findingLines, reportText } from "../planner/report/text";
@@ -34,14 +33,11 @@ export function printFindings(findings: readonly Finding[], terminal: Terminal):
   if (lines.length > 0) terminal.stderr(`${lines.join("\n")}\n`);
 }
 
-/** JSON ends up in terminals and logs too. */
-const printableJson = (report: Report): string => printableLines(reportJson(report));
-
 /** Prints the report, and its errors on standard error as well, and gives the exit status. */
 export async function printReport(work: Promise<Report>, options: ReportOptions, terminal: Terminal): Promise<number> {
   const report = await work.catch((error) => failedReport(readFailure(error, "live state")));
   const { output, all, check = false } = options;
-  const render = { table: reportText, json: printableJson, markdown: reportMarkdown }[output];
+  const render = { table: reportText, json: reportJson, markdown: reportMarkdown }[output];
   terminal.stdout(render(report, { all, colour: terminal.colour.stdout }));
   printFindings(report.findings.filter(isError), terminal);
   return statusOf(report, check);

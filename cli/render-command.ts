@@ -2,8 +2,7 @@ import { type Command, Option } from "commander";
 import { dump } from "js-yaml";
 import { readFailure } from "../cluster/read-failure";
 import { isError } from "../findings/finding";
-import { printableLines } from "../findings/plain-text";
-import { exitStatus } from "../planner/report/report";
+import { exitStatus, jsonText } from "../planner/report/report";
 import { landscapeReports } from "./on-demand";
 import { printFindings } from "./print-report";
 import { addSnapshotOptions, type SnapshotOptions } from "./snapshot-options";
@@ -15,8 +14,7 @@ interface RenderOptions extends SnapshotOptions {
 }
 
 function objectsText(items: readonly object[], format: RenderOptions["output"]): string {
-  if (format === "json")
-    return printableLines(`${JSON.stringify({ apiVersion: "v1", kind: "List", items }, undefined, 2)}\n`);
+  if (format === "json") return jsonText({ apiVersion: "v1", kind: "List", items });
   const options = { lineWidth: -1, noRefs: true, skipInvalid: true };
   return items.map((item) => `---\n${dump(item, options)}`).join("");
 }

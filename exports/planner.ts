@@ -9,7 +9,6 @@ export {
   type Reason,
   type Verdict,
 } from "../features/forecast/plan/forecast";
-export { forecastFleet } from "../features/forecast/plan/forecast-fleet";
 export { checkApprovals, type GateResult } from "../features/forecast/plan/gate";
 export type { FleetInput, LiveFleet, Manifest, Target } from "../features/forecast/plan/inputs";
 export { liveFleetOf } from "../features/forecast/plan/live-fleet";
@@ -20,3 +19,4 @@ export { readManifests } from "../objects/read-manifests";
 export { type Shoot, shootSchema } from "../objects/shoot";
 export { openLandscape } from "../planner/open-landscape";
 export { type LandscapePlan, planLandscape } from "../planner/plan-landscape";
+export { forecastFleet } from "../planner/seeds/forecast-fleet";

@@ -54,3 +54,8 @@ export function warning(code: FindingCode, subject: string, message: string, fix
 export function info(code: FindingCode, subject: string, message: string, fix: string): Finding {
   return { code, severity: "info", subject, message, fix };
 }
+
+/** Each finding once. Sections that read the same broken file, for one, each report it. */
+export function distinct(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+}

@@ -73,6 +73,15 @@ const TABLE = {
   /** Under gate `RemoveHTTPProxyLegacyPort`, gardenlet starts only if every shoot uses the unified proxy port. */
   proxyPortGate: [148, LAST_MINOR],
   proxyPortRemovedByDefault: [154, LAST_MINOR],
+
+  /** Maintenance chooses versions by the rules that we know. */
+  maintenanceRules: [89, LAST_MINOR],
+  /** At Kubernetes 1.31, maintenance adds `systemReserved` to `kubeReserved`. */
+  maintenanceMergesReservations: [106, 140],
+  /** Maintenance stops updating images at a pool whose machine type has left the CloudProfile. */
+  maintenanceNeedsMachineType: [125, LAST_MINOR],
+  maintenanceByCapabilities: [128, LAST_MINOR],
+  maintenanceOfInPlacePools: [128, LAST_MINOR],
 } as const satisfies Record<string, readonly [first: number, last: number]>;
 
 export type Trait = keyof typeof TABLE;

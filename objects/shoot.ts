@@ -91,6 +91,7 @@ const statusSchema = z.object({
       progress: optional(z.number()),
     }),
   ),
+  lastMaintenance: optional(z.object({ triggeredTime: optional(timeText) })),
   advertisedAddresses: optional(z.array(z.object({ name: text, url: text }))),
   networking: optional(z.object({ pods: texts, nodes: texts, services: texts })),
   credentials: optional(

@@ -1,9 +1,10 @@
 import { readFailure } from "../cluster/read-failure";
 import { type CredentialsWork, planCredentialsSection } from "../features/credentials/section";
 import { type Forecast, joinForecasts } from "../features/forecast/plan/forecast";
+import { weekAhead } from "../features/maintenance/plan/outlook";
 import { type NetworksWork, planNetworksSection } from "../features/networks/section";
 import type { PlanContext, SectionPlan } from "../features/shared/section";
-import type { Finding } from "../findings/finding";
+import { distinct } from "../findings/finding";
 import { type GardenWork, planGardenSection } from "./garden";
 import { checkLandscapeApprovals, type LandscapeGate } from "./gate";
 import type { ManifestFlags } from "./seeds/seed-manifests";
@@ -38,23 +39,23 @@ export async function planLandscape(context: PlanContext, flags: ManifestFlags =
   ]);
   const all = [seeds, credentials, networks, garden];
   const consents = all.flatMap((section) => section.consents ?? []);
+  const forecast = joinForecasts(seeds.forecasts);
   return {
     sections: { seeds, credentials, networks, garden },
     forecast: {
-      ...joinForecasts(seeds.forecasts),
+      ...forecast,
       findings: distinct(all.flatMap(({ findings }) => findings)),
     },
     gate: checkLandscapeApprovals(seeds.forecasts, consents, context.landscape.spec.rolls.approved),
     json: Object.assign({ credentials: [], networks: [], garden: null, consents }, ...all.map(({ json }) => json)),
-    lines: [...all.flatMap(({ lines }) => lines), ...consents.map(({ subject, reason }) => `${subject}: ${reason}`)],
+    lines: [
+      ...all.flatMap(({ lines }) => lines),
+      ...weekAhead(forecast.changes ?? [], context.now),
+      ...consents.map(({ subject, reason }) => `${subject}: ${reason}`),
+    ],
   };
 }
 
 function unreadable(subject: string): (error: unknown) => SectionPlan<never> {
   return (error) => ({ findings: readFailure(error, subject), work: undefined, json: {}, lines: [] });
-}
-
-/** Sections that read the same broken file each report it. */
-function distinct(findings: readonly Finding[]): Finding[] {
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }

@@ -4,6 +4,7 @@ import { rollCodes } from "./forecast";
 import { gardenCodes } from "./garden";
 import { inputCodes } from "./input";
 import { landscapeCodes } from "./landscape";
+import { maintenanceCodes } from "./maintenance";
 import { migrationCodes } from "./migration";
 import { networkCodes } from "./networks";
 import { nodeContentCodes } from "./nodes";
@@ -17,6 +18,7 @@ export const catalogue = {
   Snapshots: snapshotCodes,
   "Roll forecast": rollCodes,
   "Provider extensions and the self-check": extensionCodes,
+  Maintenance: maintenanceCodes,
   "Owned shoots": ownedShootCodes,
   "Node configuration": nodeContentCodes,
   "Machine class credentials": credentialCodes,

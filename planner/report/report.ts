@@ -1,6 +1,7 @@
 import { type Forecast, failedForecast } from "../../features/forecast/plan/forecast";
 import { checkApprovals, type GateResult } from "../../features/forecast/plan/gate";
 import { type Finding, isError } from "../../findings/finding";
+import { printableLines } from "../../findings/plain-text";
 import { isShut, type LandscapeGate } from "../gate";
 
 /** Everything that a command prints, in any format. */
@@ -28,15 +29,24 @@ export function statusOf({ findings, gate }: Report, check: boolean): number {
   return check && isShut(gate) ? exitStatus.unapproved : exitStatus.success;
 }
 
+function idsOf(items: readonly { readonly id: string }[]): string[] {
+  return [...new Set(items.map(({ id }) => id))];
+}
+
 export function reportJson({ pools, shoots, findings, gate, json }: Report): string {
   const approvals = {
-    pending: gate.pending.map(({ id }) => id),
-    unapproved: [...gate.unapproved, ...(gate.openConsents ?? [])].map(({ id }) => id),
+    pending: idsOf(gate.pending),
+    unapproved: idsOf([...gate.unapproved, ...(gate.openConsents ?? [])]),
     // Without a complete forecast, an approval that matches nothing may still be needed.
     usedUp: findings.some(isError) ? [] : gate.usedUp,
     revived: gate.revived ?? [],
     seeds: gate.seedIds,
   };
   const entries = pools.map(({ related: _, ...entry }) => entry);
-  return `${JSON.stringify({ pools: entries, shoots, approvals, findings, ...json }, undefined, 2)}\n`;
+  return jsonText({ pools: entries, shoots, approvals, findings, ...json });
+}
+
+/** JSON ends up in terminals and logs too. */
+export function jsonText(value: object): string {
+  return printableLines(`${JSON.stringify(value, undefined, 2)}\n`);
 }

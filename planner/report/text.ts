@@ -119,12 +119,13 @@ export function approvalLines(report: Report, { all = false }: TextOptions = {})
   const lines = unmatchedLines(report, all);
   if (unapproved.length > 0) {
     const need = `${counted(unapproved.length, "pool")} need${unapproved.length === 1 ? "s" : ""} approval.`;
-    if (unapproved.length > maxIds && !all) {
+    const ids = new Set(unapproved.map(({ id }) => id)).size;
+    if (ids > maxIds && !all) {
       lines.push(`${need} To approve exactly this set, add to ${place}:`, ...seeds);
       lines.push("For each pool's own id, run shootwright with --all.");
     } else {
-      lines.push(`${need} Add to ${place}:`, ...list(linesToAdd.slice(0, unapproved.length)));
-      if (unapproved.length > 3) lines.push("Or approve a seed's exact set at once:", ...seeds);
+      lines.push(`${need} Add to ${place}:`, ...list(linesToAdd.slice(0, ids)));
+      if (ids > 3) lines.push("Or approve a seed's exact set at once:", ...seeds);
     }
   } else if (pending.length > 0 && !isShut(report.gate)) {
     lines.push(

@@ -2,7 +2,8 @@ import type { Verification } from "../../features/forecast/plan/verify";
 import { differs, type PoolVerification } from "../../features/forecast/plan/verify-pool";
 import { counted } from "../../features/shared/plan/counted";
 import { isError } from "../../findings/finding";
-import { printable, printableLines } from "../../findings/plain-text";
+import { printable } from "../../findings/plain-text";
+import { jsonText } from "./report";
 import { findingLines, type TextOptions } from "./text";
 import { paragraphs } from "./wording";
 
@@ -13,7 +14,7 @@ export function countsOf({ pools }: Verification): Record<PoolVerification["resu
 
 export function verificationJson(verification: Verification): string {
   const { pools, findings } = verification;
-  return printableLines(`${JSON.stringify({ pools, counts: countsOf(verification), findings }, undefined, 2)}\n`);
+  return jsonText({ pools, counts: countsOf(verification), findings });
 }
 
 function poolLines({ result, shoot, pool, comparisons, note }: PoolVerification, all: boolean): string[] {

@@ -8,6 +8,8 @@ import { type Forecast, failedForecast, joinForecasts } from "../../features/for
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
 import type { FleetInput, LiveFleet, Target } from "../../features/forecast/plan/inputs";
+import { shootName } from "../../features/forecast/plan/pool-view";
+import { withMaintenance } from "../../features/maintenance/plan/with-maintenance";
 import { type Checked, type Finding, isError } from "../../findings/finding";
 import { compareVersions, parseVersion, type Version } from "../../gardener/version";
 import { groupBy } from "../../input/group-by";
@@ -27,7 +29,7 @@ export interface LiveSeed extends SeedShoots, Pick<Target, "featureGates" | "clo
 
 /** What holds for all seeds. */
 export type Proposal = ManifestChange &
-  Pick<Target, "admission" | "cloudProfiles" | "now"> & { readonly releases?: ReleaseEvidence };
+  Pick<Target, "admission" | "cloudProfiles" | "storedProfiles" | "now"> & { readonly releases?: ReleaseEvidence };
 
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {
@@ -49,22 +51,26 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
   }
   const { value: gardenerVersion, findings } = targetVersion(seed, input.live);
   if (!gardenerVersion) return failedForecast([...input.live.findings, ...findings]);
-  const { admission, now } = proposal;
+  const { admission, storedProfiles, now } = proposal;
   const { featureGates, cloudProfiles = proposal.cloudProfiles } = seed;
   const releases = resolveReleases(seed.live ?? input.live, { ...proposal.releases, ...seed.releases }, seed.label);
-  const forecast = forecastFleet(input, {
-    gardenerVersion,
-    featureGates,
-    admission,
-    cloudProfiles,
-    extensions: releases.extensions,
-    now,
-  });
+  const forecast = withMaintenance(
+    forecastFleet(input, {
+      gardenerVersion,
+      featureGates,
+      admission,
+      cloudProfiles,
+      storedProfiles,
+      extensions: releases.extensions,
+      now,
+    }),
+  );
   // Without its manifest, a shoot would read as unchanged.
   const faulty = new Set(proposal.faulty);
   return {
     pools: forecast.pools.filter(({ shoot }) => !faulty.has(shoot)),
     shoots: forecast.shoots.filter(({ shoot }) => !faulty.has(shoot)),
+    changes: forecast.changes?.filter(({ stored }) => !faulty.has(shootName(stored))),
     findings: [...forecast.findings, ...findings, ...releases.findings],
   };
 }

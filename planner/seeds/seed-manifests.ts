@@ -27,6 +27,7 @@ export interface ManifestFlags {
   readonly new?: readonly string[] | undefined;
   /** The manifests before the change, of all seeds. */
   readonly base?: readonly ShootManifest[] | undefined;
+  readonly baseProfiles?: readonly CloudProfile[] | undefined;
   /** What tells the provider extensions' releases on all seeds. */
   readonly releases?: ReleaseEvidence | undefined;
 }

@@ -28,7 +28,14 @@ export async function planSeedsSection(context: PlanContext, flags: ManifestFlag
   const manifests = seeds.flatMap(({ shoots }) => shoots.map(({ manifest }) => manifest));
   const forecasts = forecastSeeds(
     plans.map(({ source }) => source),
-    { manifests, base: flags.base, faulty, admission: context.landscape.spec.admission, now: context.now },
+    {
+      manifests,
+      base: flags.base,
+      storedProfiles: flags.baseProfiles,
+      faulty,
+      admission: context.landscape.spec.admission,
+      now: context.now,
+    },
   ).map(({ source, ...forecast }) => ({ ...forecast, seed: source.label }));
   const findings: Finding[] = [
     ...gardenFindings,

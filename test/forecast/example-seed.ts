@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import { liveFleetOf } from "../../features/forecast/plan/live-fleet";
 import { version } from "../../gardener/version";
 import { cloudProfileSchema } from "../../objects/cloud-profile";
 import { shootSchema } from "../../objects/shoot";
+import { forecastFleet } from "../../planner/seeds/forecast-fleet";
 
 export const NAMESPACE = "shoot--dev--shop";
 /** Gardener's own code gives these two keys for the pool of `storedShoot()`. */

@@ -45,10 +45,11 @@ export function forecastFleet({ live, manifests, base = [], newShoots = [] }: Fl
   const names = [...new Set([...lives.keys(), ...wanted.keys()])].filter((name) => !unreadable.has(name)).sort();
   const strays = strayDeletions({ base, wanted: new Set(wanted.keys()), live: [...lives.keys(), ...unreadable] });
   const joined = joinForecasts([...names.map(forecastOf), ...strays]);
-  const { pools, shoots, findings } = live.secretsRead === false ? withUnreadSecrets(joined) : joined;
+  const { pools, shoots, findings, changes } = live.secretsRead === false ? withUnreadSecrets(joined) : joined;
   return {
     pools,
     shoots,
+    changes,
     findings: [
       ...versionBehindWarnings(live.shoots, target),
       ...gateWarnings(target),

@@ -8,7 +8,7 @@ import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "
 import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
-import { isBeingCreated, lastApplied, readSecret, runningVersion, storedShoot } from "./live-state";
+import { isBeingCreated, lastApplied, machinesOf, readSecret, runningVersion, storedShoot } from "./live-state";
 import { amendForMove, type Move, moveOf, moveWarnings } from "./moves";
 import { nodeWarnings } from "./node-warnings";
 import { knownNodes, type NodesBefore, nodesBefore } from "./nodes-before";
@@ -35,21 +35,25 @@ import { deletionUnderway, OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from 
  * manifest the Shoot keeps its spec. `base` is the manifest before the change, where that is known.
  */
 export function forecastShoot(live: LiveShoot, manifest: Manifest | undefined, target: Target, base?: Shoot): Forecast {
-  return forecastProposal(live, { manifest, base }, target);
+  const previous = base ?? (manifest && lastApplied(live.shoot));
+  const unjudged = { live, stored: live.shoot, next: live.shoot, manifest, previous, target, unjudged: true };
+  return { changes: [unjudged], ...forecastProposal(live, { manifest, base, previous }, target) };
 }
 
 /** The same for a Shoot that the garden has admitted already, as in a dry run, or that its maintenance writes. */
 export function forecastAdmitted(live: LiveShoot, admitted: Shoot, target: Target): Forecast {
-  return forecastProposal(live, { manifest: { shoot: admitted }, admitted }, target);
+  return forecastProposal(live, { manifest: { shoot: admitted }, previous: lastApplied(live.shoot), admitted }, target);
 }
 
 interface Proposal {
   readonly manifest: Manifest | undefined;
   readonly base?: Shoot | undefined;
+  /** The base, or else what kubectl last applied. */
+  readonly previous?: Shoot | undefined;
   readonly admitted?: Shoot;
 }
 
-function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposal, target: Target): Forecast {
+function forecastProposal(live: LiveShoot, { manifest, base, previous, admitted }: Proposal, target: Target): Forecast {
   if (isBeingDeleted(live.shoot)) return deletionUnderway(live);
   const running = runningVersion(live, target);
   const runningBehaviour = behaviourOf(running, target.featureGates);
@@ -60,7 +64,6 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
 
   const stored = storedShoot(live, target, runningBehaviour);
   if (!stored.value) return failedForecast(stored.findings);
-  const previous = base ?? (manifest && lastApplied(live.shoot));
   const next =
     manifest && !admitted
       ? reviewManifest(
@@ -81,7 +84,8 @@ function forecastProposal(live: LiveShoot, { manifest, base, admitted }: Proposa
   const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], targetBehaviour);
   const change = { stored: stored.value, next: next.value, secret: secret.value, waiting, manifest, base };
   const forecast = forecastChange(live, { ...change, runningBehaviour, targetBehaviour }, target);
-  return { ...forecast, findings: [...next.findings, ...forecast.findings] };
+  const changes = [{ live, stored: stored.value, next: next.value, manifest, previous, target }];
+  return { ...forecast, findings: [...next.findings, ...forecast.findings], changes };
 }
 
 /** A proposal that the garden accepts, with the live state that it meets. */
@@ -110,7 +114,7 @@ function forecastChange(live: LiveShoot, change: ShootChange, target: Target): F
 
   const runningViews = (of: Shoot): PoolView[] => viewsOf(of, runningBehaviour);
   const before = isBeingCreated(live) ? [] : nodesBefore(live, runningViews(stored), secret);
-  const machines = live.machines ?? (live.shoot.status?.hibernated ? [] : undefined);
+  const machines = machinesOf(live);
   const move = moveOf(stored, next);
   const transition = { shoot, after, machines };
   const amend = amendment(live, next, target);

@@ -1,5 +1,6 @@
 import type { Finding } from "../../../findings/finding";
 import type { HashVersion } from "../../../gardener/version-table";
+import type { AdmittedChange } from "./inputs";
 
 export const VERDICTS = ["roll", "drain", "remove", "shrink", "unknown", "create", "live", "none"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -25,6 +26,8 @@ export type Cause =
   | "rotation"
   /** An operation annotation asks for it. */
   | "operation"
+  /** A maintenance run writes it. */
+  | "maintenance"
   | "rename"
   | "shoot-deleted"
   /** The nodes do not match the live Shoot: a reconcile is pending, or this program differs from Gardener. */
@@ -43,6 +46,8 @@ export interface Reason {
   readonly after: string | null;
   /** A sentence, where the three above do not say it all. */
   readonly note?: string;
+  /** The beginning of the maintenance window in which it happens, if that is not at once. */
+  readonly date?: string;
   /** How to avoid the disruption, where there is a way. */
   readonly advice?: string | undefined;
 }
@@ -116,6 +121,8 @@ export interface Forecast {
   readonly pools: readonly PoolForecast[];
   readonly shoots: readonly ShootSummary[];
   readonly findings: readonly Finding[];
+  /** One for each live shoot. Not in the JSON output. */
+  readonly changes?: readonly AdmittedChange[] | undefined;
 }
 
 export function failedForecast(findings: readonly Finding[]): Forecast {
@@ -127,5 +134,6 @@ export function joinForecasts(forecasts: readonly Forecast[]): Forecast {
     pools: forecasts.flatMap(({ pools }) => pools),
     shoots: forecasts.flatMap(({ shoots }) => shoots),
     findings: forecasts.flatMap(({ findings }) => findings),
+    changes: forecasts.flatMap(({ changes = [] }) => changes),
   };
 }

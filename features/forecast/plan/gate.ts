@@ -1,3 +1,4 @@
+import { groupBy } from "../../../input/group-by";
 import { isDisruptive, type PoolForecast } from "./forecast";
 import { membershipOf, seedDigest, seedId } from "./seed-id";
 
@@ -39,7 +40,10 @@ export function checkApprovals(seeds: readonly SeedPools[], approved: readonly s
     unapproved: [...unapproved, ...unmatched],
     usedUp: [...approvals].filter((id) => !inUse.has(id) && !revived.has(id)),
     revived: [...revived],
-    linesToAdd: unapproved.map(({ id, verdict }) => `- ${approvalText(id)} # ${verdict}`),
+    // The pools that one CloudProfile edit rolls share its id.
+    linesToAdd: [...groupBy(unapproved, ({ id }) => id)].map(
+      ([id, pools]) => `- ${approvalText(id)} # ${pools.length > 1 ? `${pools.length} pools` : pools[0].verdict}`,
+    ),
     seedIds: sets
       .filter(({ open }) => open.length > 0)
       .map(({ seed, asked }) => ({ seed, id: seedId(seed, idsOf(asked)), pools: asked.length })),

@@ -81,8 +81,24 @@ export interface Target {
   readonly extensions?: ReadonlyMap<string, ExtensionChange> | undefined;
   /** CloudProfile and NamespacedCloudProfile manifests. They win over the copy in a Cluster. */
   readonly cloudProfiles?: readonly CloudProfile[] | undefined;
+  /** The same kinds from before the change, where a garden or the base tells them. They win over a Cluster's copy too. */
+  readonly storedProfiles?: readonly CloudProfile[] | undefined;
   /** Decides which versions of a CloudProfile have expired. */
   readonly now: Date;
+}
+
+/** One live shoot before and after the change, for what builds on a forecast. */
+export interface AdmittedChange {
+  readonly live: LiveShoot;
+  readonly stored: Shoot;
+  /** What the garden stores once the manifest is applied. */
+  readonly next: Shoot;
+  readonly manifest: Manifest | undefined;
+  /** The manifest before the change, where that is known. */
+  readonly previous?: Shoot | undefined;
+  readonly target: Target;
+  /** The manifest is refused or could not be judged, so `next` is the stored Shoot. */
+  readonly unjudged?: boolean;
 }
 
 export interface FleetInput {

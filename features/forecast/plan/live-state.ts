@@ -80,6 +80,11 @@ export function readSecret(live: LiveShoot, behaviour: Behaviour): Checked<PoolH
   return { value: undefined, findings: [corruptSecret(owner, decoded.problem)] };
 }
 
+/** A hibernated shoot has none, whether or not they were read. */
+export function machinesOf({ machines, shoot }: LiveShoot): LiveShoot["machines"] {
+  return machines ?? (shoot.status?.hibernated ? [] : undefined);
+}
+
 export function lastApplied({ metadata }: Shoot): Shoot | undefined {
   const text = metadata.annotations?.["kubectl.kubernetes.io/last-applied-configuration"];
   return text === undefined ? undefined : jsonAs(shootSchema, text);

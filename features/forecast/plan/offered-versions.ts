@@ -93,7 +93,9 @@ export function admitsKubelet({ kubeletVersionConstraint = "*" }: ImageVersion, 
 /** Whether the image has the pool's container runtime, and each further runtime that the pool asks for. */
 export function offersRuntime(offered: ImageVersion, { cri }: Pool): boolean {
   if (!cri) return true;
-  const runtime = offered.cri?.find(({ name }) => name === cri.name);
+  // The API server gives containerd to an image that lists no runtime.
+  const runtimes = offered.cri?.length ? offered.cri : [{ name: "containerd" }];
+  const runtime = runtimes.find(({ name }) => name === cri.name);
   const isOffered = ({ type }: { type: string }): boolean =>
     runtime?.containerRuntimes?.some((it) => it.type === type) === true;
   return runtime !== undefined && (cri.containerRuntimes ?? []).every(isOffered);

@@ -13,14 +13,18 @@ export function profileFor(
   manifests: readonly CloudProfile[],
   copy: CloudProfile | undefined,
 ): Profile | undefined {
-  const { cloudProfile } = shoot.spec;
-  const namespaced = cloudProfile?.kind === "NamespacedCloudProfile";
-  const found = findProfile(manifests, profileName(shoot), namespaced ? shoot.metadata.namespace : undefined);
+  const [found, parent] = profileChain(shoot, manifests);
   if (found && !found.spec.parent) return { spec: found.spec, current: true };
-  const parent = findProfile(manifests, found?.spec.parent?.name, undefined);
   if (found && parent) return { spec: overlay(parent.spec, found.spec), current: true };
   const base = found?.status?.cloudProfileSpec ?? copy?.status?.cloudProfileSpec ?? copy?.spec;
   return base && { spec: found ? overlay(base, found.spec) : base, current: false };
+}
+
+/** Of these profiles, the Shoot's own and then its parent. */
+export function profileChain(shoot: Shoot, profiles: readonly CloudProfile[]): CloudProfile[] {
+  const namespaced = shoot.spec.cloudProfile?.kind === "NamespacedCloudProfile";
+  const own = findProfile(profiles, profileName(shoot), namespaced ? shoot.metadata.namespace : undefined);
+  return [own, findProfile(profiles, own?.spec.parent?.name, undefined)].flatMap((profile) => profile ?? []);
 }
 
 export function profileName({ spec }: Shoot): string | undefined {

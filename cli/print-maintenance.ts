@@ -1,0 +1,45 @@
+import { readFailure } from "../cluster/read-failure";
+import { busyNights } from "../features/maintenance/plan/calendar";
+import { TROUBLES } from "../features/maintenance/plan/troubles";
+import { disruptedPools, forecastMaintenance, type When } from "../features/maintenance/plan/windows";
+import { distinct, isError } from "../findings/finding";
+import { type Calendar, calendarJson, calendarMarkdown, calendarText } from "../planner/report/calendar";
+import { exitStatus, failedReport, type Report } from "../planner/report/report";
+import type { MaintenanceOptions } from "./maintenance-command";
+import { printFindings } from "./print-report";
+import type { Terminal } from "./terminal";
+
+/** Its library is loaded only for this format. */
+function calendarIcs(calendar: Calendar): string {
+  const ics: typeof import("../planner/report/calendar-ics") = require("../planner/report/calendar-ics");
+  return ics.calendarIcs(calendar, new Date());
+}
+
+/** Plays the windows of the shoots that the forecast has admitted, prints them, and gives the exit status. */
+export async function printMaintenance(
+  work: Promise<Report>,
+  when: When,
+  { output, all, check }: MaintenanceOptions,
+  terminal: Terminal,
+): Promise<number> {
+  const report = await work.catch((error) => failedReport(readFailure(error, "live state")));
+  const { changes = [] } = report;
+  const { windows, findings: own } = forecastMaintenance(changes, when);
+  const nights = "at" in when ? [] : busyNights(windows, changes.length);
+  // The gate's own look ahead has no end, and would speak of days beyond this span.
+  const ofForecast = report.findings.filter(({ code }) => !TROUBLES.has(code));
+  const findings = distinct([...ofForecast, ...nights, ...own]);
+  const errors = findings.filter(isError);
+  const render = { table: calendarText, json: calendarJson, markdown: calendarMarkdown, ics: calendarIcs }[output];
+  // A subscribed calendar that came out empty would delete its events.
+  if (output !== "ics" || errors.length === 0) {
+    terminal.stdout(
+      render({ when, windows, findings, shoots: changes.length }, { all, colour: terminal.colour.stdout }),
+    );
+  }
+  printFindings(output === "ics" ? findings : errors, terminal);
+  if (errors.length > 0) return exitStatus.failure;
+  return check && windows.some((window) => disruptedPools(window).length > 0)
+    ? exitStatus.unapproved
+    : exitStatus.success;
+}
