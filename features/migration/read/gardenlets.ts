@@ -1,17 +1,15 @@
-import { ClusterError } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import type { GardenletEntry } from "../../../config/migration";
-import { base64 } from "../../../input/base64";
 import { valueAt } from "../../../input/document";
 import { secretText } from "../../../objects/secret-data";
-import { type Access, accessOf, hostOf, withServer } from "../../garden/plan/kubeconfig";
+import { type Access, accessOf, hostOf } from "../../garden/plan/kubeconfig";
 import { trustedHosts } from "../plan/target-garden";
 import type { Migration } from "./migration";
 
 /** On the kubeconfig Secret, from the switch until a rollback has ended. */
-const previousServer = "shootwright/previous-server";
+export const previousServer = "shootwright/previous-server";
 /** On the pod template: a gardenlet reads its kubeconfig only when it starts. */
-const startedFor = "shootwright/garden-server";
+export const startedFor = "shootwright/garden-server";
 
 export interface Gardenlet {
   readonly entry: GardenletEntry;
@@ -40,34 +38,4 @@ async function readGardenlet({ clusters, target }: Migration, entry: GardenletEn
   const restarted = valueAt(deployment, ["spec", "template", "metadata", "annotations", startedFor]) === access?.server;
   const arrived = access !== undefined && trustedHosts(target).includes(hostOf(access)) && (!previous || restarted);
   return { entry, access, previous, arrived, kubeconfig, resourceVersion: secret?.metadata.resourceVersion };
-}
-
-export async function moveGardenlet(migration: Migration, gardenlet: Gardenlet): Promise<void> {
-  await point(migration, gardenlet, `https://${trustedHosts(migration.target)[0]}`);
-}
-
-export async function returnGardenlet(migration: Migration, gardenlet: Gardenlet): Promise<void> {
-  const { entry, previous = "" } = gardenlet;
-  await point(migration, gardenlet, previous);
-  const client = await migration.clusters.client(entry.cluster);
-  const patch = { metadata: { annotations: { [previousServer]: null } } };
-  await client.mergePatch(kinds.secret, { namespace: entry.namespace, name: entry.secret }, patch);
-}
-
-async function point({ clusters }: Migration, gardenlet: Gardenlet, server: string): Promise<void> {
-  const { entry, access, previous, resourceVersion } = gardenlet;
-  const kubeconfig = withServer(gardenlet.kubeconfig, server);
-  if (!access || !kubeconfig) throw new ClusterError(`the gardenlet of ${entry.cluster} or its kubeconfig is gone`);
-  const client = await clusters.client(entry.cluster);
-  const { namespace } = entry;
-  await client.mergePatch(
-    kinds.secret,
-    { namespace, name: entry.secret },
-    {
-      metadata: { resourceVersion, annotations: { [previousServer]: previous ?? access.server } },
-      data: { kubeconfig: base64(kubeconfig) },
-    },
-  );
-  const restart = { spec: { template: { metadata: { annotations: { [startedFor]: server } } } } };
-  await client.mergePatch(kinds.deployment, { namespace, name: entry.deployment }, restart);
 }

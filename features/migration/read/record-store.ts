@@ -1,13 +1,13 @@
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { ClusterError } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
-import type { KubeClient } from "../../../cluster/kube-client";
 import type { ObjectSource } from "../../../cluster/object-source";
 import { error } from "../../../findings/finding";
 import { FindingsError } from "../../../findings/findings-error";
 import { valueAt } from "../../../input/document";
 import { jsonAs } from "../../../input/json-as";
+import type { ObjectRef } from "../../../objects/kube-object";
 import { secretData } from "../../../objects/secret-data";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { type MigrationRecord, migrationRecordSchema } from "../plan/migration-record";
@@ -32,43 +32,11 @@ export async function readRecord(source: ObjectSource): Promise<StoredRecord> {
   throw new FindingsError([error("record-unreadable", `ConfigMap garden/${recordRef.name}`, message, fix)]);
 }
 
-/** Fails with status 409 if the record is no longer the one that was read. */
-export async function writeRecord(client: KubeClient, read: StoredRecord, record: MigrationRecord): Promise<void> {
-  const data = { record: JSON.stringify(record, undefined, 1) };
-  const { resourceVersion } = read;
-  if (!resourceVersion) await client.create(kinds.configMap, { metadata: recordRef, data });
-  else await client.mergePatch(kinds.configMap, recordRef, { metadata: { resourceVersion }, data });
-}
-
-/** Creates a Secret of namespace `garden`, or replaces its data. */
-export async function putSecret(
-  client: KubeClient,
-  name: string,
-  data: Readonly<Record<string, Buffer>>,
-): Promise<void> {
-  const metadata = { namespace: gardenNamespace, name };
-  const encoded = Object.fromEntries(Object.entries(data).map(([key, bytes]) => [key, bytes.toString("base64")]));
-  const old = await client.get(kinds.secret, metadata);
-  const dropped = Object.fromEntries(Object.keys(secretData(old)).map((key) => [key, null]));
-  if (old) await client.mergePatch(kinds.secret, metadata, { data: { ...dropped, ...encoded } });
-  else await client.create(kinds.secret, { metadata, data: encoded });
-}
-
 /** What belongs to the record but is large or may hold a credential: it is kept in Secrets. */
 export type Attachment = "workloads" | "token" | "inventory";
 
-// A Secret holds one mebibyte.
-const partBytes = 900_000;
-
-/** Returns the number of parts. */
-export async function writeAttachment(client: KubeClient, name: Attachment, value: unknown): Promise<number> {
-  const bytes = gzipSync(JSON.stringify(value));
-  const parts = Math.ceil(bytes.length / partBytes);
-  for (let part = 0; part < parts; part++) {
-    const data = { "json.gz": bytes.subarray(part * partBytes, (part + 1) * partBytes) };
-    await putSecret(client, `${recordRef.name}-${name}-${part}`, data);
-  }
-  return parts;
+export function attachmentRef(name: Attachment, part: number): Required<ObjectRef> {
+  return { ...recordRef, name: `${recordRef.name}-${name}-${part}` };
 }
 
 export async function readAttachment<T>(
@@ -77,7 +45,7 @@ export async function readAttachment<T>(
   schema: z.ZodType<T>,
   parts = 1,
 ): Promise<T> {
-  const names = Array.from({ length: parts }, (_, part) => `${recordRef.name}-${name}-${part}`);
+  const names = Array.from({ length: parts }, (_, part) => attachmentRef(name, part).name);
   const secrets = await Promise.all(names.map((each) => source.get(kinds.secret, { ...recordRef, name: each })));
   try {
     const bytes = Buffer.concat(secrets.map((secret) => secretData(secret)["json.gz"] ?? Buffer.of()));

@@ -10,10 +10,10 @@ import { networkPolicyKind } from "../read/kinds";
 import { readLegacyObjects } from "../read/read-legacy-objects";
 import { denyAll } from "../read/read-rollback";
 import { type MigrationState, readState } from "../read/read-state";
-import { writeAttachment } from "../read/record-store";
 import { type Phase, type Run, save } from "./phase";
 import { scale } from "./scale";
 import { startJob } from "./start-job";
+import { writeAttachment } from "./write-record";
 
 export const cutOver: Phase<MigrationState, CutOverAction> = {
   subject: "the cut-over",

@@ -7,7 +7,8 @@ import type { Decision, WriteRecord } from "../plan/decision";
 import type { MigrationRecord } from "../plan/migration-record";
 import { targetGardenSchema } from "../plan/target-garden";
 import type { Migration } from "../read/migration";
-import { type StoredRecord, writeRecord } from "../read/record-store";
+import type { StoredRecord } from "../read/record-store";
+import { writeRecord } from "./write-record";
 
 /** The inputs of every step of a migration. They hold no key: the plugin reads those itself. */
 export const migrationInputs = z.object({ cluster: z.string(), from: migrateFromSchema, target: targetGardenSchema });

@@ -5,10 +5,10 @@ import { isMapping, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { nextRollback, type RollbackAction } from "../plan/next-rollback";
-import { returnGardenlet } from "../read/gardenlets";
 import { networkPolicyKind } from "../read/kinds";
 import { denyAll, ignoreAnnotation, type RollbackState, readRollback } from "../read/read-rollback";
 import type { Phase, Run } from "./phase";
+import { returnGardenlet } from "./point-gardenlet";
 import { scale } from "./scale";
 
 const affinityPath = [

@@ -9,8 +9,8 @@ import { podsOf } from "../plan/workload";
 import { jobKind } from "../read/kinds";
 import type { Legacy } from "../read/read-legacy";
 import { readLocalBuckets } from "../read/read-preflight";
-import { putSecret } from "../read/record-store";
 import type { Run } from "./phase";
+import { putSecret } from "./write-record";
 
 export async function startJob(start: StartJob, legacy: Legacy, run: Run): Promise<void> {
   await (start.job === "snapshot" ? startSnapshot : startCopy)(start, legacy, run);

@@ -7,10 +7,11 @@ import { writesDns } from "../plan/target-garden";
 import { readGatewayAccess } from "../read/garden-access";
 import { GardenClient } from "../read/garden-client";
 import { readSeeds } from "../read/garden-content";
-import { type Gardenlet, moveGardenlet, readGardenlets } from "../read/gardenlets";
+import { type Gardenlet, readGardenlets } from "../read/gardenlets";
 import { readLabelledSecrets } from "../read/read-preflight";
 import { type Position, readPosition } from "../read/read-state";
 import type { Phase, Run } from "./phase";
+import { moveGardenlet } from "./point-gardenlet";
 
 interface SwitchState extends Position {
   readonly facts: SwitchFacts;
