@@ -1,11 +1,12 @@
-import { kinds } from "../../cluster/kinds";
-import { druidEtcdKind } from "../../features/migration/read/kinds";
+import { defineKind, kinds } from "../../cluster/kinds";
 import { valueAt } from "../../input/document";
 import type { KubeObject } from "../../objects/kube-object";
 import type { Cluster } from "../cluster/cluster";
 import { installCrds, minimalCrd } from "../cluster/crds";
 import { startController } from "../stand-ins/controller";
 
+const druidEtcdKind = defineKind("druid.gardener.cloud/v1alpha1", "Etcd");
+const managedResourceKind = defineKind("resources.gardener.cloud/v1alpha1", "ManagedResource");
 const operation = "gardener.cloud/operation";
 
 export function druidEtcd(name: string, annotations: Readonly<Record<string, string>> = {}): KubeObject {
@@ -29,7 +30,7 @@ export function workloadSpec(
 /** Plays etcd-druid: only when the annotation asks, it carries an Etcd's replicas and affinity over to its StatefulSet. */
 export async function startDruid(cluster: Cluster): Promise<void> {
   const { client } = cluster;
-  await installCrds(client, [minimalCrd(druidEtcdKind), minimalCrd(kinds.managedResource)]);
+  await installCrds(client, [minimalCrd(druidEtcdKind), minimalCrd(managedResourceKind)]);
   const controller = startController(client, {
     kind: druidEtcdKind,
     needsWork: ({ metadata }) => metadata.annotations?.[operation] === "reconcile",

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
 import { kinds } from "../../cluster/kinds";
 import { KubeClient } from "../../cluster/kube-client";
-import { accessOf, hostOf, kubeconfigOf } from "../../features/garden/plan/kubeconfig";
 import { secretData } from "../../objects/secret-data";
 import { leaseKind, seedLease } from "./garden-server";
+import { resolved } from "./kubeconfig";
 import type { Program } from "./program";
 
 /**
@@ -14,17 +14,13 @@ import type { Program } from "./program";
 export function gardenletProgram(seed: KubeClient, resolve: (host: string) => number | undefined): Program {
   return async (stopping) => {
     const stored = await seed.get(kinds.secret, { namespace: "garden", name: "gardenlet-kubeconfig" });
-    const access = accessOf(secretData(stored).kubeconfig?.toString());
-    if (!access) return undefined;
-    const host = hostOf(access);
+    const kubeconfig = secretData(stored).kubeconfig?.toString();
+    if (!kubeconfig) return undefined;
     const loop = (async () => {
       let garden: KubeClient | undefined;
       while (!stopping.aborted) {
-        const port = resolve(host);
-        if (port)
-          garden ??= await KubeClient.open("garden", {
-            text: kubeconfigOf({ ...access, host, server: `https://127.0.0.1:${port}` }),
-          });
+        const text = resolved(kubeconfig, resolve);
+        if (text) garden ??= await KubeClient.open("garden", { text });
         const spec = { renewTime: new Date().toISOString().replace("Z", "000Z") };
         await garden?.mergePatch(leaseKind, seedLease, { spec }).catch((error) => {
           if (!(error instanceof ClusterError)) throw error;

@@ -5,7 +5,6 @@ import path from "node:path";
 import { z } from "zod";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
-import { type Container, migrationWorkloadSchema } from "../../features/migration/plan/migration-workload";
 import { createAuthority } from "../cluster/certificates";
 import type { Cluster } from "../cluster/cluster";
 import { temporaryFolder } from "../folders";
@@ -13,6 +12,20 @@ import { startProcess } from "../processes";
 import type { Pod, PodOutcome } from "../stand-ins/pod-status";
 import { findOnPath } from "../tools/find-tool";
 import { copySnapshots } from "./snapshot-store";
+
+const containerSchema = z.object({
+  name: z.string(),
+  image: z.string(),
+  command: z.array(z.string()).default([]),
+  args: z.array(z.string()).default([]),
+  volumeMounts: z.array(z.object({ name: z.string(), mountPath: z.string() })).default([]),
+});
+type Container = z.infer<typeof containerSchema>;
+const podSpecSchema = z.object({
+  initContainers: z.array(containerSchema).default([]),
+  containers: z.array(containerSchema),
+  volumes: z.array(z.object({ name: z.string(), hostPath: z.object({ path: z.string() }).optional() })).default([]),
+});
 
 export const rehearsalNode = { name: "node-1", addresses: ["127.0.0.1"] };
 
@@ -37,13 +50,11 @@ export class JobPods {
   }
 
   async run(client: KubeClient, pod: Pod): Promise<PodOutcome> {
-    const specOf = (containers: unknown) =>
-      migrationWorkloadSchema.parse({ spec: { template: { spec: { ...pod.spec, containers } } } }).spec.template.spec;
-    const [first, main] = [specOf(pod.spec.initContainers), specOf(pod.spec.containers)];
-    const folders = new Map(main.volumes.map(({ name, hostPath }) => [name, hostPath?.path]));
+    const { initContainers, containers, volumes } = podSpecSchema.parse(pod.spec);
+    const folders = new Map(volumes.map(({ name, hostPath }) => [name, hostPath?.path]));
     const statuses: object[] = [];
     let exitCode = 0;
-    for (const container of [...first.containers, ...main.containers]) {
+    for (const container of [...initContainers, ...containers]) {
       if (exitCode !== 0) break;
       const log = await this.play(container, folders).catch((error) => {
         exitCode = 1;
@@ -52,7 +63,7 @@ export class JobPods {
       const { name, image } = container;
       this.logs.set(`/containerLogs/${pod.metadata.namespace}/${pod.metadata.name}/${name}`, log);
       const status = { name, image, imageID: "", ready: false, restartCount: 0, state: { terminated: { exitCode } } };
-      if (first.containers.includes(container)) statuses.push(status);
+      if (initContainers.includes(container)) statuses.push(status);
     }
     await client.mergePatch(kinds.pod, pod.metadata, { status: { initContainerStatuses: statuses } }, "status");
     return { state: "exited", exitCode };

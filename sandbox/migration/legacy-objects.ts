@@ -2,11 +2,11 @@ import { createPrivateKey, randomBytes } from "node:crypto";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { dump } from "js-yaml";
-import { kubeconfigOf } from "../../features/garden/plan/kubeconfig";
 import { type KubeObject, kubeObjectSchema } from "../../objects/kube-object";
 import { createAuthority, createKey, issueCertificate, type KeyPair } from "../cluster/certificates";
 import { readManifests } from "../cluster/crds";
 import { checkout } from "../folders";
+import { type GardenAddress, gardenKubeconfig } from "./kubeconfig";
 
 export const legacyHost = "gardener-kube-apiserver.legacy.example.org";
 export const legacyIssuer = "https://kubernetes.default.svc";
@@ -63,14 +63,8 @@ export function releaseRecord(name: string, objects: readonly KubeObject[]): Kub
   return secret(`sh.helm.release.v1.${name}.v1`, { release }, { owner: "helm", name, version: "1" });
 }
 
-function kubeconfig(
-  { ca }: LegacyKeys,
-  server: { server: string; host?: string },
-  commonName: string,
-  group: string,
-): string {
-  const { certificate, key } = issueCertificate(ca, { commonName, organizations: [group] });
-  return kubeconfigOf({ ...server, authority: btoa(ca.certificate), certificate: btoa(certificate), key: btoa(key) });
+function kubeconfig({ ca }: LegacyKeys, server: GardenAddress, commonName: string, group: string): string {
+  return gardenKubeconfig(server, ca.certificate, issueCertificate(ca, { commonName, organizations: [group] }));
 }
 
 function virtualGardenSecrets(keys: LegacyKeys, port: number): KubeObject[] {

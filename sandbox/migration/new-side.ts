@@ -3,8 +3,6 @@ import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
-import { fieldAt, gardenPaths } from "../../features/garden/plan/garden-facts";
-import { gatewayService } from "../../features/garden/plan/garden-plan";
 import { valueAt } from "../../input/document";
 import type { KubeObject } from "../../objects/kube-object";
 import { secretData } from "../../objects/secret-data";
@@ -20,6 +18,8 @@ import type { Program } from "./program";
 import { restoreSnapshot } from "./snapshot-store";
 
 // The operator's labels, paths and defaults are spelled out here, and not taken from the product, which they are to judge.
+
+const gatewayService = { namespace: "virtual-garden-istio-ingress", name: "istio-ingressgateway" };
 
 type Data = Record<string, string>;
 
@@ -55,7 +55,8 @@ export class NewSide {
 
   async reconcile(client: KubeClient, garden: KubeObject): Promise<void> {
     if (!this.garden) {
-      if (valueAt(garden, gardenPaths.highAvailability)) throw new Error("three members cannot restore one snapshot");
+      if (valueAt(garden, ["spec", "virtualCluster", "controlPlane", "highAvailability"]))
+        throw new Error("three members cannot restore one snapshot");
       await this.sabotage?.();
     }
     this.garden = garden;
@@ -91,7 +92,7 @@ export class NewSide {
   }
 
   readonly runEtcd: Program = async () => {
-    const bucket = (this.garden && fieldAt(this.garden, [...gardenPaths.backup, "bucketName"])?.text) ?? "none";
+    const bucket = String(valueAt(this.garden, ["spec", "virtualCluster", "etcd", "main", "backup", "bucketName"]));
     const dataFolder =
       this.dataFolder ?? (await restoreSnapshot(path.join(this.buckets, bucket, "virtual-garden-etcd-main/etcd-main")));
     const etcd = await startEtcd(dataFolder ? { dataFolder } : {});
@@ -108,7 +109,7 @@ export class NewSide {
     const setting = (...field: string[]): unknown =>
       valueAt(this.garden, ["spec", "virtualCluster", "kubernetes", "kubeAPIServer", ...field]);
     const texts = (value: unknown): string[] | undefined => (Array.isArray(value) ? value.map(String) : undefined);
-    const domain = valueAt(this.garden, [...gardenPaths.domains, 0, "name"]);
+    const domain = valueAt(this.garden, ["spec", "virtualCluster", "dns", "domains", 0, "name"]);
     const pair = (name: string): KeyPair => ({
       certificate: this.keys[name]?.["ca.crt"] ?? "",
       key: this.keys[name]?.["ca.key"] ?? "",
@@ -154,7 +155,7 @@ async function takeOver(client: KubeClient, role: string): Promise<void> {
   const ref = { namespace: "garden", name: `gardener-${role}` };
   const resource = { ...ref, name: `${ref.name}-runtime` };
   await createObjects(client, [
-    { apiVersion: kinds.managedResource.apiVersion, kind: "ManagedResource", metadata: resource },
+    { apiVersion: "resources.gardener.cloud/v1alpha1", kind: "ManagedResource", metadata: resource },
   ]);
   const labels = { app: "gardener", role };
   const specs = [

@@ -1,11 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ClusterError } from "../../cluster/api-error";
-import { kinds } from "../../cluster/kinds";
+import { defineKind, kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
-import { fieldAt, fieldsAt, gardenPaths } from "../../features/garden/plan/garden-facts";
-import { gatewayService, operatorDeployment } from "../../features/garden/plan/garden-plan";
-import { gardenKind } from "../../features/garden/read/kinds";
 import { valueAt } from "../../input/document";
 import type { KubeObject } from "../../objects/kube-object";
 import type { Cluster } from "../cluster/cluster";
@@ -25,6 +22,8 @@ export interface OperatorOptions {
   readonly gatewayAddress?: string;
 }
 
+const gardenKind = defineKind("operator.gardener.cloud/v1alpha1", "Garden");
+const gatewayService = { namespace: "virtual-garden-istio-ingress", name: "istio-ingressgateway" };
 const pollMs = 150;
 const retryMs = 500;
 const operation = "gardener.cloud/operation";
@@ -73,18 +72,23 @@ export function startOperator(
 
 /** The oldest pod holds the lease. */
 async function runningVersion(client: KubeClient): Promise<string | undefined> {
-  const query = { namespace: operatorDeployment.namespace, labels: { app: "gardener", role: "operator" } };
+  const query = { namespace: "garden", labels: { app: "gardener", role: "operator" } };
   const [leader] = (await listAll(client, kinds.pod, query))
     .filter((pod) => valueAt(pod, ["status", "containerStatuses", 0, "ready"]) === true)
     .sort((a, b) => String(a.metadata.creationTimestamp).localeCompare(String(b.metadata.creationTimestamp)));
-  return leader && fieldsAt(leader, ["spec", "containers"], "image")[0]?.text.split(":").at(-1);
+  return (
+    leader &&
+    String(valueAt(leader, ["spec", "containers", 0, "image"]))
+      .split(":")
+      .at(-1)
+  );
 }
 
 function needsWork(garden: KubeObject, version: string): boolean {
   return (
     garden.metadata.annotations?.[operation] === "reconcile" ||
     valueAt(garden, ["status", "observedGeneration"]) !== garden.metadata.generation ||
-    fieldAt(garden, gardenPaths.runningVersion)?.text !== version ||
+    valueAt(garden, ["status", "gardener", "version"]) !== version ||
     valueAt(garden, ["status", "lastOperation", "state"]) !== "Succeeded"
   );
 }
@@ -100,7 +104,7 @@ async function reconcile(
     const lastOperation = { type: "Reconcile", state, progress, description, lastUpdateTime: now() };
     await client.mergePatch(gardenKind, garden.metadata, { status: { lastOperation, ...more } }, "status");
   };
-  const gardener = { id: "stand-in", name: operatorDeployment.name, version };
+  const gardener = { id: "stand-in", name: "gardener-operator", version };
   await report("Processing", 0, "The stand-in has begun.", {
     gardener,
     observedGeneration: garden.metadata.generation,
