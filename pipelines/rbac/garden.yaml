@@ -46,6 +46,10 @@ rules:
   - apiGroups: [operator.gardener.cloud]
     resources: [gardens, extensions]
     verbs: [get, create, patch]
+  # The operator's errors are too short-lived for polling.
+  - apiGroups: [operator.gardener.cloud]
+    resources: [gardens]
+    verbs: [watch]
   # The kinds in the operator's chart. Add those that your values or manifests bring.
   - apiGroups: [""]
     resources: [namespaces, configmaps, secrets, serviceaccounts, services]

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { dnsRecords } from "../../features/garden/plan/dns-records";
 import { differingFields } from "../../features/garden/plan/drift";
 import { chartSource, upstreamChart } from "../../features/garden/plan/operator-source";
-import { observabilityWarning, whyNotReady } from "../../features/garden/plan/readiness";
+import { observabilityWarning, standingError, whyNotReady } from "../../features/garden/plan/readiness";
 import { deployment, edited, exampleGarden, healthy, readyGarden } from "./garden-case";
 
 describe("a Garden's readiness", () => {
@@ -35,6 +35,25 @@ describe("a Garden's readiness", () => {
     assert.equal(why(fields), undefined);
     assert.match(observabilityWarning(edited(readyGarden(), fields)), /False: vali/);
   });
+});
+
+describe("the operator's last error", () => {
+  const at = ([state, progress, description = "busy", observedGeneration = 1]) => ({
+    status: { observedGeneration, lastOperation: { state, progress, description } },
+  });
+  const cases = [
+    ["stands while the next try begins", ["Processing", 0], "no bucket"],
+    ["stands while that comes as far", ["Processing", 40], "no bucket"],
+    ["is cured by a try that gets further", ["Processing", 41], undefined],
+    ["is cured by success", ["Succeeded", 100], undefined],
+    ["is dropped with the spec that caused it", ["Processing", 0, "busy", 2], undefined],
+    ["gives way to a newer one", ["Error", 5, "no zone"], "no zone"],
+  ];
+  for (const [what, next, text] of cases) {
+    it(what, () =>
+      assert.equal([["Error", 40, "no bucket"], next].map(at).reduce(standingError, undefined)?.text, text),
+    );
+  }
 });
 
 describe("a Garden's drift", () => {

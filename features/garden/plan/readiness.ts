@@ -49,7 +49,19 @@ export function observabilityWarning(garden: KubeObject): string | undefined {
   return whyUnhealthy(statusOf(garden), "ObservabilityComponentsHealthy");
 }
 
-export function lastError(garden: KubeObject): string | undefined {
-  const { lastOperation } = statusOf(garden);
-  return lastOperation?.state === "Error" || lastOperation?.state === "Failed" ? lastOperation.description : undefined;
+/** An error of the operator's that is not known to be cured. */
+export interface StandingError {
+  readonly text: string;
+  /** How far the reconcile that failed had come. */
+  readonly progress: number;
+  readonly generation: number | undefined;
+}
+
+/** What stands after one more look. An error is cured once a reconcile gets further, or works on another spec. */
+export function standingError(before: StandingError | undefined, garden: KubeObject): StandingError | undefined {
+  const { lastOperation, observedGeneration: generation } = statusOf(garden);
+  const { state, progress = 0, description: text } = lastOperation ?? {};
+  if (text && (state === "Error" || state === "Failed")) return { text, progress, generation };
+  const stands = before && state !== "Succeeded" && progress <= before.progress && generation === before.generation;
+  return stands ? before : undefined;
 }

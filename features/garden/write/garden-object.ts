@@ -2,16 +2,16 @@ import { z } from "zod";
 import { applyObject } from "../../../cluster/field-ownership";
 import type { KubeClient } from "../../../cluster/kube-client";
 import { listAll } from "../../../cluster/object-source";
-import { type Observation, waitFor } from "../../../cluster/wait";
 import { FindingsError } from "../../../findings/findings-error";
 import { located } from "../../../findings/problem";
 import { type KubeObject, kubeObjectSchema, objectLabel } from "../../../objects/kube-object";
 import type { Step, StepContext } from "../../shared/write/step";
 import { describeDrift, withDigest } from "../plan/drift";
-import { lastError, observabilityWarning, whyNotReady } from "../plan/readiness";
+import { observabilityWarning, whyNotReady } from "../plan/readiness";
 import { identityProblems, updateProblems } from "../plan/update-rules";
 import { readGatewayAddress } from "../read/gateway";
 import { gardenKind } from "../read/kinds";
+import { awaitGarden, type WhileNotReady } from "./await-garden";
 import { writeWhenAdmitted } from "./write-when-admitted";
 
 const inputs = z.object({
@@ -33,7 +33,10 @@ export type BeforeGardenWrite = (context: StepContext, live: KubeObject | undefi
  * The Garden. Pulumi's Kubernetes provider would replace it on a rename, notice neither drift nor an operator's upgrade,
  * and give up without the operator's error. This step has no delete, and is never replaced.
  */
-export const gardenObjectStep = (beforeWrite: BeforeGardenWrite): Step<GardenObjectInputs> => ({
+export const gardenObjectStep = (
+  beforeWrite: BeforeGardenWrite,
+  whileNotReady?: WhileNotReady,
+): Step<GardenObjectInputs> => ({
   type: "shootwright:garden:GardenObject",
   inputs,
   ignoredInDiff: ["timeoutSeconds", "mayCreate"],
@@ -47,7 +50,7 @@ export const gardenObjectStep = (beforeWrite: BeforeGardenWrite): Step<GardenObj
     return gateway === undefined || gateway === outputs.gateway ? undefined : `the gateway is now at ${gateway}`;
   },
 
-  apply: (target, context) => applyGarden(target, context, beforeWrite),
+  apply: (target, context) => applyGarden(target, context, beforeWrite, whileNotReady),
 });
 
 /** Writes the Garden if it differs from the manifest, and waits until it is ready. */
@@ -55,21 +58,13 @@ async function applyGarden(
   target: GardenObjectInputs,
   context: StepContext,
   beforeWrite: BeforeGardenWrite,
+  whileNotReady: WhileNotReady | undefined,
 ): Promise<{ gateway: string | undefined }> {
   const { cluster, manifest, version, timeoutSeconds } = target;
   const client = await context.clusters.client(cluster);
   const options = { subject: objectLabel(manifest), timeoutSeconds, progress: context.progress };
   await writeWhenAdmitted(options, () => write(client, target, context, beforeWrite));
-  let error: string | undefined;
-  const ready = await waitFor(options, async (): Promise<Observation<KubeObject>> => {
-    const live = await client.get(gardenKind, manifest.metadata);
-    if (!live || live.metadata.deletionTimestamp) return { failed: "someone has deleted it" };
-    const reason = whyNotReady(live, version);
-    if (reason === undefined) return { done: live };
-    // The operator retries, so at the deadline it is mostly in progress again, and has overwritten its error.
-    error = lastError(live) ?? error;
-    return { waiting: error && !reason.includes(error) ? `${reason}; its last error: ${error}` : reason };
-  });
+  const ready = await awaitGarden(client, { ...options, name: manifest.metadata.name, version, whileNotReady });
   const warning = observabilityWarning(ready);
   if (warning) context.log("warning", warning);
   return { gateway: await readGatewayAddress(client) };
