@@ -14,6 +14,8 @@ spec:
       domains: [{ name: ingress.example.org, provider: main }]
       controller: { kind: nginx }
     provider: { region: north }
+    settings:
+      verticalPodAutoscaler: { enabled: true } # Leave this out if the cluster runs a VPA of its own.
   virtualCluster:
     controlPlane:
       highAvailability: {} # Held back until every Seed is back.

@@ -11,6 +11,8 @@ spec:
       domains: [{ name: ingress.example.org }]
       controller: { kind: nginx }
     provider: { region: north }
+    settings:
+      verticalPodAutoscaler: { enabled: true } # Leave this out if the cluster runs a VPA of its own.
   virtualCluster:
     dns:
       domains: [{ name: garden.example.org }]

@@ -11,7 +11,7 @@ import { temporaryFolder } from "../folders";
 import { startProcess } from "../processes";
 import type { Pod, PodOutcome } from "../stand-ins/pod-status";
 import { findOnPath } from "../tools/find-tool";
-import { copySnapshots } from "./snapshot-store";
+import { copySnapshots, restoreSnapshot } from "./snapshot-store";
 
 const containerSchema = z.object({
   name: z.string(),
@@ -75,7 +75,7 @@ export class JobPods {
   ): Promise<string> {
     if (command[0] === "curl") return this.askSidecar(new URL(command.at(-1) ?? ""));
     const flag = (name: string): string => args.find((arg) => arg.startsWith(`--${name}=`))?.split("=")[1] ?? "";
-    if (flag("storage-provider") !== "Local" || flag("source-storage-provider") !== "Local") {
+    if (args.some((arg) => /storage-provider=(?!Local$)/.test(arg))) {
       throw new Error("the rehearsal has no store but Local");
     }
     const home = temporaryFolder("job");
@@ -88,12 +88,17 @@ export class JobPods {
     // The real program is the better judge, where there is one.
     const real = findOnPath("etcdbrctl");
     if (real) {
-      const { status, output } = await startProcess(real, args, { env: { HOME: home } }).done;
+      const { status, output } = await startProcess(
+        real,
+        args.map((arg) => arg.replace("=/tmp/", `=${home}/`)),
+        { env: { HOME: home } },
+      ).done;
       if (status !== 0) throw new Error(output);
       return output;
     }
     const prefix = (side: string): string =>
       path.join(home, flag(`${side}store-container`), flag(`${side}store-prefix`));
+    if (args[0] === "restore") return (await restoreSnapshot(prefix(""))).log;
     return copySnapshots(prefix("source-"), prefix(""), Number(flag("max-backups-to-copy")));
   }
 }

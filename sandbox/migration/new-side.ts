@@ -1,4 +1,5 @@
 import path from "node:path";
+import { ClusterError } from "../../cluster/api-error";
 import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
@@ -10,6 +11,7 @@ import type { ApiServer } from "../cluster/api-server";
 import { createAuthority, createKey, type KeyPair } from "../cluster/certificates";
 import { type Etcd, startEtcd } from "../cluster/etcd";
 import { eventually } from "../eventually";
+import type { Reconcile } from "../stand-ins/operator";
 import { createObjects, namespace } from "./create-objects";
 import { druidEtcd, workloadSpec } from "./druid";
 import { startGardenServer } from "./garden-server";
@@ -44,6 +46,7 @@ export class NewSide {
   server: ApiServer | undefined;
   /** Runs once, when the Garden is first seen and nothing is adopted or restored yet. */
   sabotage: (() => Promise<void>) | undefined;
+  private rewritten = false;
   private etcd: Etcd | undefined;
   private dataFolder: string | undefined;
   private readonly keys: Record<string, Data> = {};
@@ -53,7 +56,7 @@ export class NewSide {
     readonly port: number,
   ) {}
 
-  async reconcile(client: KubeClient, garden: KubeObject): Promise<void> {
+  async reconcile(client: KubeClient, garden: KubeObject, { progress }: Reconcile): Promise<void> {
     if (!this.garden) {
       if (valueAt(garden, ["spec", "virtualCluster", "controlPlane", "highAvailability"]))
         throw new Error("three members cannot restore one snapshot");
@@ -89,12 +92,35 @@ export class NewSide {
     await eventually("the new kube-apiserver", () => this.server, 120_000);
     for (const role of ["apiserver", "admission-controller", "controller-manager", "scheduler"])
       await takeOver(client, role);
+    // With a wrong key the real one never gets past this, but the verification is to get its turn.
+    if (this.rewritten || this.sabotage) return;
+    await progress(95, "Rewriting encrypted resources");
+    await eventually("the rewrite", () => this.rewriteSecrets(), 600_000);
+  }
+
+  /** A refusal is tried again and again, and shows nowhere in the Garden's status. */
+  private async rewriteSecrets(): Promise<boolean> {
+    const client = this.server?.client;
+    if (!client) throw new Error("the new kube-apiserver has gone");
+    try {
+      for (const { metadata } of await listAll(client, kinds.secret)) {
+        for (const value of ["rewritten", null]) {
+          const labels = { "credentials.gardener.cloud/key-name": value };
+          await client.mergePatch(kinds.secret, metadata, { metadata: { labels } });
+        }
+      }
+      this.rewritten = true;
+    } catch (error) {
+      if (!(error instanceof ClusterError)) throw error;
+    }
+    return this.rewritten;
   }
 
   readonly runEtcd: Program = async () => {
     const bucket = String(valueAt(this.garden, ["spec", "virtualCluster", "etcd", "main", "backup", "bucketName"]));
     const dataFolder =
-      this.dataFolder ?? (await restoreSnapshot(path.join(this.buckets, bucket, "virtual-garden-etcd-main/etcd-main")));
+      this.dataFolder ??
+      (await restoreSnapshot(path.join(this.buckets, bucket, "virtual-garden-etcd-main/etcd-main"))).folder;
     const etcd = await startEtcd(dataFolder ? { dataFolder } : {});
     [this.etcd, this.dataFolder] = [etcd, etcd.dataFolder];
     return () => {

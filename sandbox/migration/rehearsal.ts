@@ -102,7 +102,8 @@ export class Rehearsal {
     ]);
     await fillGarden((await eventually("the legacy garden", () => this.legacySide.server, 120_000)).client);
     startOperator(runtime, {
-      onReconcile: (garden) => this.newSide.reconcile(runtime.client, garden),
+      onReconcile: (garden, reconcile) => this.newSide.reconcile(runtime.client, garden, reconcile),
+      webhooks: true,
       gatewayAddress: "127.0.0.1",
     });
     landscape.connect("legacy.kubeconfig", legacy);

@@ -6,6 +6,8 @@ import { listAll } from "../../cluster/object-source";
 import { valueAt } from "../../input/document";
 import type { KubeObject } from "../../objects/kube-object";
 import type { Cluster } from "../cluster/cluster";
+import { enablesVpa, lacksRegion } from "./operator-rules";
+import { serveOperatorWebhooks } from "./operator-webhooks";
 
 export interface Reconcile {
   /** The operator's own, as its image's tag has it: `v1.140.5`. */
@@ -18,14 +20,17 @@ export interface OperatorOptions {
   readonly onReconcile?: (garden: KubeObject, reconcile: Reconcile) => Promise<void>;
   /** Runs when the operator's last pod has gone. */
   readonly onStopped?: () => Promise<void>;
+  /** Whether it registers its webhooks. This process must then not block while the API server is written. @default false */
+  readonly webhooks?: boolean;
   /** Unless the gateway's Service exists. Nothing listens there. @default an address that is reserved for documentation */
   readonly gatewayAddress?: string;
 }
 
 const gardenKind = defineKind("operator.gardener.cloud/v1alpha1", "Garden");
 const gatewayService = { namespace: "virtual-garden-istio-ingress", name: "istio-ingressgateway" };
+const vpaCrd = { name: "verticalpodautoscalers.autoscaling.k8s.io" };
 const pollMs = 150;
-const retryMs = 500;
+const [firstRetryMs, longestRetryMs] = [5, 500];
 const operation = "gardener.cloud/operation";
 const conditionTypes = [
   "RuntimeComponentsHealthy",
@@ -35,30 +40,37 @@ const conditionTypes = [
 ];
 
 /**
- * Plays gardener-operator while its Deployment has a ready pod. It deploys nothing but the gateway's Service, has no
- * webhook, and writes a Garden's status as the real one does: version and generation first, old conditions left standing.
+ * Plays gardener-operator while its Deployment has a ready pod. It deploys nothing but the gateway's Service, and
+ * writes a Garden's status as the real one does: version and generation first, old conditions left standing, and an
+ * error overwritten by the next try within milliseconds at first.
  */
 export function startOperator(
-  cluster: Pick<Cluster, "client" | "onStop">,
+  cluster: Pick<Cluster, "client" | "onStop" | "authority">,
   options: OperatorOptions = {},
 ): { stop(): Promise<void> } {
   let stopping = false;
   let wasRunning = false;
+  let [pauseMs, retryMs] = [pollMs, firstRetryMs];
+  const isRunning = async (): Promise<boolean> => (await runningVersion(cluster.client)) !== undefined;
+  const register = options.webhooks ? serveOperatorWebhooks(cluster, isRunning) : undefined;
   const turn = async (): Promise<void> => {
     const version = await runningVersion(cluster.client);
     if (wasRunning && !version) await options.onStopped?.();
+    if (version && !wasRunning) await (await register)?.();
     wasRunning = version !== undefined;
     if (!version) return;
-    for (const garden of await listAll(cluster.client, gardenKind, { ifServed: true })) {
-      if (needsWork(garden, version)) await reconcile(cluster.client, garden, version, options);
-    }
+    const [garden] = await listAll(cluster.client, gardenKind, { ifServed: true });
+    if (!garden || !needsWork(garden, version)) return;
+    if (await reconcile(cluster.client, garden, version, options)) retryMs = firstRetryMs;
+    else pauseMs = retryMs = Math.min(retryMs * 2, longestRetryMs);
   };
   const loop = (async () => {
     while (!stopping) {
+      pauseMs = pollMs;
       await turn().catch((error) => {
         if (!(error instanceof ClusterError)) throw error;
       });
-      await sleep(pollMs);
+      await sleep(pauseMs);
     }
   })();
   loop.catch((error) => console.error("the stand-in operator failed:", error));
@@ -93,14 +105,20 @@ function needsWork(garden: KubeObject, version: string): boolean {
   );
 }
 
+/** False if it is to be tried again. */
 async function reconcile(
   client: KubeClient,
   garden: KubeObject,
   version: string,
   { onReconcile, gatewayAddress = "192.0.2.10" }: OperatorOptions,
-): Promise<void> {
+): Promise<boolean> {
   const now = (): string => new Date().toISOString().replace(/\.\d+/, "");
-  const report = async (state: string, progress: number, description: string, more: object = {}): Promise<void> => {
+  const report = async (
+    state: string,
+    progress: number | undefined,
+    description: string,
+    more: object = {},
+  ): Promise<void> => {
     const lastOperation = { type: "Reconcile", state, progress, description, lastUpdateTime: now() };
     await client.mergePatch(gardenKind, garden.metadata, { status: { lastOperation, ...more } }, "status");
   };
@@ -113,15 +131,22 @@ async function reconcile(
     await client.mergePatch(gardenKind, garden.metadata, { metadata: { annotations: { [operation]: null } } });
   }
   try {
+    if (!enablesVpa(garden) && !(await client.get(kinds.customResourceDefinition, vpaCrd))) {
+      throw new Error("VPA is required for runtime cluster but CRD is not installed");
+    }
+    // Only the real one's log says why.
+    if (lacksRegion(garden))
+      return await report("Processing", 10, "Deploying main ETCD backup bucket").then(() => false);
     await onReconcile?.(garden, { version, progress: (percent, text) => report("Processing", percent, text) });
   } catch (error) {
-    await report("Error", 50, error instanceof Error ? error.message : String(error));
-    return sleep(retryMs);
+    await report("Error", undefined, error instanceof Error ? error.message : String(error));
+    return false;
   }
   await exposeGateway(client, gatewayAddress);
   const times = { lastTransitionTime: now(), lastUpdateTime: now() };
   const conditions = conditionTypes.map((type) => ({ type, status: "True", reason: "StandIn", message: "", ...times }));
   await report("Succeeded", 100, "The stand-in has finished.", { conditions });
+  return true;
 }
 
 async function exposeGateway(client: KubeClient, address: string): Promise<void> {
