@@ -26,11 +26,11 @@ export function declareMigration(
   }
   const base = declareOperator(plan, context, at);
   const after = (...dependsOn: Resource[]): CustomResourceOptions => ({ ...at, dependsOn });
-  const prepared = new StepResource(preparationStep, "migration", migration, after(...base));
+  const withGarden = { ...migration, manifest: plan.garden, gardenTimeoutSeconds: plan.timeoutSeconds };
+  const prepared = new StepResource(preparationStep, "migration", withGarden, after(...base));
   if (goal === "prepare") return { outputs: {}, finished: prepared.inputsDigest };
 
   const legacy = new LegacyControlPlane("legacy", { migration, state: "stopped", after: [prepared] }, at);
-  const withGarden = { ...migration, manifest: plan.garden, gardenTimeoutSeconds: plan.timeoutSeconds };
   const { gateway, report, verification } = new GardenRestore("garden", { ...withGarden, after: [legacy.step] }, at);
   if (goal === "cutOver") {
     const records = gateway.apply((address) => (address ? dnsRecords(plan.garden, address) : []));

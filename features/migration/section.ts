@@ -1,7 +1,8 @@
 import { readFailure } from "../../cluster/read-failure";
 import { type Goal, type MigrateFrom, reaches } from "../../config/migration";
-import { error, type Finding, isError } from "../../findings/finding";
+import { error, type Finding, isError, warning } from "../../findings/finding";
 import type { KubeObject } from "../../objects/kube-object";
+import { asStored } from "../../objects/secret-data";
 import type { CheckedGarden, GardenPlan } from "../garden/plan/garden-plan";
 import type { Consent } from "../shared/plan/consent";
 import type { PlanContext, SectionPlan } from "../shared/section";
@@ -12,10 +13,10 @@ import { nextRollback } from "./plan/next-rollback";
 import { forwardFindings, goalOf, hasWork, leftoverLines, outlookLines, refusalOf } from "./plan/outlook";
 import { isDowntime, type Stage, stageOf } from "./plan/stage";
 import { type TargetGarden, targetGardenOf } from "./plan/target-garden";
-import type { Migration } from "./read/migration";
+import { type Migration, textsOf } from "./read/migration";
 import { readLeftovers } from "./read/read-leftovers";
 import { readLegacyObjects } from "./read/read-legacy-objects";
-import { readRecordedObjects, readRollback, readRollbackConsent } from "./read/read-rollback";
+import { readRecordedObjects, readRollback } from "./read/read-rollback";
 import { type MigrationState, type Position, readPosition, readState } from "./read/read-state";
 
 export interface MigrationWork {
@@ -43,10 +44,19 @@ export async function planMigrationSection(
   const from = context.landscape.spec.garden?.migrateFrom;
   if (!plan || !from) return { findings: checked.findings, work: undefined, json: {}, lines: [] };
   const target = targetGardenOf(plan.garden, plan.version);
-  const migration = { ...context, cluster: plan.cluster, from, target };
+  const migration = {
+    ...context,
+    cluster: plan.cluster,
+    from,
+    target,
+    declaredCredentials: declaredCredentials(context, plan, target.backup?.secret),
+  };
   const position = await readPosition(await context.clusters.source(plan.cluster));
   const stage = stageOf({ record: position.record, gardenExists: position.garden !== undefined, prepared: false });
-  const course = await (from.rollback ? back : forward)(migration, context, position, stage).catch(
+  const course = await (from.rollback
+    ? back(migration, context, stage)
+    : forward(migration, context, position, stage)
+  ).catch(
     (failure): Course => ({
       stage,
       goal: from.until,
@@ -127,30 +137,39 @@ async function foreseeLeftovers(
   return readLeftovers(migration, recorded, garden);
 }
 
-async function back(migration: Migration, context: PlanContext, position: Position, stage: Stage): Promise<Course> {
+async function back(migration: Migration, context: PlanContext, stage: Stage): Promise<Course> {
   const goal = "rollback";
-  if (!position.record?.cutOver) {
-    return {
-      stage,
-      goal,
-      findings: [],
-      lines: ["  nothing was stopped, so there is nothing to roll back"],
-      urgent: false,
-    };
+  const { facts, consent, webhooksUnread } = await readRollback(migration, [], context.now);
+  if (!facts.record?.cutOver && !facts.stopped) {
+    const lines = ["  nothing was stopped, so there is nothing to roll back"];
+    return { stage, goal, findings: [], lines, urgent: false };
   }
-  const consent = await readRollbackConsent(migration, position);
-  const { facts } = await readRollback(migration, [], context.now);
   // The gate asks for the consent.
-  const next = nextRollback({ ...facts, lacksConsent: false });
+  const next = nextRollback({ ...facts, consent: consent && "given" });
   const pending = next.kind === "act" || next.kind === "wait";
   return {
     stage,
     goal,
-    findings: refusalOf(next, "rollback-refused"),
+    findings: [...refusalOf(next, "rollback-refused"), ...(pending && webhooksUnread ? [unreadWebhooks] : [])],
     lines: pending ? ["  up will stop the new side, and then start the legacy one", `  next: ${next.why}`] : [],
     urgent: pending,
     consents: consent && pending ? [consent] : [],
   };
+}
+
+const unreadWebhooks = warning(
+  "rollback-webhooks-unread",
+  "migration",
+  "the kubeconfig may not read the operator's webhook configurations, which block ConfigMaps in garden once it is stopped",
+  "Apply pipelines/rbac/migration.yaml again, or delete both named gardener-operator when the operator has stopped.",
+);
+
+/** On a first run, the Garden's backup Secret is not in the cluster yet. */
+function declaredCredentials({ secrets }: PlanContext, plan: GardenPlan, name = ""): Migration["declaredCredentials"] {
+  const refs = Object.entries(plan.secrets).find(([each]) => each === name)?.[1];
+  const filed = plan.companions.find(({ kind, metadata }) => kind === "Secret" && metadata.name === name);
+  if (!refs) return filed && textsOf(asStored(filed));
+  return Object.fromEntries(Object.entries(refs).map(([key, ref]) => [key, secrets.get(ref.secretConfig) ?? ""]));
 }
 
 function kitFindings({ from, secrets }: Migration): Finding[] {

@@ -8,6 +8,13 @@ export const migrationCodes = {
   "sni-covers-all": "SNI settings cover every host name, so none is served with a certificate of the old CA",
   "legacy-backup": "The legacy ETCD has no backups, or their credentials cannot be found",
   "target-backup": "The Garden has no backup bucket that a snapshot can be restored from",
+  "backup-credentials":
+    "A bucket's Secret is not in the form that etcd-backup-restore reads, or is for another account",
+  "backup-prefix-shared": "A listing of the legacy ETCD's prefix also finds another ETCD's snapshots",
+  "vpa-missing": "The Garden does not enable the VerticalPodAutoscaler, and its cluster has none",
+  "region-missing": "The Garden names no region for its backup bucket",
+  "webhook-blocks-garden":
+    "A webhook of the legacy garden would block the Garden's first reconcile, and is suspended for it",
   "bucket-shared": "The Garden's bucket holds other backups, and deleting a Garden deletes its bucket",
   "volume-exists": "A volume exists that the new ETCD would start from, in place of the snapshot",
   "key-exists": "The operator already has such a key, and would ignore the imported one",
@@ -18,7 +25,7 @@ export const migrationCodes = {
   "ca-expires": "A CA is due for renewal, so the operator would replace it at once",
   "encryption-unusable": "The legacy encryption configuration cannot be carried over",
   "source-encrypted": "An API server is listed as unencrypted, but encrypts its data",
-  "source-unencrypted": "The encryption key will be new, and old rows stay in plain text",
+  "source-unencrypted": "The encryption key will be new, since the legacy side has none",
   "extra-encrypted-resources": "The legacy side encrypts resources that the new one could not read",
   "etcd-split": "Some of the data is in another ETCD, which is not restored",
   "etcd-prefix": "The data is under another prefix than the operator's API server uses",
@@ -47,6 +54,8 @@ export const migrationCodes = {
   "cut-over-unfinished": "A cut-over is under way, and the garden is down",
   "downtime-continues": "The new garden is verified, but its clients still go to the stopped legacy one",
   "rollback-refused": "A rollback is not safe from the state that it finds",
+  "rollback-webhooks-unread":
+    "The kubeconfig may not read the operator's webhook configurations, which a rollback removes",
   "rollback-unfinished": "A rollback is under way, and `rollback` is no longer set",
   "garden-left": "After a rollback, the new Garden still exists",
   "recovery-kit-missing": "Nothing is retired before the old keys are in a recovery kit",

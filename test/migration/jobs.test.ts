@@ -52,6 +52,16 @@ describe("the migration's Jobs", () => {
     );
   });
 
+  it("restores what it has copied, from the scratch prefix in a trial and from the operator's at the end", () => {
+    const stores = targetStores({ backup: { provider: "aws", bucketName: "new/prod", secret: "backup" } });
+    const restore = (trial) =>
+      copyJob({ ...start, trial }, from, { source: stores.scratch, ...stores }).spec.template.spec.initContainers[1];
+    const flags = ["restore", "--storage-provider=S3", "--store-container=new"];
+    assert.deepEqual(restore(true).args.slice(0, 4), [...flags, "--store-prefix=prod/shootwright-trial"]);
+    assert.equal(restore(false).args[3], "--store-prefix=prod/virtual-garden-etcd-main/etcd-main");
+    assert.deepEqual(restore(false).env[1], { name: "AWS_APPLICATION_CREDENTIALS", value: "/var/credentials/target" });
+  });
+
   it("finds the Secret behind a sidecar's ECS variables", () => {
     const env = [bucket, { name: "ECS_ENDPOINT", valueFrom: { secretKeyRef: { name: "ecs", key: "endpoint" } } }];
     assert.equal(legacyStore(sidecar({ args: ["--storage-provider=ECS"], env }), undefined).secret, "ecs");
@@ -78,7 +88,25 @@ describe("the migration's Jobs", () => {
     "Full-00000000-00000060-100.gz",
     "Full-00000000-00000900-050.gz",
   ];
+  const restored = (name) =>
+    `msg="Restoring from base snapshot: ${name}"\nmsg="Successfully restored the etcd data directory."`;
+  const [siblings, again] = ["Full-00000000-00000900-201.gz", "Full-00000000-00000070-201.gz"];
+  const copied = { copy: log(right), list: log(right) };
+  const [ownDelta, strayDelta] = ["Incr-00000071-00000075-201.gz", "Incr-00000901-00000902-050.gz"];
+  const inTrial = (...more) => ({
+    copy: log(right, ownDelta),
+    list: log(),
+    folder: log(older, right, ownDelta, ...more),
+  });
   const cases = [
+    ["a copy that restores", { ...copied, restore: restored(right) }, {}, undefined],
+    ["a restore that finds nothing", { ...copied, restore: "No base snapshot found." }, {}, /finds no snapshot/],
+    ["a restore of another snapshot", { ...copied, restore: restored(higher) }, {}, /a restore picks Full-0+-0+900/],
+    ["a sibling's newer snapshot", { copy: log(siblings), list: log(siblings) }, {}, /does not hold/],
+    ["a sibling's newer snapshot in the trial", { copy: log(siblings), list: log() }, { trial: true }, /does not hold/],
+    ["a later snapshot of the same revision", { copy: log(again), list: log(again) }, {}, undefined],
+    ["the trial's own deltas", inTrial(), { trial: true }, undefined],
+    ["a stray delta in the trial", inTrial(strayDelta), { trial: true }, /already holds Incr-00000901/],
     ["the right snapshot", { copy: log(right), list: log(right) }, {}, undefined],
     ["an empty source, which is no error to etcdbrctl", { copy: log(), list: log() }, {}, /it is empty/],
     ["an older snapshot", { copy: log(older), list: log(older) }, {}, /does not hold/],

@@ -51,6 +51,7 @@ export async function planMigration({
   from = {},
   version = "1.140.5",
   secrets = {},
+  declared = {},
   now = new Date(),
 } = {}) {
   const folder = scratchFolder({
@@ -68,7 +69,15 @@ export async function planMigration({
   if (!landscape) throw new Error(JSON.stringify(faults));
   const config = { get: (key) => secrets[key], howToSet: (key) => `set ${key}` };
   const manifest = edited(exampleGarden, garden);
-  const plan = { cluster: "runtime", version, garden: manifest, gardenDocument: documentOf("garden.yaml", manifest) };
+  const plan = {
+    cluster: "runtime",
+    version,
+    garden: manifest,
+    gardenDocument: documentOf("garden.yaml", manifest),
+    secrets: {},
+    companions: [],
+    ...declared,
+  };
   const context = { landscape, clusters: new Clusters(landscape, config), secrets: config, now };
   const section = await planMigrationSection(context, { plan, findings: [], lines: [] });
   const codes = (wanted) => section.findings.filter(({ severity }) => severity === wanted).map(({ code }) => code);

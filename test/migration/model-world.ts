@@ -126,8 +126,9 @@ export class ModelWorld {
   facts() {
     const job = (kind) => this.jobs.get(jobName(this.record, kind)) ?? { state: "absent" };
     const adopted = Object.values(this.legacy).filter((each) => each.adopted);
-    const newSide = this.garden && {
+    const newSide = {
       operator: this.seen(this.operator),
+      webhooks: [],
       activeManagedResources: this.handedOver && !this.ignored ? ["runtime"] : [],
       workloads: [...adopted, this.newEtcd].filter(Boolean).map((each) => this.seen(each, "new")),
     };
@@ -138,7 +139,7 @@ export class ModelWorld {
       legacy: Object.fromEntries(legacyRoles.map((role) => [role, this.seen(this.legacy[role])])),
       jobs: { snapshot: job("snapshot"), copy: job("copy") },
       readiness,
-      newSide: newSide || undefined,
+      newSide,
       lostServices: [],
       movedGardenlets: [],
     };

@@ -25,6 +25,8 @@ function answers({ identity = "legacy-example", buckets = [] }) {
   return {
     "/apis/core.gardener.cloud/v1beta1/seeds": [200, { metadata: {}, items: [soil] }],
     "/apis/core.gardener.cloud/v1beta1/backupbuckets": page(buckets),
+    "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations": page([]),
+    "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations": page([]),
     "/apis/coordination.k8s.io/v1/namespaces/gardener-system-seed-lease/leases": page(["soil"]),
     "/api/v1/namespaces/kube-system/configmaps/cluster-identity": identity
       ? [200, { data: { "cluster-identity": identity } }]

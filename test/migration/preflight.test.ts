@@ -30,6 +30,7 @@ const ecKey = () =>
 const operatorKey = { name: "ca", "managed-by": "secrets-manager", "manager-identity": "gardener-operator" };
 
 const mistakes = [
+  ["a bucket without a region", "region-missing", () => ({ garden: { "spec.runtimeCluster.provider": {} } })],
   ["a Garden that was created first", "garden-exists", () => ({ runtime: [exampleGarden] })],
   [
     "a key that the operator has generated already",
@@ -266,6 +267,28 @@ describe("the migration's preflight", () => {
         assert.ok(!JSON.stringify(findings).includes(piece));
     });
   }
+
+  it("takes the bucket's own region in place of the cluster's", async () => {
+    const garden = { "spec.runtimeCluster.provider": {}, [`${backup}.region`]: "south" };
+    assert.deepEqual((await planMigration({ garden })).errors, []);
+  });
+
+  it("only warns of a VPA that a snapshot does not show", async () => {
+    const garden = { "spec.runtimeCluster.settings": undefined };
+    const metadata = { name: "verticalpodautoscalers.autoscaling.k8s.io" };
+    const crd = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata };
+    const [without, withCrd] = [await planMigration({ garden }), await planMigration({ garden, runtime: [crd] })];
+    assert.deepEqual([without.errors, without.warnings.includes("vpa-missing")], [[], true]);
+    assert.ok(!withCrd.warnings.includes("vpa-missing"));
+  });
+
+  it("does not advise an issuer that the operator would refuse", async () => {
+    const { findings } = await planMigration(flag("--service-account-issuer=kubernetes"));
+    assert.match(
+      findings.find(({ code }) => code === "token-issuer").fix,
+      /only https URLs here, and not kubernetes\./,
+    );
+  });
 
   it("refuses an HPA that would keep the operator's Deployment at 0 replicas, in the same cluster only", async () => {
     const spec = { scaleTargetRef: { name: "gardener-apiserver" } };

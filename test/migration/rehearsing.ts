@@ -78,6 +78,7 @@ export async function assertRolledBack(rehearsal, shoots) {
   const service = await legacy.client.get(kinds.service, inGarden("gardener-apiserver"));
   assert.deepEqual([service.spec.selector.release, service.spec.ports[0].port], ["controlplane", 443]);
   assert.equal(rehearsal.overlapped, false);
+  assert.ok((await recordOf(rehearsal)).rollback.finishedAt);
 }
 
 export function assertHoldsNoKey({ setting }, text) {

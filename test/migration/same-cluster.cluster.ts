@@ -7,11 +7,14 @@ import { gardenKind } from "../../features/garden/read/kinds";
 import { retirableKinds } from "../../features/migration/read/kinds";
 import { guardedGardenStep } from "../../features/migration/write/before-garden-write";
 import * as steps from "../../features/migration/write/steps";
+import { kindOf } from "../../sandbox/migration/create-objects";
+import { shootKind } from "../../sandbox/migration/garden-server";
 import { installOperator } from "../../sandbox/migration/without-engine";
 import { runCli } from "../cli/run-cli";
 import { kubeconfigWith } from "../support/least-rights";
 import { scratchFolder } from "../support/scratch";
 import { describeWithShared } from "../support/shared";
+import { secretsWebhook } from "./in-memory/serving";
 import { apply, assertHoldsNoKey, edit, gardenerDeployments, inGarden, rehearse, shootsOf } from "./rehearsing";
 
 describeWithShared("a migration within one cluster, past its obstacles to the retirement", function () {
@@ -65,6 +68,33 @@ describeWithShared("a migration within one cluster, past its obstacles to the re
     await apply(rehearsal, [steps.preparationStep]);
   });
 
+  it("stops nothing while the operator's webhook would refuse the Garden", async () => {
+    const [right, wrong] = ["clusterIdentity: legacy-example", "gardenerAPIServer: { featureGates: { HVPA: true } }"];
+    rehearsal.landscape.edit("garden.yaml", right, `${right}\n      ${wrong}`);
+    await assert.rejects(
+      apply(rehearsal, [steps.preparationStep]),
+      /would be refused as it is written: .*featureGates/,
+    );
+    assert.deepEqual(stopped(), []);
+    rehearsal.landscape.edit("garden.yaml", `\n      ${wrong}`, "");
+    // The webhook accepts this only with HA, which is held back.
+    rehearsal.landscape.edit(
+      "garden.yaml",
+      "    settings:\n",
+      "    settings:\n      topologyAwareRouting: { enabled: true }\n",
+    );
+    await apply(rehearsal, [steps.preparationStep]);
+  });
+
+  it("finds that the cluster has no VPA, with the roles for a plan", async () => {
+    const [right, wrong] = ["verticalPodAutoscaler: { enabled: true }", "verticalPodAutoscaler: { enabled: false }"];
+    rehearsal.landscape.edit("garden.yaml", right, wrong);
+    const { status, stdout, stderr } = await runReadOnly("plan");
+    rehearsal.landscape.edit("garden.yaml", wrong, right);
+    assert.equal(status, 1);
+    assert.match(stdout + stderr, /its cluster has none.*vpa-missing|vpa-missing.*its cluster has none/s);
+  });
+
   it("does not create a Garden that the plan had seen", async () => {
     const write = ({ cluster, manifest }, context) =>
       guardedGardenStep.apply({ cluster, manifest, version: "1.140.5", timeoutSeconds: 5, mayCreate: false }, context);
@@ -87,9 +117,27 @@ describeWithShared("a migration within one cluster, past its obstacles to the re
     await client.mergePatch(kinds.pod, metadata, { metadata: { finalizers: null } });
   });
 
+  it("sees the Garden through a restored webhook that cannot be reached, and leaves that as it was", async () => {
+    const kind = kindOf(secretsWebhook);
+    const { webhooks } = await rehearsal.legacySide.server.client.create(kind, secretsWebhook);
+    await apply(rehearsal, [steps.cutOverStep, steps.restoreStep, steps.verificationStep]);
+    assert.deepEqual((await rehearsal.newSide.server.client.get(kind, secretsWebhook.metadata)).webhooks, webhooks);
+  });
+
+  it("plans a rollback without an approval until the new garden is written", async () => {
+    edit(rehearsal, "rollback: false", "rollback: true");
+    const untouched = await runReadOnly("plan");
+    await rehearsal.newSide.server.client.create(shootKind, { metadata: { namespace: "garden-dev", name: "new" } });
+    const written = await runReadOnly("plan");
+    edit(rehearsal, "rollback: true", "rollback: false");
+    assert.match(untouched.stdout, /up will stop the new side/);
+    assert.doesNotMatch(untouched.stdout, /rollback:garden@/);
+    assert.match(written.stdout, /shoots\.core\.gardener\.cloud were written since the verification/);
+  });
+
   it("retires exactly what the plan listed, and nothing that the operator adopted", async () => {
     const { client } = rehearsal.legacy;
-    await apply(rehearsal, [steps.cutOverStep, steps.restoreStep, steps.verificationStep, steps.switchStep]);
+    await apply(rehearsal, [steps.switchStep]);
     const everything = async () => {
       const lists = retirableKinds.map((kind) => listAll(client, kind, { namespace: "garden", ifServed: true }));
       return (await Promise.all(lists)).flat().map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.uid}`);

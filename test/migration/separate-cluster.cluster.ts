@@ -5,13 +5,14 @@ import path from "node:path";
 import { load } from "js-yaml";
 import { kinds } from "../../cluster/kinds";
 import { listAll } from "../../cluster/object-source";
+import { operatorRolloutStep } from "../../features/garden/write/operator-rollout";
 import { claimKind, druidEtcdKind, volumeKind } from "../../features/migration/read/kinds";
 import * as steps from "../../features/migration/write/steps";
 import { eventually } from "../../sandbox/eventually";
 import { shootKind } from "../../sandbox/migration/garden-server";
 import { installOperator } from "../../sandbox/migration/without-engine";
 import { describeWithShared } from "../support/shared";
-import { apply, assertRolledBack, edit, inGarden, recordOf, rehearse, shootsOf } from "./rehearsing";
+import { apply, assertRolledBack, edit, inGarden, recordOf, rehearse, replicasOf, shootsOf } from "./rehearsing";
 
 describeWithShared("a druid ETCD moves to another cluster, in runs that die after every write", function () {
   this.timeout(120_000);
@@ -28,7 +29,7 @@ describeWithShared("a druid ETCD moves to another cluster, in runs that die afte
       client.request = async (method, url, body, ...rest) => {
         const answer = await request(method, url, body, ...rest);
         const write = JSON.stringify([method, url, url.includes("/secrets") ? body?.metadata?.name : body]);
-        if (method === "GET" || made.has(write)) return answer;
+        if (method === "GET" || rest[0]?.dryRun || made.has(write)) return answer;
         made.add(write);
         throw new Error("died");
       };
@@ -88,13 +89,16 @@ describeWithShared("a druid ETCD moves to another cluster, in runs that die afte
   it("rolls back before there is a Garden", async () => {
     await applyDying(steps.rollbackStep);
     await assertRolledBack(rehearsal, shoots);
+    assert.deepEqual(await replicasOf(rehearsal.runtime, ["gardener-operator"]), [0]);
   });
 
   it("carries what was written since into a second attempt", async () => {
     await rehearsal.legacySide.server.client.create(shootKind, { metadata: { namespace: "garden-dev", name: "late" } });
     shoots = await shootsOf(rehearsal.legacySide);
     const { preparationStep, cutOverStep, restoreStep, verificationStep } = steps;
-    await applyDying(preparationStep, cutOverStep);
+    const operator = { cluster: "runtime", version: "1.140.5", replicas: 1, timeoutSeconds: 90 };
+    const startOperator = { apply: (_, context) => operatorRolloutStep.apply(operator, context) };
+    await applyDying(startOperator, preparationStep, cutOverStep);
     const { report } = await applyDying(restoreStep, verificationStep);
     assert.ok(report.includes("  ok      shoots.core.gardener.cloud: 7 of 7 with the same UID"), report.join("\n"));
     assert.deepEqual(await shootsOf(rehearsal.newSide), shoots);

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { parseSnapshot } from "../../cluster/snapshot-source";
 import { legacyRoles } from "../../features/migration/plan/migration-record";
 import { mayRetire } from "../../features/migration/plan/next-retirement";
-import { rollbackConsent } from "../../features/migration/plan/next-rollback";
 import { nextSwitch } from "../../features/migration/plan/next-switch";
+import { resumed, suspended, webhookConfigurationSchema } from "../../features/migration/plan/restored-webhooks";
+import { rollbackConsent } from "../../features/migration/plan/rollback-consent";
 import { heldBack, writesDns } from "../../features/migration/plan/target-garden";
 import { readLeftovers } from "../../features/migration/read/read-leftovers";
 import { listOf } from "../cli/run-cli";
@@ -122,7 +123,7 @@ describe("the stage of a migration", () => {
       running("StatefulSet", "virtual-garden-etcd-main"),
     ];
     const { lines } = await planMigration({ changes: stopped, runtime, from: { rollback: true } });
-    assert.equal(lines.at(-1), "  next: stop the new virtual-garden-etcd-main");
+    assert.equal(lines.at(-1), "  next: stop the new gardener-operator");
   });
 
   it("does not act on the record of a newer release", () =>
@@ -151,6 +152,35 @@ describe("the Garden that a snapshot is restored into", () => {
   }
 });
 
+describe("a restored webhook", () => {
+  const webhook = (group, resource, more = {}) => ({
+    name: "it",
+    rules: [{ operations: ["UPDATE"], apiGroups: [group], resources: [resource] }],
+    ...more,
+  });
+  const configuration = (hook, name = "cloud") =>
+    webhookConfigurationSchema.parse({ metadata: { name }, webhooks: [hook] });
+  const cases = [
+    ["on Secrets", true, webhook("", "secrets")],
+    ["on ShootStates", true, webhook("core.gardener.cloud", "shootstates")],
+    ["on everything", true, webhook("*", "*/*")],
+    ["on what the Garden also encrypts", true, webhook("", "configmaps")],
+    ["on Shoots", false, webhook("core.gardener.cloud", "shoots")],
+    ["that fails open", false, webhook("", "secrets", { failurePolicy: "Ignore" })],
+    ["on deletions", false, { name: "it", rules: [{ operations: ["DELETE"], apiGroups: ["*"], resources: ["*"] }] }],
+    ["of Gardener's own", false, webhook("", "secrets"), "gardener-admission-controller"],
+  ];
+  for (const [which, blocks, hook, name] of cases) {
+    it(`${which} is ${blocks ? "" : "not "}suspended`, () =>
+      assert.equal(suspended(configuration(hook, name), ["configmaps"]) !== undefined, blocks));
+  }
+
+  it("gets its own conditions back", () => {
+    const before = configuration(webhook("", "secrets", { matchConditions: [{ name: "own", expression: "true" }] }));
+    assert.deepEqual(resumed({ ...before, webhooks: suspended(before, []) }), before.webhooks);
+  });
+});
+
 describe("a rollback", () => {
   const beating = (heartbeat) => ({ value: { soil: { gardenletReady: true, heartbeat } } });
   const silent = { fault: "no answer" };
@@ -168,6 +198,11 @@ describe("a rollback", () => {
       else assert.equal(consent, undefined);
     });
   }
+
+  it("needs consent when the record is of a release that kept no contents", () => {
+    const { reason } = rollbackConsent({ id: "abc", cutOver, verified }, beating("before"), { value: {} });
+    assert.match(reason, /does not say what the new garden held/);
+  });
 
   it("needs neither the chart nor the Extensions' files", async () => {
     const plan = (rollback) =>

@@ -71,7 +71,13 @@ function checkTokens({ legacy, target }: ManifestInput): Finding[] {
   const findings: Finding[] = [];
   if (lostIssuers.length > 0) {
     const subject = `${field}.serviceAccountConfig.acceptedIssuers`;
-    findings.push(error("token-issuer", subject, "every old token would be refused", `Add ${lostIssuers.join(", ")}.`));
+    const unfit = lostIssuers.filter((issuer) => !issuer.startsWith("https://"));
+    const fix =
+      unfit.length > 0
+        ? `The operator accepts only https URLs here, and not ${unfit.join(", ")}. Give the legacy kube-apiserver such an ` +
+          "issuer as its first, and drop the other once its tokens have been renewed."
+        : `Add ${lostIssuers.join(", ")}.`;
+    findings.push(error("token-issuer", subject, "every old token would be refused", fix));
   }
   if (lostAudiences.length > 0) {
     const fix = `Set it to [${[...target.audiences, ...lostAudiences].join(", ")}].`;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type ApiServerName, apiServerNames, type KeySource, type MigrateFrom } from "../../../config/migration";
 import type { FindingCode } from "../../../findings/codes/catalogue";
 import { error, type Finding, info, warning } from "../../../findings/finding";
-import { convertEncryption, type Encryption, plainText } from "./encryption";
+import { convertEncryption, type Encryption, encryptedByDefault, plainText } from "./encryption";
 import { certificatesIn, convertAuthority, convertSigningKey, type KeyData, renewalTime } from "./key-formats";
 import { describeSource, type KeySources, type Lookup } from "./key-sources";
 import type { LegacyServers } from "./server";
@@ -38,13 +38,6 @@ const settings = {
 type Label = keyof typeof settings;
 
 export const importLabels: readonly string[] = Object.keys(settings);
-
-const encryptedByDefault = [
-  "secrets",
-  ...["controllerdeployments", "controllerregistrations", "internalsecrets", "shootstates"].map(
-    (resource) => `${resource}.core.gardener.cloud`,
-  ),
-];
 
 /** The legacy keys in the form that the operator adopts, each checked against what the legacy servers use. */
 export function convertKeys(input: KeyInput): ConvertedKeys {
@@ -160,10 +153,10 @@ function checkEncryption(server: ApiServerName, { key, resources }: Encryption, 
       const fix = `If it really stores plain text, add ${server} to migrateFrom.unencrypted.`;
       return refused("key-missing", label, `no encryption key of the legacy ${server} was found`, fix);
     }
-    const fix = "Rotate the ETCD encryption key once after the move, which rewrites them.";
-    return {
-      findings: [info("source-unencrypted", label, "it will be new, and the old rows stay in plain text", fix)],
-    };
+    const message =
+      "it will be new; from Gardener 1.136 on, the Garden's first reconcile encrypts the old rows with it";
+    const fix = "With an older Gardener, rotate the ETCD encryption key once after the move, which rewrites them.";
+    return { findings: [info("source-unencrypted", label, message, fix)] };
   }
   if (declared) {
     return refused(

@@ -16,6 +16,14 @@ export interface Encryption {
   readonly resources: readonly string[];
 }
 
+/** What the operator has the two API servers encrypt, whatever the Garden says. */
+export const encryptedByDefault = [
+  "secrets",
+  ...["controllerdeployments", "controllerregistrations", "internalsecrets", "shootstates"].map(
+    (resource) => `${resource}.core.gardener.cloud`,
+  ),
+];
+
 export const plainText: Encryption = { key: undefined, resources: [] };
 
 /** The one key of an EncryptionConfiguration. A key that only decrypts counts too, since rows may still need it. */

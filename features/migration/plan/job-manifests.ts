@@ -13,6 +13,8 @@ export interface Route {
   readonly source: Store;
   readonly target: Store;
   readonly scratch: Store;
+  /** Holds both the target and the scratch prefix. */
+  readonly folder: Store;
   readonly image: string;
 }
 
@@ -76,10 +78,14 @@ export function snapshotJob(
   return job(name, from.namespace, from, { containers: [container] });
 }
 
-/** Copies the newest full snapshot, and then lists the operator's prefix: a copy onto itself names what it skips. */
+/**
+ * Copies the newest full snapshot and restores the copy, for which etcd checks its size and hash. Then it lists the
+ * operator's prefix: a copy onto itself names what it skips. That names no delta without a full snapshot before it, so
+ * the trial also lists the folder, where its own snapshot is that one.
+ */
 export function copyJob({ name, trial }: StartJob, from: MigrateFrom, route: Route): KubeObject {
   const source = { ...route.source, secret: route.source.secret && sourceSecretName };
-  const { target, scratch, image } = route;
+  const { target, scratch, folder, image } = route;
   const stores = { source, target };
   const volumes = Object.entries(stores).flatMap(([volume, store]) => {
     if (store.hostPath) return [{ name: volume, hostPath: { path: store.hostPath, type: "DirectoryOrCreate" } }];
@@ -87,11 +93,15 @@ export function copyJob({ name, trial }: StartJob, from: MigrateFrom, route: Rou
   });
   // A folder on a node belongs to root until druid hands it over.
   const securityContext = confined(source.hostPath || target.hostPath ? 0 : 65532);
-  const copy = copier({ store: source, volume: "source" }, { store: trial ? scratch : target, volume: "target" }, 1);
-  const list = copier({ store: target, volume: "target" }, { store: target, volume: "target" }, -1);
+  const container = (role: string, run: object): object => ({ name: role, image, securityContext, ...run });
+  const listing = (store: Store): object => copier({ store, volume: "target" }, { store, volume: "target" }, -1);
+  const destination = { store: trial ? scratch : target, volume: "target" };
   return job(name, gardenNamespace, from, {
-    initContainers: [{ name: "copy", image, securityContext, ...copy }],
-    containers: [{ name: "list", image, securityContext, ...list }],
+    initContainers: [
+      container("copy", copier({ store: source, volume: "source" }, destination, 1)),
+      container("restore", restorer(destination)),
+    ],
+    containers: [container("list", listing(target)), ...(trial ? [container("folder", listing(folder))] : [])],
     volumes: [...volumes, { name: "tmp", emptyDir: {} }],
   });
 }
@@ -102,10 +112,25 @@ interface End {
 }
 
 function copier(source: End, target: End, count: number): object {
-  const mounts = [source, target].filter(({ store }) => store.hostPath ?? store.secret);
-  const variables = [{ name: "HOME", value: home }, ...variablesOf(source, "SOURCE_"), ...variablesOf(target, "")];
+  const args = [
+    "copy",
+    ...flagsOf(source.store, "source-"),
+    ...flagsOf(target.store, ""),
+    `--max-backups-to-copy=${count}`,
+  ];
+  return { args, ...accessTo(target, source) };
+}
+
+function restorer(end: End): object {
+  const folders = ["--data-dir=/tmp/restored", "--restoration-temp-snapshots-dir=/tmp/restoring"];
+  return { args: ["restore", ...flagsOf(end.store, ""), ...folders], ...accessTo(end) };
+}
+
+function accessTo(target: End, source?: End): object {
+  const mounts = (source ? [source, target] : [target]).filter(({ store }) => store.hostPath ?? store.secret);
+  const ofSource = source ? variablesOf(source, "SOURCE_") : [];
+  const variables = [{ name: "HOME", value: home }, ...ofSource, ...variablesOf(target, "")];
   return {
-    args: ["copy", ...flagsOf(source.store, "source-"), ...flagsOf(target.store, ""), `--max-backups-to-copy=${count}`],
     env: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
     volumeMounts: [
       ...new Map(mounts.map((end) => [end.volume, { name: end.volume, mountPath: mountPath(end) }])).values(),

@@ -7,7 +7,7 @@ export type JobKind = "snapshot" | "copy";
 export type JobState =
   | { readonly state: "absent" }
   | { readonly state: "running"; readonly why: string }
-  | { readonly state: "failed"; readonly why: string }
+  | { readonly state: "failed"; readonly why: string; readonly container?: string }
   /** The logs, by container. */
   | { readonly state: "succeeded"; readonly logs: Readonly<Record<string, string>> };
 
@@ -32,6 +32,9 @@ export function nextRound(record: MigrationRecord): MigrationRecord {
   return { ...record, round: record.round + 1 };
 }
 
+const brokenCopy =
+  "The copy cannot be restored. If it is damaged, delete it from the new bucket: a later copy skips a name that exists.";
+
 /** Starts the round's Job, waits for it, and hands its logs to `judge`, which answers with a decision or a fault. */
 export function runningJob<Action>(
   record: MigrationRecord,
@@ -48,7 +51,11 @@ export function runningJob<Action>(
   if (job.state === "running") return wait(`Job ${name}: ${job.why}`);
   const verdict = job.state === "failed" ? job.why : judge(job.logs);
   if (typeof verdict !== "string") return verdict;
-  return refuse(`Job ${name}: ${verdict}\nMend that, and run \`pulumi up\` again for a new Job.`, nextRound(record));
+  const hint = job.state === "failed" && job.container === "restore" ? `\n${brokenCopy}` : "";
+  return refuse(
+    `Job ${name}: ${verdict}${hint}\nMend that, and run \`pulumi up\` again for a new Job.`,
+    nextRound(record),
+  );
 }
 
 const answerSchema = z.object({ snapName: z.string().min(1), lastRevision: z.number(), isFinal: z.boolean() });
@@ -83,14 +90,14 @@ function timeOf({ name }: EtcdSnapshot): number {
 export function copyFault(logs: Logs, taken: EtcdSnapshot, { trial = false, retried = false }): string | undefined {
   const [copied, listed] = [snapshotsIn(logs.copy), snapshotsIn(logs.list)];
   if (!copied || !listed) return "its log does not show a finished copy; check jobs.copyImage";
+  // The sidecar may take another of the same revision as it stops. One of another revision may be another ETCD's.
   const full = copied.find(
-    (each) => each.name.startsWith("Full") && each.revision >= taken.revision && timeOf(each) >= timeOf(taken),
+    (each) => each.name.startsWith("Full") && each.revision === taken.revision && timeOf(each) >= timeOf(taken),
   );
   if (!full) {
-    const found = copied[0] ? `its newest is ${copied[0].name}` : "it is empty";
-    return `the legacy prefix does not hold ${taken.name}: ${found}`;
+    const found = copied[0] ? `the copy found ${copied[0].name}` : "it is empty";
+    return `the legacy prefix does not hold ${taken.name} as its newest snapshot: ${found}`;
   }
-  const plain = (name: string): string => name.replace(/\.final$/, "");
   const ours = new Set(trial ? [] : copied.map(({ name }) => plain(name)));
   if (!trial && !listed.some(({ name }) => name === plain(full.name))) {
     return `the operator's prefix does not list ${plain(full.name)} after the copy`;
@@ -98,5 +105,29 @@ export function copyFault(logs: Logs, taken: EtcdSnapshot, { trial = false, retr
   // Within one cut-over, an older copy is from a round that was repeated.
   const harmless = ({ revision }: EtcdSnapshot): boolean => (retried || !trial) && revision <= full.revision;
   const foreign = listed.find((snapshot) => !ours.has(snapshot.name) && !harmless(snapshot));
-  return foreign && `the operator's prefix already holds ${foreign.name}, which a restore could pick; empty the prefix`;
+  if (foreign)
+    return `the operator's prefix already holds ${foreign.name}, which a restore could pick; empty the prefix`;
+  return restoreFault(logs.restore, full) ?? strayFault(logs.folder, copied, full);
+}
+
+function plain(name: string): string {
+  return name.replace(/\.final$/, "");
+}
+
+/** `etcdbrctl restore` also ends well when it finds nothing. A Job that release 0.1.0 started has no such log. */
+function restoreFault(log: string | undefined, full: EtcdSnapshot): string | undefined {
+  if (log === undefined) return undefined;
+  if (!log.includes("Successfully restored the etcd data directory")) return "a restore finds no snapshot in the copy";
+  const base = /Restoring from base snapshot: ([\w./-]+)/.exec(log)?.[1];
+  if (base === plain(full.name)) return undefined;
+  return `a restore picks ${base ?? "another snapshot"}, and not ${plain(full.name)}; delete that from the new bucket`;
+}
+
+/** A restore applies every delta above its snapshot's revision. */
+function strayFault(log: string | undefined, copied: readonly EtcdSnapshot[], full: EtcdSnapshot): string | undefined {
+  const stray = snapshotsIn(log)?.find(
+    ({ name, revision }) =>
+      name.startsWith("Incr") && revision > full.revision && !copied.some((each) => each.name === name),
+  );
+  return stray && `the new bucket already holds ${stray.name}, which a restore could pick; empty the operator's prefix`;
 }

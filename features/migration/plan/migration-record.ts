@@ -54,7 +54,15 @@ export const migrationRecordSchema = z.object({
   round: z.number(),
   /** An attempt that was rolled back may have left its snapshot in the operator's prefix. */
   retried: z.boolean().optional(),
-  trial: z.object({ route: z.string(), snapshot: snapshotSchema.optional(), passedAt: time.optional() }).optional(),
+  trial: z
+    .object({
+      route: z.string(),
+      /** The digest of the Garden that passed the dry run. */
+      admitted: z.string().optional(),
+      snapshot: snapshotSchema.optional(),
+      passedAt: time.optional(),
+    })
+    .optional(),
   cutOver: cutOverSchema.optional(),
   verified: z
     .object({
@@ -62,6 +70,8 @@ export const migrationRecordSchema = z.object({
       report: z.array(z.string()),
       /** The last heartbeat of each Seed that was ready. The restore brings back its condition, too. */
       heartbeats: z.record(z.string(), z.string()),
+      /** By resource, a digest of what the new garden held. */
+      contents: z.record(z.string(), z.string()).optional(),
     })
     .optional(),
   switch: z.object({ startedAt: time, seedsBackAt: time.optional(), finishedAt: time.optional() }).optional(),
@@ -73,7 +83,14 @@ export const migrationRecordSchema = z.object({
       finishedAt: time.optional(),
     })
     .optional(),
-  rollback: z.object({ startedAt: time, finishedAt: time.optional() }).optional(),
+  rollback: z
+    .object({
+      startedAt: time,
+      /** It began without an approval, since it had nothing to lose. */
+      unapproved: z.boolean().optional(),
+      finishedAt: time.optional(),
+    })
+    .optional(),
 });
 
 export type MigrationRecord = z.infer<typeof migrationRecordSchema>;

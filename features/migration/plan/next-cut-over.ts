@@ -59,8 +59,11 @@ function besideGarden({ record, legacy: { etcd } }: CutOverFacts): Next {
 
 function beginning({ trial }: MigrationRecord, readiness: MigrationReadiness | undefined): Next {
   if (readiness?.blockers.length) return refuse(readiness.blockers.join("\n"));
-  if (!readiness || readiness.staleImports.length > 0 || !trial?.passedAt || trial.route !== readiness.route) {
-    return refuse("the keys or the backup settings changed since they were prepared: run `pulumi up` again");
+  const tried = trial?.passedAt && trial.route === readiness?.route && trial.admitted === readiness.garden;
+  if (!tried || readiness.staleImports.length > 0) {
+    return refuse(
+      "the keys, the Garden or the backup settings changed since they were prepared: run `pulumi up` again",
+    );
   }
   return act("record the legacy workloads, and begin the downtime", { type: "begin" });
 }

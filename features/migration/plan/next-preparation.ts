@@ -11,6 +11,8 @@ export interface MigrationReadiness {
   readonly staleImports: readonly string[];
   /** A digest of both stores and the Jobs' settings: a trial proves this route and no other. */
   readonly route: string;
+  /** The digest of the Garden. */
+  readonly garden?: string | undefined;
 }
 
 export interface PreparationFacts {
@@ -24,7 +26,10 @@ export interface PreparationFacts {
   readonly beforeCutOver: boolean;
 }
 
-export type PreparationAction = StartJob | { readonly type: "import"; readonly label: string };
+export type PreparationAction =
+  | StartJob
+  | { readonly type: "import"; readonly label: string }
+  | { readonly type: "tryGarden"; readonly passed: MigrationRecord };
 
 const trialLifeMs = 3_600_000;
 
@@ -45,27 +50,36 @@ export function nextPreparation(facts: PreparationFacts): Decision<PreparationAc
   if (!record) return note("open the record", { version: 1, id: sha256(now).slice(0, 6), round: 0 });
   const [label] = readiness.staleImports;
   if (label) return act(`import ${label}`, { type: "import", label });
-  return nextTrial(record, readiness.route, facts);
+  return nextTrial(record, readiness, facts);
 }
 
-function nextTrial(record: MigrationRecord, route: string, facts: PreparationFacts): Decision<PreparationAction> {
+function nextTrial(
+  record: MigrationRecord,
+  { route, garden }: MigrationReadiness,
+  facts: PreparationFacts,
+): Decision<PreparationAction> {
   const { trial, retried } = record;
   const age = trial?.passedAt ? Date.parse(facts.now) - Date.parse(trial.passedAt) : 0;
   if (trial?.route !== route || (facts.beforeCutOver && age > trialLifeMs)) {
     return note("start a trial copy", { ...nextRound(record), trial: { route } });
   }
+  if (trial.admitted !== garden) {
+    const passed = { ...record, trial: { ...trial, admitted: garden } };
+    return act("try the Garden on the operator's webhook", { type: "tryGarden", passed });
+  }
   if (trial.passedAt) return done;
-  const { snapshot } = trial;
+  const { snapshot, ...unstarted } = trial;
   if (!snapshot) {
     return runningJob(record, facts.jobs, { job: "snapshot", trial: true }, (logs) => {
       const taken = snapshotTaken(logs, false);
       if (typeof taken === "string") return taken;
-      return note("note the trial snapshot", { ...record, trial: { route, snapshot: taken } });
+      return note("note the trial snapshot", { ...record, trial: { ...trial, snapshot: taken } });
     });
   }
   const passed = note("note the trial's success", { ...record, trial: { ...trial, passedAt: facts.now } });
+  // The sidecar has a schedule of its own, so by the next try this snapshot may no longer be its newest.
   return runningJob(
-    record,
+    { ...record, trial: unstarted },
     facts.jobs,
     { job: "copy", trial: true },
     (logs) => copyFault(logs, snapshot, { trial: true, retried }) ?? passed,

@@ -1,15 +1,15 @@
-import { type Consent, consentTo } from "../../shared/plan/consent";
+import type { KubeObject } from "../../../objects/kube-object";
 import { act, type Decision, done, note, refuse, wait } from "./decision";
 import { type CutOverRecord, type LegacyRole, legacyRoles, type MigrationRecord } from "./migration-record";
 import type { LegacyWorkloads } from "./next-cut-over";
-import type { SeedState } from "./next-switch";
-import type { Seen } from "./verification";
 import { type MigrationWorkload, type Stop, stopping } from "./workload";
 
-/** What the operator runs. It counts from when a Garden may have been created. */
+/** The operator and what it runs. */
 export interface NewSide {
-  /** Undefined without a Garden, since it then starts nothing. */
+  /** It is stopped without a Garden too, since the request that creates one may still be under way. */
   readonly operator: MigrationWorkload | undefined;
+  /** The configurations of its webhooks. */
+  readonly webhooks: readonly KubeObject[];
   /** The ManagedResources that would undo a change to a Deployment with a legacy name. */
   readonly activeManagedResources: readonly string[];
   /** In the order in which they are stopped, the ETCDs last. */
@@ -19,20 +19,23 @@ export interface NewSide {
 export interface RollbackFacts {
   readonly now: string;
   readonly record: MigrationRecord | undefined;
-  readonly newSide: NewSide | undefined;
+  readonly newSide: NewSide;
   readonly legacy: LegacyWorkloads;
   /** The recorded Services that the operator took over, or that are gone. */
   readonly lostServices: readonly string[];
-  /** The legacy namespace has the NetworkPolicy that a Garden brings. */
+  /** The legacy namespace has the NetworkPolicy that a Garden brings, and a Garden may have brought it. */
   readonly hasDenyAll: boolean;
   /** The listed gardenlets that have the new address, by cluster. */
   readonly movedGardenlets: readonly string[];
-  /** The rollback would lose writes, and the user has not agreed to that. */
-  readonly lacksConsent: boolean;
+  /** Whether the user has agreed to the loss of writes. Undefined if there is none. */
+  readonly consent: "given" | "lacking" | undefined;
+  /** A legacy workload that is down although no record tells of a cut-over. */
+  readonly stopped: string | undefined;
 }
 
 export type RollbackAction =
   | Stop
+  | { readonly type: "removeWebhooks"; readonly configuration: KubeObject }
   | { readonly type: "ignore"; readonly managedResource: string }
   | { readonly type: "removeDenyAll" }
   | { readonly type: "restore"; readonly kind: "Service" | "Deployment"; readonly name: string }
@@ -43,64 +46,51 @@ type Next = Decision<RollbackAction>;
 
 const pastReturn = "the legacy control plane is being retired, or was, so there is nothing to roll back to";
 
-/**
- * What a rollback must be allowed to lose. `seeds` are the new garden's, if it was asked: someone may have moved DNS
- * by hand ahead of the switch.
- */
-export function rollbackConsent(
-  record: MigrationRecord | undefined,
-  seeds?: Seen<Readonly<Record<string, SeedState>>>,
-): Consent | undefined {
-  if (!record?.cutOver || record.rollback) return undefined;
-  const { startedAt, sealedAt = "" } = record.cutOver;
-  const beats = ([name, { heartbeat }]: [string, SeedState]): boolean => {
-    const before = record.verified?.heartbeats[name];
-    return Date.parse(heartbeat) > Date.parse(sealedAt) || (before !== undefined && heartbeat !== before);
-  };
-  const asking = (why: string): Consent =>
-    consentTo("rollback", "garden", `${why}. A rollback loses all that was written there since ${startedAt}`, [
-      record.id,
-      startedAt,
-    ]);
-  if (record.switch || (seeds && "value" in seeds && Object.entries(seeds.value).some(beats))) {
-    return asking("clients have used the new garden");
-  }
-  // A garden that never passed the verification is not known to have served anyone.
-  return seeds && "fault" in seeds && record.verified
-    ? asking("the new garden cannot be asked whether clients have used it")
-    : undefined;
-}
+const noRecord =
+  "but neither the migration's record nor its copy of the legacy workloads is there to say what ran. Restore ConfigMap " +
+  "garden/shootwright-migration, or start the legacy side by hand: see docs/migration.md";
 
 /** The next step back. Nothing of the legacy side starts until all of the new side is seen to be stopped. */
 export function nextRollback(facts: RollbackFacts): Next {
-  const { record, now } = facts;
-  if (!record?.cutOver) return done;
+  const { record, now, newSide, consent } = facts;
+  if (!record?.cutOver) {
+    return facts.stopped ? refuse(`legacy ${facts.stopped} is stopped or taken over, ${noRecord}`) : done;
+  }
   if (record.retirement) return refuse(pastReturn);
   const { rollback, cutOver } = record;
+  if (consent === "lacking")
+    return refuse("the rollback would lose writes: approve the id that `pulumi preview` shows");
   if (!rollback) {
-    if (facts.lacksConsent) return refuse("the rollback would lose writes: approve the id that `pulumi preview` shows");
     if (!facts.legacy.etcd)
-      return refuse(`legacy ${cutOver.workloads.etcd?.name} is gone: deploy it again with 0 replicas`);
-    return note("begin the rollback", { ...record, rollback: { startedAt: now } });
+      return refuse(`legacy ${cutOver.workloads.etcd?.name ?? "ETCD"} is gone: deploy it again with 0 replicas`);
+    // An operator that is down already would keep even the record from being written.
+    const unblock = newSide.operator?.ready ? undefined : removeWebhooks(newSide);
+    const begun = { startedAt: now, unapproved: consent !== "given" };
+    return unblock ?? note("begin the rollback", { ...record, rollback: begun });
   }
-  const stop = facts.newSide && stopNewSide(facts.newSide);
+  const stop = stopNewSide(newSide);
   if (stop) return stop;
-  if (rollback.finishedAt) return done;
+  // Also after its end, since a write of the cut-over may arrive late.
+  const ending = rollback.finishedAt
+    ? done
+    : note("end the rollback", { ...record, rollback: { ...rollback, finishedAt: now } });
   const [cluster] = facts.movedGardenlets;
   return (
     clearTheWay(cutOver, facts) ??
     startLegacy(cutOver, facts.legacy) ??
     (cluster === undefined
-      ? note("end the rollback", { ...record, rollback: { ...rollback, finishedAt: now } })
+      ? ending
       : act(`give the gardenlet of ${cluster} the old address`, { type: "returnGardenlet", cluster }))
   );
 }
 
 /** druid and gardener-resource-manager keep running: they serve webhooks, and in a seed also the shoots. */
-function stopNewSide({ operator, activeManagedResources, workloads }: NewSide): Next | undefined {
+function stopNewSide(newSide: NewSide): Next | undefined {
+  const { operator, activeManagedResources, workloads } = newSide;
   const [managedResource] = activeManagedResources;
   return (
     (operator && stopping(operator)) ??
+    removeWebhooks(newSide) ??
     (managedResource
       ? act(`suspend ManagedResource ${managedResource}`, { type: "ignore", managedResource })
       : undefined) ??
@@ -108,8 +98,13 @@ function stopNewSide({ operator, activeManagedResources, workloads }: NewSide): 
   );
 }
 
+/** They fail closed, and one judges every update of a ConfigMap in `garden`. The operator makes them again when it starts. */
+function removeWebhooks({ webhooks: [configuration] }: NewSide): Next | undefined {
+  return configuration && act(`remove the operator's ${configuration.kind}`, { type: "removeWebhooks", configuration });
+}
+
 function clearTheWay({ hadDenyAll }: CutOverRecord, facts: RollbackFacts): Next | undefined {
-  if (facts.newSide && facts.hasDenyAll && !hadDenyAll) {
+  if (facts.hasDenyAll && !hadDenyAll) {
     return act("remove the Garden's NetworkPolicy deny-all", { type: "removeDenyAll" });
   }
   const [name] = facts.lostServices;

@@ -3,6 +3,7 @@ import type { KubeObject } from "../../../objects/kube-object";
 import type { Access } from "../../garden/plan/kubeconfig";
 import type { KeySources, Lookup } from "./key-sources";
 import type { LegacyRole } from "./migration-record";
+import type { WebhookConfiguration } from "./restored-webhooks";
 import type { LegacyServers } from "./server";
 import type { TargetGarden } from "./target-garden";
 import type { Seen } from "./verification";
@@ -12,6 +13,8 @@ export interface LegacyObjects {
   readonly names: Readonly<Record<LegacyRole, string>>;
   readonly objects: Readonly<Partial<Record<LegacyRole, KubeObject | undefined>>>;
   readonly druidEtcd: KubeObject | undefined;
+  /** All of the namespace. */
+  readonly statefulSets: readonly KubeObject[];
   readonly servers: LegacyServers;
 }
 
@@ -20,6 +23,7 @@ export interface GardenContent {
   readonly readySeeds: readonly string[];
   readonly backupBuckets: readonly string[];
   readonly clusterIdentity: string | undefined;
+  readonly webhooks?: readonly WebhookConfiguration[];
 }
 
 export interface PreflightInput {
@@ -36,6 +40,10 @@ export interface PreflightInput {
   /** Undefined if it was not asked, as with a snapshot. */
   readonly content: Seen<GardenContent> | undefined;
   readonly gardenlets: readonly { readonly entry: GardenletEntry; readonly access: Access | undefined }[];
+  /** The data of the two buckets' Secrets, if they were found. A value that is only declared may be empty. */
+  readonly credentials: Readonly<Record<"source" | "target", Readonly<Record<string, string>> | undefined>>;
+  /** Whether the operator's cluster has the VerticalPodAutoscaler's CRD. Undefined if a snapshot does not tell. */
+  readonly servesVpa: boolean | undefined;
   /** Of namespace `garden` in the operator's cluster. */
   readonly runtime: {
     readonly labelledSecrets: readonly KubeObject[];

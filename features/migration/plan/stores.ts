@@ -58,21 +58,21 @@ export function legacyStore(sidecar: Server | undefined, backupSecret: string | 
   return { ...store, secret, endpoint: sidecar.flag("store-endpoint-override") };
 }
 
-/** The store that the operator's ETCD restores from, and one beside it for the trial. */
+/** The store that the operator's ETCD restores from, one beside it for the trial, and the folder of both. */
 export function targetStores(
   { backup }: TargetGarden,
   localBuckets = defaultLocalBuckets,
-): { readonly target: Store; readonly scratch: Store } | undefined {
+): Readonly<Record<"target" | "scratch" | "folder", Store>> | undefined {
   const provider = aliases.get(backup?.provider ?? "");
   if (!backup?.bucketName || !provider) return undefined;
   const [container = "", ...folders] = backup.bucketName.split("/");
-  const store = (tail: string): Store => ({
+  const store = (...tail: string[]): Store => ({
     provider,
     container,
-    prefix: [...folders.filter(Boolean), tail].join("/"),
+    prefix: [...folders.filter(Boolean), ...tail].join("/"),
     ...(provider === "Local"
       ? { secret: undefined, hostPath: `${localBuckets}/${container}` }
       : { secret: backup.secret }),
   });
-  return { target: store("virtual-garden-etcd-main/etcd-main"), scratch: store("shootwright-trial") };
+  return { target: store("virtual-garden-etcd-main/etcd-main"), scratch: store("shootwright-trial"), folder: store() };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { FieldPath } from "../../../findings/field-path";
+import { sha256 } from "../../../gardener/hash";
 import { isMapping, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { fieldAt, gardenPaths, gatewayHosts } from "../../garden/plan/garden-facts";
@@ -21,6 +22,11 @@ export const targetGardenSchema = z.object({
   encryptedResources: texts,
   encryptionProviders: z.object({ "kube-apiserver": z.string(), "gardener-apiserver": z.string() }),
   hasDns: z.boolean(),
+  enablesVpa: z.boolean().optional(),
+  /** For its backup bucket. */
+  hasRegion: z.boolean().optional(),
+  /** Of its spec and the operator's version: a dry run proves these and no others. */
+  digest: z.string().optional(),
   backup: z.object({ provider: z.string(), bucketName: z.string(), secret: z.string() }).optional(),
 });
 
@@ -28,7 +34,8 @@ export type TargetGarden = z.infer<typeof targetGardenSchema>;
 
 const kubeApiServerPath = ["spec", "virtualCluster", "kubernetes", "kubeAPIServer"];
 const gardenerApiServerPath = ["spec", "virtualCluster", "gardener", "gardenerAPIServer"];
-const loadBalancerAnnotationsPath = ["spec", "runtimeCluster", "settings", "loadBalancerServices", "annotations"];
+const settingsPath = ["spec", "runtimeCluster", "settings"];
+const loadBalancerAnnotationsPath = [...settingsPath, "loadBalancerServices", "annotations"];
 const backupPath = gardenPaths.backup;
 
 export function targetGardenOf(garden: KubeObject, gardenerVersion: string): TargetGarden {
@@ -54,6 +61,9 @@ export function targetGardenOf(garden: KubeObject, gardenerVersion: string): Tar
       "gardener-apiserver": provider(gardenerApiServerPath),
     },
     hasDns: writesDns(garden),
+    enablesVpa: valueAt(garden, [...settingsPath, "verticalPodAutoscaler", "enabled"]) === true,
+    hasRegion: Boolean(text(...backupPath, "region") || text("spec", "runtimeCluster", "provider", "region")),
+    digest: sha256(JSON.stringify([gardenerVersion, garden.spec])).slice(0, 16),
     ...(isMapping(valueAt(garden, backupPath)) && {
       backup: {
         provider: text(...backupPath, "provider"),
@@ -77,6 +87,9 @@ export function heldBack(garden: KubeObject, { dns }: { readonly dns: boolean })
   const copy = structuredClone(garden);
   const controlPlane = valueAt(copy, gardenPaths.highAvailability.slice(0, -1));
   if (isMapping(controlPlane)) delete controlPlane.highAvailability;
+  // The operator's webhook accepts this only with HA.
+  const routing = valueAt(copy, [...settingsPath, "topologyAwareRouting"]);
+  if (isMapping(routing) && routing.enabled) routing.enabled = false;
   if (dns) return copy;
   if (isMapping(copy.spec)) delete copy.spec.dns;
   const annotations = valueAt(copy, loadBalancerAnnotationsPath);

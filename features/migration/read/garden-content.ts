@@ -1,12 +1,16 @@
 import { z } from "zod";
 import type { Item } from "../../../cluster/api-requests";
+import { objectUrl } from "../../../cluster/api-urls";
 import { sha256 } from "../../../gardener/hash";
 import { valueAt } from "../../../input/document";
 import { objectPath } from "../../../objects/kube-object";
 import type { SeedState } from "../plan/next-switch";
 import type { GardenContent } from "../plan/preflight-input";
+import { type WebhookConfiguration, webhookConfigurationSchema } from "../plan/restored-webhooks";
+import type { Contents } from "../plan/rollback-consent";
 import type { Inventory } from "../plan/verification";
 import type { GardenClient } from "./garden-client";
+import { webhookKinds } from "./kinds";
 
 const core = "/apis/core.gardener.cloud/v1beta1";
 const conditionsSchema = z.array(z.object({ type: z.string(), status: z.string() })).catch([]);
@@ -33,16 +37,30 @@ async function readySeeds(garden: GardenClient): Promise<string[]> {
 }
 
 export async function readGardenContent(garden: GardenClient): Promise<GardenContent> {
-  const [seeds, buckets, identity] = await Promise.all([
+  const [seeds, buckets, identity, webhooks] = await Promise.all([
     readySeeds(garden),
     garden.list(`${core}/backupbuckets`),
     garden.get("/api/v1/namespaces/kube-system/configmaps/cluster-identity"),
+    readWebhooks(garden),
   ]);
   return {
     readySeeds: seeds,
     backupBuckets: buckets.map(({ metadata }) => metadata.name),
     clusterIdentity: z.string().safeParse(valueAt(identity, ["data", "cluster-identity"])).data,
+    webhooks: webhooks.map(({ configuration }) => configuration),
   };
+}
+
+export async function readWebhooks(
+  garden: GardenClient,
+): Promise<{ url: string; configuration: WebhookConfiguration }[]> {
+  const lists = webhookKinds.map(async (kind) =>
+    (await garden.list(`/apis/${kind.apiVersion}/${kind.plural}`, { whole: true })).map((item) => ({
+      url: objectUrl(kind, item.metadata),
+      configuration: webhookConfigurationSchema.parse(item),
+    })),
+  );
+  return (await Promise.all(lists)).flat();
 }
 
 const groupsSchema = z.object({
@@ -87,11 +105,31 @@ async function discover(garden: GardenClient): Promise<Record<string, string>> {
   return { ...builtIn, ...Object.fromEntries(urls.flat()) };
 }
 
-export async function readUids(garden: GardenClient, url: string): Promise<Record<string, string>> {
-  return uidsOf(await garden.list(url));
+/** Where users also write. The operator replaces some of these objects, so the inventory leaves them out. */
+const alsoWritten = Object.fromEntries(
+  Object.entries({
+    "rbac.authorization.k8s.io": ["roles", "clusterroles", "clusterrolebindings"],
+    "apiextensions.k8s.io": ["customresourcedefinitions"],
+    "admissionregistration.k8s.io": webhookKinds.map(({ plural }) => plural),
+  }).flatMap(([group, names]) => names.map((name) => [`${name}.${group}`, `/apis/${group}/v1/${name}`])),
+);
+
+/** `list` lets a caller use the lists that it has already. */
+export async function readContents(
+  garden: GardenClient,
+  list: (url: string) => Promise<Item[]> = (url) => garden.list(url),
+): Promise<Contents> {
+  const digests = Object.entries({ ...(await discover(garden)), ...alsoWritten }).map(async ([resource, url]) => {
+    const versions = (await list(url))
+      // kube-apiserver keeps its own notes there.
+      .filter(({ metadata }) => resource !== "configmaps" || metadata.namespace !== "kube-system")
+      .map(({ metadata }) => `${objectPath(metadata)} ${metadata.resourceVersion}`);
+    return versions.length > 0 ? [[resource, sha256(versions.sort().join()).slice(0, 12)]] : [];
+  });
+  return Object.fromEntries((await Promise.all(digests)).flat());
 }
 
-function uidsOf(items: readonly Item[]): Record<string, string> {
+export function uidsOf(items: readonly Item[]): Record<string, string> {
   return Object.fromEntries(items.map(({ metadata }) => [objectPath(metadata), metadata.uid ?? ""]));
 }
 

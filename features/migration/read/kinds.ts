@@ -7,6 +7,12 @@ export const volumeKind = defineKind("v1", "PersistentVolume");
 export const networkPolicyKind = defineKind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 export const druidEtcdKind = defineKind("druid.gardener.cloud/v1alpha1", "Etcd");
 
+export const vpaKind = defineKind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler");
+
+export const webhookKinds: readonly Kind[] = ["Validating", "Mutating"].map((sort) =>
+  defineKind("admissionregistration.k8s.io/v1", `${sort}WebhookConfiguration`),
+);
+
 export const workloadKinds: Readonly<Record<MigrationWorkload["kind"], Kind>> = {
   Deployment: kinds.deployment,
   StatefulSet: kinds.statefulSet,
@@ -15,7 +21,7 @@ export const workloadKinds: Readonly<Record<MigrationWorkload["kind"], Kind>> = 
 
 export const autoscalerKinds: readonly Kind[] = [
   defineKind("autoscaling/v2", "HorizontalPodAutoscaler"),
-  defineKind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler"),
+  vpaKind,
   defineKind("autoscaling.k8s.io/v1alpha1", "Hvpa"),
 ];
 

@@ -61,6 +61,7 @@ async function readJob(clusters: Clusters, cluster: string, ref: ObjectRef): Pro
     const log = await logOf(broken.name).catch(() => "(its log cannot be read)");
     return {
       state: "failed",
+      container: broken.name,
       why: `container ${broken.name} failed:\n${log.trimEnd().split("\n").slice(-5).join("\n")}`,
     };
   }

@@ -48,6 +48,7 @@ export async function readLegacy({ from, clusters }: Migration, cutOver: CutOver
     names: byRole((role) => nameOf(role) ?? etcdName),
     objects,
     druidEtcd,
+    statefulSets,
     servers: legacyServers(objects),
     workloads: byRole((role) =>
       workloadOf("legacy", { object: objects[role], ...(role === "etcd" && { druidEtcd }) }, pods),

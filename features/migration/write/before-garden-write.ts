@@ -16,7 +16,7 @@ class Forbidden extends Error {}
 /** The step that writes the Garden. Where the Garden has `migrateFrom`, each write is first checked against the migration. */
 export const guardedGardenStep = gardenObjectStep(beforeGardenWrite);
 
-async function beforeGardenWrite(context: StepContext, live: KubeObject | undefined): Promise<void> {
+export async function beforeGardenWrite(context: StepContext, live: KubeObject | undefined): Promise<void> {
   const { cluster, migrateFrom: from } = context.landscape.spec.garden ?? {};
   if (!cluster || !from) return;
   const { record } = await readPosition(await context.clusters.source(cluster));

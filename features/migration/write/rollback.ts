@@ -5,8 +5,9 @@ import { isMapping, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { nextRollback, type RollbackAction } from "../plan/next-rollback";
-import { networkPolicyKind } from "../read/kinds";
-import { denyAll, ignoreAnnotation, type RollbackState, readRollback } from "../read/read-rollback";
+import { networkPolicyKind, webhookKinds } from "../read/kinds";
+import { ignoreAnnotation } from "../read/read-new-side";
+import { denyAll, type RollbackState, readRollback } from "../read/read-rollback";
 import type { Phase, Run } from "./phase";
 import { returnGardenlet } from "./point-gardenlet";
 import { scale } from "./scale";
@@ -39,6 +40,11 @@ export const rollback: Phase<RollbackState, RollbackAction> = {
             affinityPath,
           ),
         );
+      case "removeWebhooks": {
+        const { kind, metadata } = action.configuration;
+        const type = webhookKinds.find((each) => each.kind === kind);
+        return type && (await clusters.client(run.cluster)).delete(type, metadata, { uid: metadata.uid });
+      }
       case "ignore": {
         const patch = { metadata: { annotations: { [ignoreAnnotation]: "true" } } };
         const ref = { namespace: gardenNamespace, name: action.managedResource };
@@ -55,7 +61,7 @@ export const rollback: Phase<RollbackState, RollbackAction> = {
         return restore(object, run);
       }
       case "returnGardenlet": {
-        const gardenlet = gardenlets.find(({ entry, previous }) => entry.cluster === action.cluster && previous);
+        const gardenlet = gardenlets.find(({ entry }) => entry.cluster === action.cluster);
         return gardenlet && returnGardenlet(run, gardenlet);
       }
     }

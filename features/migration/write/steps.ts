@@ -2,18 +2,19 @@ import { z } from "zod";
 import { kubeObjectSchema } from "../../../objects/kube-object";
 import { dnsRecords } from "../../garden/plan/dns-records";
 import { readGatewayAddress } from "../../garden/read/gateway";
-import type { GardenObjectInputs } from "../../garden/write/garden-object";
+import { type GardenObjectInputs, gardenObjectStep } from "../../garden/write/garden-object";
 import type { AnyStep, Step, StepContext } from "../../shared/write/step";
 import { downtimeOf } from "../plan/downtime";
 import { heldBack, writesDns } from "../plan/target-garden";
 import { readPosition } from "../read/read-state";
 import { readRecord, type StoredRecord } from "../read/record-store";
-import { guardedGardenStep } from "./before-garden-write";
+import { beforeGardenWrite, guardedGardenStep } from "./before-garden-write";
 import { cutOver } from "./cut-over";
 import { drivePhase, type MigrationInputs, migrationInputs, type Phase, pendingWorkOf, type Run } from "./phase";
 import { preparation } from "./preparation";
 import { retirement } from "./retirement";
 import { rollback } from "./rollback";
+import { webhookSuspender } from "./suspend-webhooks";
 import { switchOver } from "./switch-over";
 import { verifyGarden } from "./verification";
 
@@ -24,42 +25,48 @@ async function recordOf({ clusters, cluster }: Run): Promise<StoredRecord["recor
 }
 
 /** Once the legacy side is retired, its cluster may be gone, and is not read again. */
-function phaseStep<State extends StoredRecord, Action extends { readonly type: string }>(
-  name: string,
-  phase: Phase<State, Action>,
-): Step<MigrationInputs> {
+function phaseStep<
+  Inputs extends MigrationInputs,
+  State extends StoredRecord,
+  Action extends { readonly type: string },
+>(name: string, schema: z.ZodType<Inputs>, phaseOf: (inputs: Inputs) => Phase<State, Action>): Step<Inputs> {
   const isOver = async (run: Run): Promise<boolean> => (await recordOf(run))?.retirement?.finishedAt !== undefined;
   return {
     type: `shootwright:migration:${name}`,
-    inputs: migrationInputs,
+    inputs: schema,
     ignoredInDiff: ["cluster", "from", "target"],
     async pendingWork(inputs, context) {
       const run = { ...context, ...inputs };
-      return (await isOver(run)) ? undefined : pendingWorkOf(phase, run);
+      return (await isOver(run)) ? undefined : pendingWorkOf(phaseOf(inputs), run);
     },
     async apply(inputs, context) {
       const run = { ...context, ...inputs };
-      if (!(await isOver(run))) await drivePhase(phase, run);
+      if (!(await isOver(run))) await drivePhase(phaseOf(inputs), run);
       return {};
     },
   };
 }
 
-export const preparationStep = phaseStep("Preparation", preparation);
-export const cutOverStep = phaseStep("CutOver", cutOver);
-export const retirementStep = phaseStep("Retirement", retirement);
+const withGarden = migrationInputs.extend({ manifest: kubeObjectSchema, gardenTimeoutSeconds: z.number() });
+export type RestoreInputs = z.infer<typeof withGarden>;
+
+const gardenIgnoredInDiff = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;
+
+export const preparationStep: Step<RestoreInputs> = {
+  ...phaseStep("Preparation", withGarden, ({ manifest }) => preparation(manifest)),
+  ignoredInDiff: gardenIgnoredInDiff,
+};
+export const cutOverStep = phaseStep("CutOver", migrationInputs, () => cutOver);
+export const retirementStep = phaseStep("Retirement", migrationInputs, () => retirement);
 
 export const rollbackStep: Step<MigrationInputs> = {
-  ...phaseStep("Rollback", rollback),
+  ...phaseStep("Rollback", migrationInputs, () => rollback),
   async apply(inputs, context) {
     const { record } = await drivePhase(rollback, { ...context, ...inputs });
     if (record?.switch) context.log("warning", "Point every DNS record that was moved back at the legacy garden.");
     return {};
   },
 };
-
-const withGarden = migrationInputs.extend({ manifest: kubeObjectSchema, gardenTimeoutSeconds: z.number() });
-export type RestoreInputs = z.infer<typeof withGarden>;
 
 function gardenInputs(inputs: RestoreInputs, dns: boolean, mayCreate: boolean): GardenObjectInputs {
   const { cluster, manifest, target, gardenTimeoutSeconds: timeoutSeconds } = inputs;
@@ -76,8 +83,6 @@ async function restoreTarget(
   return gardenInputs(inputs, record?.switch !== undefined && writesDns(garden), !record?.verified);
 }
 
-const gardenIgnoredInDiff = ["cluster", "from", "target", "manifest", "gardenTimeoutSeconds"] as const;
-
 export const restoreStep: Step<RestoreInputs> = {
   type: "shootwright:migration:Restore",
   inputs: withGarden,
@@ -88,9 +93,11 @@ export const restoreStep: Step<RestoreInputs> = {
   },
   async apply(inputs, context) {
     const target = await restoreTarget(inputs, context);
-    return target
-      ? guardedGardenStep.apply(target, context)
-      : { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
+    if (!target) return { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
+    const run = { ...context, ...inputs };
+    // Only the verification resumes them.
+    const suspend = (await recordOf(run))?.verified ? undefined : webhookSuspender(run);
+    return gardenObjectStep(beforeGardenWrite, suspend).apply(target, context);
   },
 };
 

@@ -1,17 +1,21 @@
 import { z } from "zod";
 import { ClusterError, Unreachable } from "../../../cluster/api-error";
+import type { Item } from "../../../cluster/api-requests";
+import { retryOnConflict } from "../../../cluster/retry-on-conflict";
 import { waitFor } from "../../../cluster/wait";
 import { sha256 } from "../../../gardener/hash";
 import { secretData } from "../../../objects/secret-data";
 import type { Access } from "../../garden/plan/kubeconfig";
 import { fingerprint } from "../plan/key-formats";
+import type { Contents } from "../plan/rollback-consent";
 import { type Inventory, inventorySchema, type Observations, verify } from "../plan/verification";
 import { readGatewayAccess } from "../read/garden-access";
 import { GardenClient, seen } from "../read/garden-client";
-import { readSecretDigest, readSeeds, readUids } from "../read/garden-content";
+import { readContents, readSecretDigest, readSeeds, uidsOf } from "../read/garden-content";
 import { readOperatorKeys } from "../read/read-preflight";
 import { readAttachment, readRecord } from "../read/record-store";
 import { type Run, save } from "./phase";
+import { resumeWebhooks } from "./suspend-webhooks";
 
 const label = "new garden";
 
@@ -28,7 +32,11 @@ export async function verifyGarden(run: Run): Promise<readonly string[]> {
   if (sha256(JSON.stringify(inventory)) !== note.digest)
     throw new ClusterError("the stored inventory is not the one that was taken");
   const access = await awaitGateway(run);
-  const observations = await observe(run, access, inventory);
+  // First, so that it does not count as a write since the verification. A garden that refuses us fails below.
+  const resumption = await seen(
+    GardenClient.with(label, access, (garden) => retryOnConflict(() => resumeWebhooks(garden))),
+  );
+  const { contents, ...observations } = await observe(run, access, inventory);
   const { passed, report } = verify(
     { fingerprints, inventory, snapshot, mayBeMissing: run.from.mayBeMissing },
     observations,
@@ -39,9 +47,12 @@ export async function verifyGarden(run: Run): Promise<readonly string[]> {
       "List an object that was deleted on purpose under migrateFrom.mayBeMissing.";
     throw new ClusterError([...report, advice].join("\n"));
   }
+  if ("fault" in resumption) throw new ClusterError(`its webhooks could not be resumed: ${resumption.fault}`);
   const seeds = await GardenClient.with(label, access, readSeeds);
   const heartbeats = Object.fromEntries(inventory.readySeeds.map((name) => [name, seeds[name]?.heartbeat ?? ""]));
-  await save(run, stored, { ...record, verified: { at: new Date().toISOString(), report: [...report], heartbeats } });
+  // Without its contents, any rollback needs an approval.
+  const verified = { at: new Date().toISOString(), report: [...report], heartbeats, contents };
+  await save(run, stored, { ...record, verified });
   run.log("info", report.join("\n"));
   return report;
 }
@@ -58,7 +69,11 @@ function awaitGateway(run: Run): Promise<Access> {
   });
 }
 
-async function observe(run: Run, access: Access, inventory: Inventory): Promise<Observations> {
+async function observe(
+  run: Run,
+  access: Access,
+  inventory: Inventory,
+): Promise<Observations & { contents?: Contents }> {
   const source = await run.clusters.source(run.cluster);
   const fingerprints: Record<string, string[]> = {};
   for (const secret of await readOperatorKeys(source)) {
@@ -73,15 +88,29 @@ async function observe(run: Run, access: Access, inventory: Inventory): Promise<
     signIn,
   );
   return GardenClient.with(label, access, async (garden) => {
+    const lists = new Map<string, Promise<Item[]>>();
+    const list = (url: string): Promise<Item[]> => {
+      const items = lists.get(url) ?? garden.list(url);
+      lists.set(url, items);
+      return items;
+    };
     const read = async ([resource, { url }]: [string, { url: string }]) => [
       resource,
-      await seen(readUids(garden, url)),
+      await seen(list(url).then(uidsOf)),
     ];
-    const [certificate, secret, uids] = await Promise.all([
+    const [certificate, secret, uids, contents] = await Promise.all([
       signIn(garden),
       inventory.secret ? seen(readSecretDigest(garden, inventory.secret.path)) : { value: undefined },
       Promise.all(Object.entries(inventory.resources).map(read)),
+      seen(readContents(garden, list)),
     ]);
-    return { fingerprints, certificate, token, secret, uids: Object.fromEntries(uids) };
+    return {
+      fingerprints,
+      certificate,
+      token,
+      secret,
+      uids: Object.fromEntries(uids),
+      ...("value" in contents && { contents: contents.value }),
+    };
   });
 }

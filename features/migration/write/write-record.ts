@@ -24,7 +24,9 @@ export async function putSecret(
   const encoded = Object.fromEntries(Object.entries(data).map(([key, bytes]) => [key, bytes.toString("base64")]));
   const old = await client.get(kinds.secret, metadata);
   const dropped = Object.fromEntries(Object.keys(secretData(old)).map((key) => [key, null]));
-  if (old) await client.mergePatch(kinds.secret, metadata, { data: { ...dropped, ...encoded } });
+  // With the precondition, a write that arrives late does not replace a newer one.
+  const patch = { metadata: { resourceVersion: old?.metadata.resourceVersion }, data: { ...dropped, ...encoded } };
+  if (old) await client.mergePatch(kinds.secret, metadata, patch);
   else await client.create(kinds.secret, { metadata, data: encoded });
 }
 
