@@ -82,5 +82,5 @@ export const benchmark: Benchmark = async (results) => {
   const [ours, theirs] = [await share(withPulumi), await share(withKubectl)];
   results.figure("first scale-down to Garden, pulumi up", `${ours.toFixed(2)} s`);
   results.figure("the same steps as a kubectl script", `${theirs.toFixed(2)} s`);
-  results.goal("pulumi up against the script", ours / theirs, 1.5);
+  results.goal("pulumi up against the script", ours / theirs, 0.6);
 };
