@@ -62,7 +62,7 @@ describeWithShared("a migration within one cluster, past its obstacles to the re
     const bucket = path.join(rehearsal.setting.buckets, "garden-etcd");
     writeFileSync(bucket, "not a folder");
     await assert.rejects(apply(rehearsal, [steps.preparationStep]), /container \S+ failed:\n.*garden-etcd/s);
-    await assert.rejects(apply(rehearsal, [steps.cutOverStep]));
+    await assert.rejects(apply(rehearsal, [steps.cutOverStep]), /since they were prepared/);
     assert.deepEqual(stopped(), []);
     rmSync(bucket);
     await apply(rehearsal, [steps.preparationStep]);

@@ -111,19 +111,35 @@ describe("the stage of a migration", () => {
   });
 
   it("stops the ETCD of a Garden that is gone before a rollback starts the legacy one", async () => {
-    const running = (kind, name) => ({
+    const workload = (kind, name, spec = {}, status = {}) => ({
       apiVersion: "apps/v1",
       kind,
       metadata: { name, namespace: "garden" },
-      spec: {},
+      spec,
+      status,
     });
-    const runtime = [
-      recordMap({ cutOver, rollback: { startedAt: at } }),
-      running("Deployment", "gardener-operator"),
-      running("StatefulSet", "virtual-garden-etcd-main"),
-    ];
-    const { lines } = await planMigration({ changes: stopped, runtime, from: { rollback: true } });
-    assert.equal(lines.at(-1), "  next: stop the new gardener-operator");
+    const operator = (spec) => workload("Deployment", "gardener-operator", spec);
+    const etcd = (...rest) => workload("StatefulSet", "virtual-garden-etcd-main", ...rest);
+    const off = { replicas: 0 };
+    const fenced = { ...off, template: { spec: { nodeSelector: { "shootwright-fenced": "true" } } } };
+    const next = async (...newSide) => {
+      const runtime = [recordMap({ cutOver, rollback: { startedAt: at } }), ...newSide];
+      return (await planMigration({ changes: stopped, runtime, from: { rollback: true } })).lines.at(-1);
+    };
+    assert.deepEqual(
+      [
+        await next(operator(), etcd()),
+        await next(operator(off), etcd()),
+        await next(operator(off), etcd(fenced, { replicas: 1 })),
+        await next(operator(off), etcd(fenced)),
+      ],
+      [
+        "  next: stop the new gardener-operator",
+        "  next: stop the new virtual-garden-etcd-main",
+        "  next: the new virtual-garden-etcd-main still has pods",
+        "  next: start legacy etcd-main",
+      ],
+    );
   });
 
   it("does not act on the record of a newer release", () =>
