@@ -123,7 +123,7 @@ describe("a Garden that Helm installed, under the stack", function () {
     assert.equal(await helm("list", "--short"), "");
     assert.match(output, /adoption-fields-dropped/);
     assert.doesNotMatch(output, /adoption-values-differ/);
-    assert.equal((await garden()).spec.runtimeCluster.settings, undefined);
+    assert.deepEqual((await garden()).spec.runtimeCluster.settings, { verticalPodAutoscaler: { enabled: true } });
     assert.equal(atob((await get(kinds.secret, backupSecret)).data.accessKey), password);
     for (const text of [output, workspace.readState()]) {
       assert.ok(!text.includes(password) && !text.includes(btoa(password)));
