@@ -72,12 +72,13 @@ async function forecastOwnManifests(context: PlanContext, request: ForecastReque
     baseProfiles: base.parsed.cloudProfiles,
     releases,
   };
+  const { approved, allow } = context.landscape.spec.rolls;
   const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),
     findings: [...base.findings, ...findings],
     lines,
-    gate: checkLandscapeApprovals(forecasts, consents, context.landscape.spec.rolls.approved),
+    gate: checkLandscapeApprovals(forecasts, consents, approved, allow),
   };
 }
 
@@ -102,8 +103,9 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
       }
       const report =
         request.manifests.length > 0
-          ? await forecastManifests({ ...request, ...spec.admission, approve: spec.rolls.approved }, () =>
-              liveSeeds(context),
+          ? await forecastManifests(
+              { ...request, ...spec.admission, approve: spec.rolls.approved, allow: spec.rolls.allow },
+              () => liveSeeds(context),
             )
           : await forecastOwnManifests(context, request);
       // Only the whole plan knows whether an approval is still needed by another section or manifest.

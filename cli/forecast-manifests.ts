@@ -50,7 +50,7 @@ export async function forecastManifests(
       ...checkHasShoots(seeds, manifests.shoots.length > 0),
       ...forecasts.flatMap((each) => each.findings),
     ],
-    gate: checkApprovals(forecasts.flatMap(poolsBySeed), approved),
+    gate: checkApprovals(forecasts.flatMap(poolsBySeed), approved, request.allow),
     newByFlag: true,
     approvalsPlace: request.approvals ?? "a file for --approvals (or pass each id with --approve)",
   };

@@ -1,3 +1,4 @@
+import type { AllowRule } from "../config/rolls";
 import type { Releases } from "../features/forecast/plan/extension-releases";
 import type { AdmissionSettings } from "../features/forecast/plan/inputs";
 import type { Version } from "../gardener/version";
@@ -25,6 +26,8 @@ export interface ForecastOptions extends SnapshotOptions {
 
 export interface ForecastRequest extends ForecastOptions {
   readonly manifests: readonly string[];
+  /** The standing approvals of a landscape. */
+  readonly allow?: readonly AllowRule[] | undefined;
   /** Read only if some path is `-`. */
   readonly stdin: Uint8Array | undefined;
 }

@@ -1,14 +1,17 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { readFailure } from "../cluster/read-failure";
 import { type Finding, isError } from "../findings/finding";
+import { filtered, type ShootFilter } from "../planner/report/filter";
+import { parseSelector, type Requirement } from "../planner/report/label-selector";
 import { reportMarkdown } from "../planner/report/markdown";
 import { failedReport, type Report, reportJson, statusOf } from "../planner/report/report";
 import { findingLines, reportText } from "../planner/report/text";
+import { listed } from "./option-values";
 import type { Terminal } from "./terminal";
 
 const formats = ["table", "json", "markdown"] as const;
 
-export interface ReportOptions {
+export interface ReportOptions extends ShootFilter {
   readonly output: (typeof formats)[number];
   readonly check?: boolean;
   readonly all?: boolean;
@@ -25,7 +28,20 @@ export function addReportOptions(command: Command): Command {
     .optionsGroup("Output:")
     .addOption(new Option("-o, --output <format>", "how to print").choices(formats).default("table"))
     .option("--all", "list quiet pools too, and every id")
-    .option("--check", "exit with 2 if a disruption is not approved");
+    .option("--check", "exit with 2 if a disruption is not approved")
+    .optionsGroup("Filters, which narrow what is listed and never what --check judges:")
+    .option("--shoot <name>", "NAMESPACE/NAME, or the name alone; repeatable", listed)
+    .option("--project <name>", "a project's name or namespace; repeatable", listed)
+    .option("--seed <name>", "a seed's name; repeatable", listed)
+    .option("-l, --selector <labels>", "the Shoot's labels, as for kubectl: team=shop,tier!=edge", selector);
+}
+
+function selector(text: string, earlier: readonly Requirement[] = []): Requirement[] {
+  const requirements = parseSelector(text);
+  if (requirements) return [...earlier, ...requirements];
+  throw new InvalidArgumentError(
+    'Give terms such as KEY=VALUE, KEY!=VALUE, "KEY in (A,B)", KEY or !KEY, with commas between them.',
+  );
 }
 
 export function printFindings(findings: readonly Finding[], terminal: Terminal): void {
@@ -38,7 +54,7 @@ export async function printReport(work: Promise<Report>, options: ReportOptions,
   const report = await work.catch((error) => failedReport(readFailure(error, "live state")));
   const { output, all, check = false } = options;
   const render = { table: reportText, json: reportJson, markdown: reportMarkdown }[output];
-  terminal.stdout(render(report, { all, colour: terminal.colour.stdout }));
+  terminal.stdout(render(filtered(report, options), { all, colour: terminal.colour.stdout }));
   printFindings(report.findings.filter(isError), terminal);
   return statusOf(report, check);
 }

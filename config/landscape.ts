@@ -5,6 +5,7 @@ import { clusterEntrySchema, clusterNameSchema } from "./cluster-entry";
 import { fleetSectionSchema } from "./fleet";
 import { gardenSectionSchema } from "./garden";
 import { networksSectionSchema } from "./networks";
+import { rollsSectionSchema } from "./rolls";
 import { gardenerVersionSchema, seedSchema } from "./seed";
 
 const admissionSchema = z.strictObject({
@@ -31,12 +32,7 @@ export const landscapeSchema = z.strictObject({
   admission: admissionSchema.optional().describe("How the garden's admission plugins fill in a Shoot."),
   seeds: z.array(seedSchema).default([]).describe("The seeds whose shoots are forecast."),
   fleet: fleetSectionSchema.optional().describe("One set of manifests for the garden and all its seeds."),
-  rolls: z
-    .strictObject({
-      approved: z.array(z.string()).default([]).describe("Ids from the forecast. Each covers one exact change."),
-    })
-    .prefault({})
-    .describe("The approval gate."),
+  rolls: rollsSectionSchema,
   garden: gardenSectionSchema,
   networks: networksSectionSchema,
 });

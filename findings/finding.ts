@@ -40,7 +40,7 @@ export function describeFinding({ code, subject, message, fix, location }: Findi
   const place = location && [location.file, location.line, location.column].filter(Boolean).join(":");
   const indented = (text: string): string => printableLines(text).replace(/\n(?! {2})/g, "\n  ");
   const about = printable(place ? `${place}: ${subject}` : subject);
-  return `${about}: ${indented(message)} [${code}]\n  fix: ${indented(fix)}`;
+  return `${about}: ${indented(message)} [${code}]${fix && `\n  fix: ${indented(fix)}`}`;
 }
 
 export function error(code: FindingCode, subject: string, message: string, fix: string): Finding {

@@ -1,3 +1,4 @@
+import type { AllowRule } from "../config/rolls";
 import { approvalText, checkApprovals, type GateResult, type SeedPools } from "../features/forecast/plan/gate";
 import type { Consent } from "../features/shared/plan/consent";
 import { type Finding, isError } from "../findings/finding";
@@ -11,8 +12,9 @@ export function checkLandscapeApprovals(
   seeds: readonly SeedPools[],
   consents: readonly Consent[],
   approved: readonly string[],
+  allow?: readonly AllowRule[],
 ): LandscapeGate {
-  const rolls = checkApprovals(seeds, approved);
+  const rolls = checkApprovals(seeds, approved, allow);
   const openConsents = consents.filter(({ id }) => !approved.includes(id));
   return {
     ...rolls,

@@ -39,6 +39,7 @@ export async function planLandscape(context: PlanContext, flags: ManifestFlags =
   ]);
   const all = [seeds, credentials, networks, garden];
   const consents = all.flatMap((section) => section.consents ?? []);
+  const { approved, allow } = context.landscape.spec.rolls;
   const forecast = joinForecasts(seeds.forecasts);
   return {
     sections: { seeds, credentials, networks, garden },
@@ -46,7 +47,7 @@ export async function planLandscape(context: PlanContext, flags: ManifestFlags =
       ...forecast,
       findings: distinct(all.flatMap(({ findings }) => findings)),
     },
-    gate: checkLandscapeApprovals(seeds.forecasts, consents, context.landscape.spec.rolls.approved),
+    gate: checkLandscapeApprovals(seeds.forecasts, consents, approved, allow),
     json: Object.assign({ credentials: [], networks: [], garden: null, consents }, ...all.map(({ json }) => json)),
     lines: [
       ...all.flatMap(({ lines }) => lines),

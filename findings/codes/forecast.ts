@@ -32,6 +32,8 @@ export const rollCodes = {
   "confined-to-maintenance": "The change waits for the next maintenance window",
   hibernates: "The edit hibernates the shoot, which the verdicts count as scaling",
   "may-shrink": "A lower maximum, of the pool or of a zone, takes nodes if more than that are running",
+  "drains-before-replacement": "In some zone, a roll takes a node away before its replacement exists",
+  "preview-image": "The pool moves to an image version that the CloudProfile classifies as a preview",
   "stricter-node-health": "Running nodes count as failed sooner or for more reasons, and are then replaced",
   "taint-evicts-pods": "A new `NoExecute` taint evicts pods from running nodes",
   "roll-on-the-way": "An upgrade by one minor at a time rolls the pool at a version in between",

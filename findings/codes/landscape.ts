@@ -7,6 +7,7 @@ export const landscapeCodes = {
   "gardener-version-missing": "The Garden, or a seed with shoots, has no `gardenerVersion`",
   "no-seeds": "The landscape has no seed to forecast",
   "manifests-beside-owned": "Manifests are given on the command line for a landscape whose stack owns shoots",
+  "filter-matches-nothing": "`--shoot`, `--project`, `--seed` and `--selector` leave no shoot to show",
   "garden-missing": "The command needs a `garden` section, and the landscape has none",
   "file-exists": "`init` would overwrite a file",
   "project-nested": "`init` was run in a folder below a project that it has made",

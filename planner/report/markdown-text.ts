@@ -1,7 +1,7 @@
 import { counted } from "../../features/shared/plan/counted";
 import type { Finding, Severity } from "../../findings/finding";
 import { printable } from "../../findings/plain-text";
-import { foldNotices } from "./fold-notices";
+import { foldNotices, withFixOnce } from "./fold-notices";
 
 /** The lines that fit, and then one that counts the rest. */
 export function fit(lines: readonly string[], budget: number, rest: (count: number) => string): string[] {
@@ -45,7 +45,7 @@ export function block(lines: readonly string[], budget: number): string[] {
 
 function findingItem({ severity, code: name, subject, message, fix, location }: Finding): string {
   const place = location ? ` at ${code([location.file, location.line].filter(Boolean).join(":"))}` : "";
-  return `- **${severity}** ${code(subject)}${place}: ${prose(message)} (${code(name)})<br>Fix: ${prose(fix)}`;
+  return `- **${severity}** ${code(subject)}${place}: ${prose(message)} (${code(name)})${fix && `<br>Fix: ${prose(fix)}`}`;
 }
 
 const severities: readonly Severity[] = ["error", "warning", "info"];
@@ -56,7 +56,11 @@ const FINDINGS_BYTES = 12_000;
 export function findingItems(findings: readonly Finding[]): string[] {
   const folded = foldNotices(findings);
   const sorted = severities.flatMap((severity) => folded.filter((each) => each.severity === severity));
-  return fit(sorted.map(findingItem), FINDINGS_BYTES, (count) => `- ... and ${counted(count, "more finding")}`);
+  return fit(
+    withFixOnce(sorted).map(findingItem),
+    FINDINGS_BYTES,
+    (count) => `- ... and ${counted(count, "more finding")}`,
+  );
 }
 
 export function tableRow(cells: readonly string[]): string {

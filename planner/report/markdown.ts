@@ -1,11 +1,13 @@
 import type { Reason } from "../../features/forecast/plan/forecast";
 import { counted } from "../../features/shared/plan/counted";
+import { someOf } from "../../features/shared/plan/some-of";
+import { shownFindings } from "./filter";
 import { block, code, findingItems, fit, prose, tableRow } from "./markdown-text";
 import type { Report } from "./report";
-import { nodeCount, type RowGroup, rowGroups } from "./rows";
-import { summaryOf } from "./summary";
+import { nodeCount, poolNames, type Row, type RowGroup, rowGroups, shootsByNamespace } from "./rows";
+import { summaryNotes, summaryOf } from "./summary";
 import { approvalLines } from "./text";
-import { paragraphs, valuesOf } from "./wording";
+import { impactText, paragraphs, valuesOf } from "./wording";
 
 /**
  * Bytes for each part. With the findings they stay under the 65,536 characters of a GitHub comment. A seed's id grows with its
@@ -21,14 +23,23 @@ function describeReason(reason: Reason): string {
     .join("<br>");
 }
 
+function shootCell(row: Row): string {
+  if (row.shoots.length === 1) return code(row.shoots.join());
+  const { named, more } = shootsByNamespace(row);
+  const parts = named.map(([namespace, names]) => `${code(namespace)}: ${names.map(code).join(", ")}`);
+  return `**${counted(row.shoots.length, "shoot")}**<br>${[...parts, ...(more > 0 ? [`and ${more} more`] : [])].join("; ")}`;
+}
+
 function tableRows({ rows, reasons }: RowGroup): string[] {
-  return rows.map(({ verdict, shoot, pools, standing }, index) => {
+  const why = [...reasons.map(describeReason), ...impactText(rows.flatMap(({ pools }) => pools))];
+  return rows.map((row, index) => {
+    const { verdict, pools, marks } = row;
     const cells = [
-      `**${verdict}**${standing ? ` (${standing})` : ""}`,
-      code(shoot),
-      pools.map(({ pool }) => code(pool)).join(", "),
+      `**${verdict}**${marks.length > 0 ? ` (${prose(marks.join(", "))})` : ""}`,
+      shootCell(row),
+      someOf(poolNames(row).map(code), row.shoots.length > 1 ? 8 : pools.length),
       nodeCount(pools),
-      index === 0 ? reasons.map(describeReason).join("<br>") : "as above",
+      index === 0 ? why.join("<br>") : "as above",
     ];
     return tableRow(cells);
   });
@@ -50,9 +61,10 @@ export function reportMarkdown(report: Report, { all = false }: { readonly all?:
   const blocks = [
     ["### Roll forecast"],
     [`**${summaryOf(report)}**`],
+    summaryNotes(report, all).map(prose),
     table(report, all, budgets.tableAndApprovals - forApprovals),
     rest.length > 0 ? block(rest, budgets.rest) : [],
-    findingItems(report.findings),
+    findingItems(shownFindings(report)),
     approvals.length > 0 ? block(approvals, forApprovals) : [],
   ];
   return paragraphs(blocks);

@@ -3,6 +3,8 @@ import { checkApprovals, type GateResult } from "../../features/forecast/plan/ga
 import { type Finding, isError } from "../../findings/finding";
 import { printableLines } from "../../findings/plain-text";
 import { isShut, type LandscapeGate } from "../gate";
+import { shownFindings, shownOf } from "./filter";
+import { peaksOf } from "./peak";
 
 /** Everything that a command prints, in any format. */
 export interface Report extends Forecast {
@@ -11,6 +13,8 @@ export interface Report extends Forecast {
   readonly approvalsPlace?: string;
   /** The manifests came from the command line, so `--new` declares one new. @default false: the landscape file does */
   readonly newByFlag?: boolean;
+  /** The shoots that a filter keeps from being listed. */
+  readonly hidden?: ReadonlySet<string>;
   /** What the rest of a landscape will do, as plain text. */
   readonly lines?: readonly string[];
   /** The same, as further keys of the JSON output. */
@@ -33,17 +37,26 @@ function idsOf(items: readonly { readonly id: string }[]): string[] {
   return [...new Set(items.map(({ id }) => id))];
 }
 
-export function reportJson({ pools, shoots, findings, gate, json }: Report): string {
+export function reportJson(report: Report): string {
+  const { pools, shoots, findings, gate, json } = report;
   const approvals = {
     pending: idsOf(gate.pending),
     unapproved: idsOf([...gate.unapproved, ...(gate.openConsents ?? [])]),
     // Without a complete forecast, an approval that matches nothing may still be needed.
     usedUp: findings.some(isError) ? [] : gate.usedUp,
     revived: gate.revived ?? [],
+    allowed: (gate.allowed ?? []).map(({ pool: { shoot, pool, id }, rule }) => ({ shoot, pool, id, rule })),
     seeds: gate.seedIds,
   };
-  const entries = pools.map(({ related: _, ...entry }) => entry);
-  return jsonText({ pools: entries, shoots, approvals, findings, ...json });
+  const entries = shownOf(pools, report).map(({ related: _, sides: __, ...entry }) => entry);
+  return jsonText({
+    pools: entries,
+    shoots: shownOf(shoots, report),
+    peaks: peaksOf(pools),
+    approvals,
+    findings: shownFindings(report),
+    ...json,
+  });
 }
 
 /** JSON ends up in terminals and logs too. */

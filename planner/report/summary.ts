@@ -1,6 +1,8 @@
 import { VERDICTS, type Verdict } from "../../features/forecast/plan/forecast";
 import { counted } from "../../features/shared/plan/counted";
+import { someOf } from "../../features/shared/plan/some-of";
 import { type Finding, isError } from "../../findings/finding";
+import { peaksOf, peakText } from "./peak";
 import type { Report } from "./report";
 import { nodeCount } from "./rows";
 
@@ -59,4 +61,14 @@ export function summaryOf({ pools, shoots, findings, gate, lines = [] }: Report)
   ];
   const quiet = gate.pending.length === 0 && notes.length === 0;
   return [counts, ...(quiet ? ["No node is replaced or drained."] : notes)].join(" ");
+}
+
+/** What follows the summary: the peak for quota, and what a filter has left out. */
+export function summaryNotes({ pools, gate, hidden }: Report, all: boolean): string[] {
+  const peaks = gate.pending.length > 0 ? peaksOf(pools).map(peakText) : [];
+  const filter = `The filter hides ${counted(hidden?.size ?? 0, "shoot")}. The summary, the approvals and --check cover them too.`;
+  return [
+    ...(peaks.length > 0 ? [`Extra machines at the peak: ${someOf(peaks, all ? peaks.length : 6)}.`] : []),
+    ...(hidden?.size ? [filter] : []),
+  ];
 }

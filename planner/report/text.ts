@@ -2,14 +2,17 @@ import type { PoolForecast, Reason, Verdict } from "../../features/forecast/plan
 import { approvalText, isUnmatched } from "../../features/forecast/plan/gate";
 import { isOnOtherSeed } from "../../features/forecast/plan/other-seeds";
 import { counted } from "../../features/shared/plan/counted";
+import { someOf } from "../../features/shared/plan/some-of";
 import { describeFinding, type Finding, isError, type Severity } from "../../findings/finding";
 import { printable } from "../../findings/plain-text";
+import { groupBy } from "../../input/group-by";
 import { isShut } from "../gate";
-import { foldNotices } from "./fold-notices";
+import { shownFindings } from "./filter";
+import { foldNotices, withFixOnce } from "./fold-notices";
 import type { Report } from "./report";
-import { nodeCount, type Row, rowGroups } from "./rows";
-import { summaryOf } from "./summary";
-import { paragraphs, valuesOf } from "./wording";
+import { nodeCount, poolNames, type Row, rowGroups, shootsByNamespace } from "./rows";
+import { summaryNotes, summaryOf } from "./summary";
+import { impactText, paragraphs, valuesOf } from "./wording";
 
 export interface TextOptions {
   /** @default false */
@@ -54,16 +57,30 @@ function keyLines({ key, hashVersion, verdict }: PoolForecast): string[] {
   return [`key: ${key.before} -> ${key.after ?? "(not known yet)"}${versions}`];
 }
 
-function cellsOf({ verdict, shoot, pools, standing }: Row): string[] {
-  const names = pools.map(({ pool }) => pool).join(", ");
-  return [verdict, shoot, names, nodeCount(pools), standing ?? ""].map(printable);
+function cellsOf(row: Row): string[] {
+  const { verdict, shoots, pools, marks } = row;
+  const shoot = shoots.length > 1 ? counted(shoots.length, "shoot") : shoots.join();
+  const names = someOf(poolNames(row), shoots.length > 1 ? 3 : pools.length);
+  return [verdict, shoot, names, nodeCount(pools), marks.join(", ")].map(printable);
+}
+
+/** The shoots that share a row, in lines of at most 100 characters. */
+function nameLines(row: Row): string[] {
+  if (row.shoots.length === 1) return [];
+  const { named, more } = shootsByNamespace(row);
+  const parts = named.map(([namespace, names]) => `${namespace}: ${names.join(", ")}`);
+  const text = [...parts, ...(more > 0 ? [`and ${more} more, which --all lists`] : [])].join("; ");
+  return text.match(/\S.{0,99}(?= |$)|\S+/gs) ?? [];
 }
 
 /** The table of pools with their reasons, and the summary. */
 export function forecastLines(report: Report, options: TextOptions = {}): string[] {
   const groups = rowGroups(report, options.all ?? false);
-  const summary = paint(summaryOf(report), bold, options);
-  if (groups.length === 0) return [summary];
+  const summary = [
+    paint(summaryOf(report), bold, options),
+    ...summaryNotes(report, options.all ?? false).map(printable),
+  ];
+  if (groups.length === 0) return summary;
   const heading = ["VERDICT", "SHOOT", "POOL", "NODES"];
   const cells = groups.flatMap(({ rows }) => rows.map(cellsOf));
   const widths = heading.map((title, column) =>
@@ -77,14 +94,21 @@ export function forecastLines(report: Report, options: TextOptions = {}): string
   const indent = " ".repeat("VERDICT  ".length);
   const body = groups.flatMap(({ rows, reasons, seedWide }) => {
     const pools = rows.flatMap((row) => row.pools);
-    const details = [...reasons.flatMap(reasonLines), ...(seedWide || pools.length > 1 ? [] : pools.flatMap(keyLines))];
+    const details = [
+      ...reasons.flatMap(reasonLines),
+      ...(seedWide || pools.length > 1 ? [] : pools.flatMap(keyLines)),
+      ...impactText(pools),
+    ];
     if (rows.length > 1) details.unshift(`For all ${counted(pools.length, "pool")} above (${nodeCount(pools)} nodes):`);
     return [
-      ...rows.map((row) => align(cellsOf(row)).replace(row.verdict, paint(row.verdict, colours[row.verdict], options))),
+      ...rows.flatMap((row) => [
+        align(cellsOf(row)).replace(row.verdict, paint(row.verdict, colours[row.verdict], options)),
+        ...nameLines(row).map((line) => `${indent}  ${printable(line)}`),
+      ]),
       ...details.map((line) => indent + printable(line)),
     ];
   });
-  return [paint(align(heading), bold, options), ...body, "", summary];
+  return [paint(align(heading), bold, options), ...body, "", ...summary];
 }
 
 /** Nobody reviews more ids than this; the seed's one id is offered in their place. */
@@ -116,7 +140,13 @@ export function approvalLines(report: Report, { all = false }: TextOptions = {})
   const place = report.approvalsPlace ?? "rolls.approved in the landscape file";
   const list = (items: readonly string[]): string[] => items.map((item) => `  ${printable(item)}`);
   const seeds = list(seedIds.map(({ id, pools }) => `- ${approvalText(id)} # ${counted(pools, "pool")}`));
-  const lines = unmatchedLines(report, all);
+  const rules = [...groupBy(report.gate.allowed ?? [], ({ rule }) => rule)];
+  const lines = [
+    ...rules.map(
+      ([rule, pools]) => `The standing approval ${printable(rule)} allows ${counted(pools.length, "pool")}.`,
+    ),
+    ...unmatchedLines(report, all),
+  ];
   if (unapproved.length > 0) {
     const need = `${counted(unapproved.length, "pool")} need${unapproved.length === 1 ? "s" : ""} approval.`;
     const ids = new Set(unapproved.map(({ id }) => id)).size;
@@ -147,7 +177,7 @@ export function approvalLines(report: Report, { all = false }: TextOptions = {})
 }
 
 export function findingLines(findings: readonly Finding[], options: TextOptions = {}): string[] {
-  return findings.flatMap((finding) =>
+  return withFixOnce(findings).flatMap((finding) =>
     `${paint(`${finding.severity}:`, colours[finding.severity], options)} ${describeFinding(finding)}`.split("\n"),
   );
 }
@@ -155,7 +185,7 @@ export function findingLines(findings: readonly Finding[], options: TextOptions 
 /** The whole report for a terminal, but for its errors, which belong on standard error. */
 export function reportText(report: Report, options: TextOptions = {}): string {
   const rest = (report.lines ?? []).flatMap((line) => line.split("\n")).map(printable);
-  const others = report.findings.filter((finding) => !isError(finding));
+  const others = shownFindings(report).filter((finding) => !isError(finding));
   const notices = findingLines(options.all ? others : foldNotices(others), options);
   const blocks = [forecastLines(report, options), rest, notices, approvalLines(report, options)];
   return paragraphs(blocks);

@@ -9,6 +9,9 @@ import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
 import type { FleetInput, LiveFleet, Target } from "../../features/forecast/plan/inputs";
 import { shootName } from "../../features/forecast/plan/pool-view";
+import { rollWarnings } from "../../features/forecast/plan/roll-warnings";
+import { withSides } from "../../features/forecast/plan/sides";
+import { rollStart } from "../../features/maintenance/plan/roll-start";
 import { withMaintenance } from "../../features/maintenance/plan/with-maintenance";
 import { type Checked, type Finding, isError } from "../../findings/finding";
 import { compareVersions, parseVersion, type Version } from "../../gardener/version";
@@ -110,13 +113,18 @@ export type SeedForecast = Forecast & { readonly source: LiveSeed };
 export function forecastSeeds(seeds: readonly LiveSeed[], proposal: Proposal): SeedForecast[] {
   const { inputs, homeless } = matchManifests(seeds, proposal);
   const ofNoSeed = [homeless, failedForecast(misspeltTypes(seeds, proposal.releases))];
+  const manifests = new Map(proposal.manifests.map((manifest) => [shootName(manifest.shoot), manifest]));
   return seeds.map((seed, index) => {
     const input = inputs.get(seed);
     const parts = [seed.judged, input && forecastSeed(seed, input, proposal), ...(index === 0 ? ofNoSeed : [])];
     const forecast = joinForecasts(parts.flatMap((part) => part ?? []));
     const names = seedNames(seed);
-    const pools = forecast.pools.map((pool) => ({ seed: seed.name ?? names.get(pool.shoot) ?? null, ...pool }));
-    return { ...forecast, pools, source: seed };
+    const pools = withSides(forecast, seed.live?.shoots, manifests).map((pool) => ({
+      seed: seed.name ?? names.get(pool.shoot) ?? null,
+      ...pool,
+      start: rollStart(pool, proposal.now),
+    }));
+    return { ...forecast, pools, findings: [...forecast.findings, ...rollWarnings(forecast)], source: seed };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Finding } from "../../../findings/finding";
 import type { HashVersion } from "../../../gardener/version-table";
-import type { AdmittedChange } from "./inputs";
+import type { Shoot } from "../../../objects/shoot";
+import type { AdmittedChange, Manifest } from "./inputs";
 
 export const VERDICTS = ["roll", "drain", "remove", "shrink", "unknown", "create", "live", "none"] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -84,6 +85,14 @@ export interface RelatedIds {
   readonly undoing: readonly string[];
 }
 
+/** The Shoot of a pool, on both sides of the change. */
+export interface Sides {
+  /** Undefined if it is not live. */
+  readonly stored: Shoot | undefined;
+  readonly next: Shoot;
+  readonly manifest: Manifest | undefined;
+}
+
 /** An entry of `pools` in the JSON output. */
 export interface PoolForecast {
   /** `namespace/name` of the Shoot. */
@@ -103,6 +112,10 @@ export interface PoolForecast {
   readonly underway?: boolean;
   /** Every forecast sets it. */
   readonly impact?: Impact;
+  /** The beginning of the maintenance window that the disruption waits for, or null. `forecastFleet` leaves it out. */
+  readonly start?: string | null;
+  /** For standing approvals and the report, and not in the JSON output. */
+  readonly sides?: Sides | undefined;
   /** For the gate, and not in the JSON output. */
   readonly related?: RelatedIds | undefined;
 }

@@ -1,6 +1,9 @@
+import type { AllowRule, Rolls } from "../../../config/rolls";
 import { groupBy } from "../../../input/group-by";
-import { isDisruptive, type PoolForecast } from "./forecast";
+import { type Forecast, isDisruptive, type PoolForecast } from "./forecast";
 import { membershipOf, seedDigest, seedId } from "./seed-id";
+import { withSides } from "./sides";
+import { type Allowance, allowances } from "./standing-approvals";
 
 /** The pools of one seed, which one id can approve together. */
 export interface SeedPools {
@@ -13,6 +16,8 @@ export interface GateResult {
   readonly pending: readonly PoolForecast[];
   /** The gate is shut while there is one. Those of unmatched manifests are always here. */
   readonly unapproved: readonly PoolForecast[];
+  /** Those that have no approval of their own, and that a standing one allows. */
+  readonly allowed?: readonly Allowance[];
   /** Approvals that match nothing: their change was applied, or has been edited since. */
   readonly usedUp: readonly string[];
   /** Approvals that have served, and that this change would make valid again. The gate is shut while there is one. */
@@ -28,16 +33,27 @@ export function isUnmatched({ reasons }: PoolForecast): boolean {
   return reasons.some(({ cause }) => cause === "unmatched");
 }
 
-export function checkApprovals(seeds: readonly SeedPools[], approved: readonly string[]): GateResult {
+/** The pools that keep a forecast of some of a seed's shoots from being applied. Empty if ids or rules cover them all. */
+export function unapprovedOf(forecast: Forecast, seed: string, { approved, allow }: Rolls): readonly PoolForecast[] {
+  const pools = withSides(forecast).map((pool) => ({ seed, ...pool }));
+  return checkApprovals([{ seed, pools }], approved, allow).unapproved;
+}
+
+export function checkApprovals(
+  seeds: readonly SeedPools[],
+  approved: readonly string[],
+  allow: readonly AllowRule[] = [],
+): GateResult {
   const approvals = new Set(approved);
   const unmatched = seeds.flatMap(({ pools }) => pools.filter(isUnmatched));
-  const sets = seeds.map((seed) => checkSeed(seed, approvals));
+  const sets = seeds.map((seed) => checkSeed(seed, approvals, allow));
   const unapproved = sets.flatMap((set) => set.open);
   const inUse = new Set(sets.flatMap((set) => set.inUse));
   const revived = new Set(sets.flatMap((set) => set.revived));
   return {
     pending: [...sets.flatMap((set) => set.pending), ...unmatched],
     unapproved: [...unapproved, ...unmatched],
+    allowed: sets.flatMap((set) => set.allowed),
     usedUp: [...approvals].filter((id) => !inUse.has(id) && !revived.has(id)),
     revived: [...revived],
     // The pools that one CloudProfile edit rolls share its id.
@@ -56,11 +72,12 @@ interface SeedGate {
   /** Those that the change causes, and of them those without an approval. */
   readonly asked: readonly PoolForecast[];
   readonly open: readonly PoolForecast[];
+  readonly allowed: readonly Allowance[];
   readonly inUse: readonly string[];
   readonly revived: readonly string[];
 }
 
-function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>): SeedGate {
+function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>, allow: readonly AllowRule[]): SeedGate {
   const pending = pools.filter((pool) => isDisruptive(pool.verdict) && !isUnmatched(pool));
   const asked = pending.filter(({ underway }) => !underway);
   const sets = [...approvals]
@@ -78,6 +95,9 @@ function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>): 
     ...[pool.id, pool.related?.graver ?? [], pool.related?.doubted ?? []].flat().flatMap(approvalsOf),
     ...wholeSets.filter((set) => set.pools.has(pool)).map(({ id }) => id),
   ]);
+  const open = new Set(asked.filter((_, index) => given[index]?.length === 0));
+  const allowed = allowances(asked, allow).filter(({ pool }) => open.has(pool));
+  for (const { pool } of allowed) open.delete(pool);
 
   // A change under way no longer tells what its id was, so each that may be its own is kept.
   const running = new Set(pools.filter(({ underway }) => underway).map(({ id }) => subjectOf(id)));
@@ -89,7 +109,8 @@ function checkSeed({ seed, pools }: SeedPools, approvals: ReadonlySet<string>): 
     seed,
     pending,
     asked,
-    open: asked.filter((_, index) => given[index]?.length === 0),
+    open: [...open],
+    allowed,
     inUse: [...given.flat(), ...[...approvals].filter((id) => running.has(subjectOf(id)))],
     revived: undoing.flatMap(approvalsOf),
   };

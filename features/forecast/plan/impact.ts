@@ -36,24 +36,34 @@ function atOnce(nodes: number): Impact {
   return { nodes, surge: 0, unavailable: nodes, rounds: Math.min(nodes, 1) };
 }
 
+/** One zone's share of a roll. */
+export interface ZoneImpact extends Impact {
+  /** A node goes before its replacement exists. */
+  readonly drainsFirst: boolean;
+}
+
 /** Each zone is a MachineDeployment of its own, and all of them roll at the same time. */
 function rollImpact(pool: HitPool): Impact {
-  const { before, after, machines } = pool;
-  const present = machines
-    ? (machinesByZone(before, machines) ?? zonesOf(before).map((zone) => zoneShare(machines.length, zone)))
-    : zoneMaxima(before);
-  const count = Math.max(present.length, zonesOf(after).length);
-  const zones = present.map((nodes, index) => zoneImpact(pool, nodes, { index, count }));
+  const zones = zoneImpacts(pool);
   return {
-    nodes: sum(present),
+    nodes: sum(zones.map(({ nodes }) => nodes)),
     surge: sum(zones.map(({ surge }) => surge)),
     unavailable: sum(zones.map(({ unavailable }) => unavailable)),
     rounds: Math.max(...zones.map(({ rounds }) => rounds)),
   };
 }
 
+export function zoneImpacts(pool: HitPool): ZoneImpact[] {
+  const { before, after, machines } = pool;
+  const present = machines
+    ? (machinesByZone(before, machines) ?? zonesOf(before).map((zone) => zoneShare(machines.length, zone)))
+    : zoneMaxima(before);
+  const count = Math.max(present.length, zonesOf(after).length);
+  return present.map((nodes, index) => zoneImpact(pool, nodes, { index, count }));
+}
+
 /** Nodes above the zone's maximum go at once, and the rest are replaced. */
-function zoneImpact({ provider, after }: HitPool, nodes: number, zone: Zone): Impact {
+function zoneImpact({ provider, after }: HitPool, nodes: number, zone: Zone): ZoneImpact {
   const replaced = after.maximum === undefined ? nodes : Math.min(nodes, zoneShare(after.maximum, zone));
   const replicas = Math.max(replaced, zoneShare(after.minimum ?? 0, zone));
   const { maxSurge, maxUnavailable } = rollAmounts(after, after.updateStrategy);
@@ -69,5 +79,6 @@ function zoneImpact({ provider, after }: HitPool, nodes: number, zone: Zone): Im
     surge: Math.min(surge, replaced),
     unavailable: Math.min(unavailable, replaced) + nodes - replaced,
     rounds: Math.max(Math.ceil(replaced / (surge + unavailable)), Math.min(nodes, 1)),
+    drainsFirst: Math.min(unavailable, replaced) > 0,
   };
 }
