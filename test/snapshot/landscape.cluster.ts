@@ -255,7 +255,12 @@ describe("a landscape with every section, on a real API server", function () {
         // Where no next release is named, nothing is lost without the one that runs.
         const release =
           "/apis/apps/v1/deployments?limit=2&fieldSelector=metadata.name%3Dgardener-extension-provider-aws";
-        assert.deepEqual(borne.sort(), name === "403" ? [release, "machines-not-readable"] : []);
+        // Without an owned shoot's API server, its Cluster tells the version.
+        const apiServers = ["lost", "shop"].map(
+          (shoot) =>
+            `/apis/apps/v1/namespaces/shoot--dev--${shoot}/deployments?limit=2&fieldSelector=metadata.name%3Dkube-apiserver`,
+        );
+        assert.deepEqual(borne.sort(), name === "403" ? [release, ...apiServers, "machines-not-readable"] : []);
       });
     }
 
