@@ -58,6 +58,14 @@ module.exports = {
       dependencyTypes: ["npm-dev"],
       dependencyTypesNot: ["type-only"],
     }),
+    // A stand-in that shares the product's constant or decision would agree with it where it is wrong.
+    {
+      name: "stand-ins-follow-upstream",
+      severity: "error",
+      // This one drives the product's steps, and stands in for nothing.
+      from: { path: "^sandbox/", pathNot: "^sandbox/migration/without-engine" },
+      to: { path: anyOf(["planner", "features", "gardener"]) },
+    },
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
   ],
   options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true, preserveSymlinks: true },
