@@ -56,14 +56,14 @@ module.exports = {
     }),
     forbid("product-needs-no-dev-dependency", anyOf(layers), {
       dependencyTypes: ["npm-dev"],
-      dependencyTypesNot: ["type-only"],
+      dependencyTypesNot: ["type-only", "type-import"],
     }),
     // A stand-in that shares the product's constant or decision would agree with it where it is wrong.
     {
       name: "stand-ins-follow-upstream",
       severity: "error",
-      // This one drives the product's steps, and stands in for nothing.
-      from: { path: "^sandbox/", pathNot: "^sandbox/migration/without-engine" },
+      // These drive the product's steps and judge its forecast, and stand in for nothing.
+      from: { path: "^sandbox/", pathNot: "^sandbox/(migration/without-engine|oracle/)" },
       to: { path: anyOf(["planner", "features", "gardener"]) },
     },
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },

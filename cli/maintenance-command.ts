@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { ForecastOptions } from "./forecast-options";
 import { addChangeOptions, changeProblem, forecastReport } from "./forecast-request";
 import { maintenancePrinter } from "./on-demand";
+import type { CalendarOptions } from "./print-maintenance";
 import { addSnapshotOptions } from "./snapshot-options";
 import { addSourceOptions } from "./source-options";
 import type { Terminal } from "./terminal";
@@ -9,11 +10,7 @@ import { end, instant, type SpanOptions, whenOf } from "./time-span";
 
 const formats = ["table", "json", "markdown", "ics"] as const;
 
-export interface MaintenanceOptions extends ForecastOptions, SpanOptions {
-  readonly output: (typeof formats)[number];
-  readonly all?: boolean;
-  readonly check?: boolean;
-}
+type MaintenanceOptions = ForecastOptions & SpanOptions & CalendarOptions;
 
 const help = `
 Examples:

@@ -5,9 +5,14 @@ import { disruptedPools, forecastMaintenance, type When } from "../features/main
 import { distinct, isError } from "../findings/finding";
 import { type Calendar, calendarJson, calendarMarkdown, calendarText } from "../planner/report/calendar";
 import { exitStatus, failedReport, type Report } from "../planner/report/report";
-import type { MaintenanceOptions } from "./maintenance-command";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
+
+export interface CalendarOptions {
+  readonly output: "table" | "json" | "markdown" | "ics";
+  readonly all?: boolean;
+  readonly check?: boolean;
+}
 
 /** Its library is loaded only for this format. */
 function calendarIcs(calendar: Calendar): string {
@@ -19,7 +24,7 @@ function calendarIcs(calendar: Calendar): string {
 export async function printMaintenance(
   work: Promise<Report>,
   when: When,
-  { output, all, check }: MaintenanceOptions,
+  { output, all, check }: CalendarOptions,
   terminal: Terminal,
 ): Promise<number> {
   const report = await work.catch((error) => failedReport(readFailure(error, "live state")));

@@ -7,11 +7,16 @@ import { exitStatus } from "../planner/report/report";
 import { countsOf, verificationJson, verificationText } from "../planner/report/verification";
 import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import { verifySeeds } from "../planner/seeds/verify-seeds";
-import { landscapeOpener } from "./on-demand";
+import type { ForecastOptions } from "./forecast-options";
 import { printFindings } from "./print-report";
 import { liveOrFailure, readLive } from "./read-live";
 import type { Terminal } from "./terminal";
-import type { VerifyOptions } from "./verify-command";
+import { withLandscape } from "./with-landscape";
+
+export interface VerifyOptions extends ForecastOptions {
+  readonly output: "table" | "json";
+  readonly all?: boolean;
+}
 
 /** The landscape's Gardener version is the next one, and so says nothing of what the seeds hold. */
 async function landscapeSeeds(
@@ -31,7 +36,7 @@ async function verify(options: VerifyOptions, terminal: Terminal): Promise<Verif
   const { landscape, live, extension, runningExtension } = options;
   const stdin = live?.includes("-") ? await terminal.stdin() : undefined;
   const { value: seeds, findings } = landscape
-    ? await landscapeOpener().withLandscape(landscape, terminal, (it) => landscapeSeeds(it, options), options)
+    ? await withLandscape(landscape, terminal, (it) => landscapeSeeds(it, options), options)
     : await readLive({ ...options, manifests: [], stdin }, readSeedWithClasses);
   if (!seeds) return { pools: [], findings };
   const verification = verifySeeds(seeds, { ...extension, ...runningExtension }, new Date());

@@ -1,15 +1,10 @@
 import { type Command, Option } from "commander";
-import type { ForecastOptions } from "./forecast-options";
 import { seedVerification } from "./on-demand";
 import { featureGates, gardenerVersion, releases } from "./option-values";
+import type { VerifyOptions } from "./run-verify";
 import { addSnapshotOptions } from "./snapshot-options";
 import { addSourceOptions, sourceProblem } from "./source-options";
 import type { Terminal } from "./terminal";
-
-export interface VerifyOptions extends ForecastOptions {
-  readonly output: "table" | "json";
-  readonly all?: boolean;
-}
 
 const help = `
 Examples:

@@ -1,8 +1,8 @@
 // Matches generateWorkerPoolHash of provider-azure 1.27.0 to 1.66.0, and its webhook for the network layout.
 import { sortedJson } from "../json-text";
 import { atLeast, type Version } from "../version";
-import { Block, list, mapping } from "./block";
-import type { Config, Provider, ProviderPool, Value } from "./provider";
+import { Block, type Config, list, mapping } from "./block";
+import type { Provider, ProviderPool, Value } from "./provider";
 import { capacity, valuesOf, volumesByName, wholeConfig, withoutVirtualCapacity } from "./values";
 
 /** With the value `true`, releases before `SCALE_SETS_ONLY` move a shoot from its availability set to scale sets. */

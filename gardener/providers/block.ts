@@ -1,7 +1,8 @@
 import { leavesOf } from "../json-text";
 import { sortedEntries } from "../key-order";
 import { parseQuantity, wholeValue } from "../quantity";
-import type { Config } from "./provider";
+
+export type Config = Readonly<Record<string, unknown>>;
 
 export function isSet(value: unknown): boolean {
   return value !== undefined && value !== null;

@@ -1,9 +1,7 @@
 // What a provider extension's generateWorkerPoolHash is given, and what it makes of it.
 import type { Version } from "../version";
 import type { HashVersion } from "../version-table";
-import type { Block } from "./block";
-
-export type Config = Readonly<Record<string, unknown>>;
+import type { Block, Config } from "./block";
 
 export interface DataVolume {
   readonly name: string;

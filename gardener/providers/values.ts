@@ -1,7 +1,7 @@
 // The parts of the hashed list that several extensions build alike.
 import { sortedJson } from "../json-text";
-import { type Block, isSet, mapping } from "./block";
-import type { Config, DataVolume, ProviderField, ProviderPool, Value } from "./provider";
+import { type Block, type Config, isSet, mapping } from "./block";
+import type { DataVolume, ProviderField, ProviderPool, Value } from "./provider";
 
 type Scalar = string | boolean | undefined;
 
