@@ -5,7 +5,7 @@ import { load } from "js-yaml";
 import { runProcess } from "../../sandbox/processes";
 import { oracleModule, pinnedGardener } from "../../sandbox/tools/gardener-programs";
 import { listOf, runCli } from "../cli/run-cli";
-import { set } from "./example-seed";
+import { set } from "../forecast/example-seed";
 
 const blanks = {
   "<some-provider-name>": "aws",
