@@ -53,7 +53,9 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
     return failedForecast(input.live.findings);
   }
   const { value: gardenerVersion, findings } = targetVersion(seed, input.live);
-  if (!gardenerVersion) return failedForecast([...input.live.findings, ...findings]);
+  // A Shoot that could not be read may well tell the version.
+  if (!gardenerVersion)
+    return failedForecast([...input.live.findings, ...(input.live.unreadable.length > 0 ? [] : findings)]);
   const { admission, storedProfiles, now } = proposal;
   const { featureGates, cloudProfiles = proposal.cloudProfiles } = seed;
   const releases = resolveReleases(seed.live ?? input.live, { ...proposal.releases, ...seed.releases }, seed.label);

@@ -54,6 +54,16 @@ seeds:
 });
 
 describe("a forecast without a landscape", () => {
+  it("does not ask for a version that an unreadable Cluster may tell", async () => {
+    const [cluster] = liveShoot("shop");
+    cluster.spec.shoot.spec.provider.workers[0].minimum = "2";
+    const { json } = await runCli(["forecast", "--live", "eu.json", "-o", "json"], { "eu.json": listOf([cluster]) });
+    assert.deepEqual(
+      json().findings.map(({ code }) => code),
+      ["wrong-type"],
+    );
+  });
+
   const forecast = (manifest, live = liveShoot("shop")) =>
     runCli(["forecast", "shop.yaml", "--live", "live.json", ...version], {
       "shop.yaml": manifest,

@@ -55,6 +55,15 @@ describe("a lower maximum", () => {
     });
   }
 
+  it("goes by the old minimum where only other shoots' Machines were saved", () => {
+    const other = { ...machine("m", KEY_2), metadata: { name: "m", namespace: "shoot--dev--other" } };
+    const verdict = (minimum, status = {}) => {
+      const given = set({ ...size(minimum, 4, "a"), status: { lastOperation: { state: "Succeeded" }, ...status } });
+      return change(set(size(0, 1, "a")), { given, extra: [other] }).verdict;
+    };
+    assert.deepEqual([verdict(3), verdict(0), verdict(3, { hibernated: true })], ["shrink", "none", "none"]);
+  });
+
   it("keeps its id while the autoscaler works, and not when it is lowered further", () => {
     const id = (maximum, running) => resize(size(2, 8, "a"), size(2, maximum, "a"), names([running])).id;
     assert.equal(id(3, 7), id(3, 5));

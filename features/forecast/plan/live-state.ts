@@ -80,9 +80,15 @@ export function readSecret(live: LiveShoot, behaviour: Behaviour): Checked<PoolH
   return { value: undefined, findings: [corruptSecret(owner, decoded.problem)] };
 }
 
-/** A hibernated shoot has none, whether or not they were read. */
+/**
+ * A hibernated shoot has none, whether or not they were read. A running one with a minimum has some, so if a file has
+ * only those of other shoots, its own were not read.
+ */
 export function machinesOf({ machines, shoot }: LiveShoot): LiveShoot["machines"] {
-  return machines ?? (shoot.status?.hibernated ? [] : undefined);
+  const { hibernated, lastOperation } = shoot.status ?? {};
+  if (hibernated) return machines ?? [];
+  const hasNodes = lastOperation?.state === "Succeeded" && poolsOf(shoot).some(({ minimum = 0 }) => minimum > 0);
+  return hasNodes && machines?.length === 0 ? undefined : machines;
 }
 
 export function lastApplied({ metadata }: Shoot): Shoot | undefined {
