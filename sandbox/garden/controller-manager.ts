@@ -24,7 +24,8 @@ export async function startControllerManager(garden: ApiServer): Promise<Running
       server: { healthProbes: await loopback(), metrics: await loopback() },
     };
     writeFileSync(file, JSON.stringify(configuration));
-    const server = startProcess(executable, [`--config=${file}`]);
+    // The variable wins over the file, and the user's own may name a real garden.
+    const server = startProcess(executable, [`--config=${file}`], { env: { ...process.env, KUBECONFIG: kubeconfig } });
     // Its health checks pass before its controllers have started.
     const maintains = async (): Promise<boolean> => /Starting workers.*shoot-maintenance/.test(server.output());
     await awaitServer("gardener-controller-manager", server, maintains);
