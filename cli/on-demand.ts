@@ -9,3 +9,5 @@ export const landscapeOpener = (): typeof import("./with-landscape") => require(
 export const seedVerification = (): typeof import("./run-verify") => require("./run-verify");
 
 export const maintenancePrinter = (): typeof import("./print-maintenance") => require("./print-maintenance");
+
+export const approvalWriter = (): typeof import("./approve/write-approvals") => require("./approve/write-approvals");

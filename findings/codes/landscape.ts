@@ -11,6 +11,6 @@ export const landscapeCodes = {
   "garden-missing": "The command needs a `garden` section, and the landscape has none",
   "file-exists": "`init` would overwrite a file",
   "project-nested": "`init` was run in a folder below a project that it has made",
-  "file-unwritable": "A snapshot, or the project of `init`, cannot be written",
+  "file-unwritable": "A snapshot, the project of `init`, or the list of approvals cannot be written",
   "record-unreadable": "A record that the stack keeps in a cluster, of a pool or of a migration, cannot be read",
 };

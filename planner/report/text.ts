@@ -182,11 +182,15 @@ export function findingLines(findings: readonly Finding[], options: TextOptions 
   );
 }
 
-/** The whole report for a terminal, but for its errors, which belong on standard error. */
-export function reportText(report: Report, options: TextOptions = {}): string {
+/** The table, the other sections and the notices. */
+export function reportBlocks(report: Report, options: TextOptions): string[][] {
   const rest = (report.lines ?? []).flatMap((line) => line.split("\n")).map(printable);
   const others = shownFindings(report).filter((finding) => !isError(finding));
   const notices = findingLines(options.all ? others : foldNotices(others), options);
-  const blocks = [forecastLines(report, options), rest, notices, approvalLines(report, options)];
-  return paragraphs(blocks);
+  return [forecastLines(report, options), rest, notices];
+}
+
+/** The whole report for a terminal, but for its errors, which belong on standard error. */
+export function reportText(report: Report, options: TextOptions = {}): string {
+  return paragraphs([...reportBlocks(report, options), approvalLines(report, options)]);
 }
