@@ -3,7 +3,9 @@ import path from "node:path";
 import { Command, CommanderError } from "commander";
 import { printableLines } from "../findings/plain-text";
 import { exitStatus } from "../planner/report/report";
+import { addApproveCommand } from "./approve-command";
 import { refusePastedText, refuseSecondFiles } from "./check-arguments";
+import { addCompletionCommand } from "./completion-command";
 import { addForecastCommand } from "./forecast-command";
 import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
@@ -23,11 +25,13 @@ const commands = [
   addForecastCommand,
   addMaintenanceCommand,
   addPlanCommand,
+  addApproveCommand,
   addVerifyCommand,
   addRenderCommand,
   addSnapshotCommand,
   addKubeconfigCommand,
   addInitCommand,
+  addCompletionCommand,
 ];
 
 const help = `

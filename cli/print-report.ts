@@ -6,6 +6,7 @@ import { parseSelector, type Requirement } from "../planner/report/label-selecto
 import { reportMarkdown } from "../planner/report/markdown";
 import { failedReport, type Report, reportJson, statusOf } from "../planner/report/report";
 import { findingLines, reportText } from "../planner/report/text";
+import { annotate } from "./github-annotations";
 import { listed } from "./option-values";
 import type { Terminal } from "./terminal";
 
@@ -56,5 +57,6 @@ export async function printReport(work: Promise<Report>, options: ReportOptions,
   const render = { table: reportText, json: reportJson, markdown: reportMarkdown }[output];
   terminal.stdout(render(filtered(report, options), { all, colour: terminal.colour.stdout }));
   printFindings(report.findings.filter(isError), terminal);
+  annotate(report, check, terminal);
   return statusOf(report, check);
 }

@@ -1,6 +1,7 @@
 import { readStream } from "../input/read-documents";
 import { exitStatus } from "../planner/report/report";
 import { main } from "./main";
+import { showReadProgress } from "./read-progress";
 import { wantsColour } from "./terminal";
 
 /** Runs the command line of this process. It sets the exit code and never calls exit, which would cut a pipe short. */
@@ -14,12 +15,20 @@ export async function runProcess(): Promise<void> {
     process.exitCode = exitStatus.failure;
   });
   process.stderr.on("error", () => undefined);
+  const progress = showReadProgress(process.stderr);
+  const writeTo =
+    (stream: NodeJS.WriteStream) =>
+    (text: string): void => {
+      progress.clear();
+      stream.write(text);
+    };
   const status = await main(process.argv.slice(2), {
     stdin: () => readStream(process.stdin),
-    stdout: (text) => process.stdout.write(text),
-    stderr: (text) => process.stderr.write(text),
+    stdout: writeTo(process.stdout),
+    stderr: writeTo(process.stderr),
     env: process.env,
     colour: { stdout: wantsColour(process.stdout, process.env), stderr: wantsColour(process.stderr, process.env) },
   });
+  progress.stop();
   if (!writeFailed) process.exitCode = status;
 }

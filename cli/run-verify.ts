@@ -1,6 +1,7 @@
 import { readFailure } from "../cluster/read-failure";
 import type { Verification } from "../features/forecast/plan/verify";
 import { readSeedWithClasses } from "../features/forecast/read/read-classes";
+import { seedLabel } from "../features/shared/plan/seed-label";
 import type { PlanContext } from "../features/shared/section";
 import { type Checked, isError } from "../findings/finding";
 import { exitStatus } from "../planner/report/report";
@@ -27,7 +28,7 @@ async function landscapeSeeds(
     label: `cluster ${cluster}`,
     gardenerVersion: options.gardenerVersion,
     featureGates: { ...featureGates, ...options.featureGate },
-    ...(await liveOrFailure(`seed ${cluster}`, clusters.source(cluster).then(readSeedWithClasses))),
+    ...(await liveOrFailure(seedLabel(cluster), clusters.source(cluster).then(readSeedWithClasses))),
   }));
   return { value: await Promise.all(seeds), findings: [] };
 }

@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ensureBuild } from "../../sandbox/ensure-build";
 import { checkout } from "../../sandbox/folders";
+import { include } from "../../tsconfig.build.json";
 import { scratchFolder, writeFiles } from "../support/scratch";
 import { readVectors } from "../vectors/read-vectors";
 import { liveShoot } from "./run-cli";
@@ -28,7 +29,7 @@ describe("the built CLI as a process", function () {
       "fleet.json": JSON.stringify(Array.from({ length: 300 }, (_, index) => liveShoot(`s${index}`)).flat()),
       "modules.js": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
     });
-    const sources = ["bin", "cli", "cluster", "plan", "config", "gardener"];
+    const sources = ["bin", ...include];
     // The build comes last, and so is newer than its sources.
     for (const name of [...sources, "package.json", "tsconfig.json", "tsconfig.build.json", "dist"]) {
       cpSync(path.join(checkout, name), path.join(copy, name), { recursive: true });
@@ -43,6 +44,15 @@ describe("the built CLI as a process", function () {
       const input = JSON.stringify(vector.manifests);
       assertAgrees(vector, run(["forecast", "-", "--live", "live.json", ...vectorFlags(vector)], { input }));
     }
+  });
+
+  it("completes a flag in bash", () => {
+    const script = `shootwright() { "$NODE" "$CLI" "$@"; }
+      COMP_LINE="shootwright approve --pr" COMP_POINT=24 COMP_WORDS=(shootwright approve --pr) COMP_CWORD=2
+      source <(shootwright completion bash)
+      _shootwright_completion && echo "\${COMPREPLY[@]}"`;
+    const env = { ...process.env, NODE: process.execPath, CLI: binary() };
+    assert.equal(spawnSync("bash", ["-c", script], { env, encoding: "utf8" }).stdout, "--prune\n");
   });
 
   it("loads neither Pulumi, the Kubernetes client nor a compiler to forecast from files", () => {
