@@ -55,6 +55,11 @@ export class KubeClient extends ApiRequests implements ObjectSource {
     return (await this.read("version", z.object({ gitVersion: z.string() }), "/version")).gitVersion;
   }
 
+  async apiGroups(): Promise<string[]> {
+    const schema = z.object({ groups: z.array(z.object({ name: z.string() })) });
+    return (await this.read("API groups", schema, "/apis")).groups.map(({ name }) => name);
+  }
+
   async create(
     kind: Kind,
     object: { readonly metadata: ObjectRef } & Record<string, unknown>,

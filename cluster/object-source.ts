@@ -20,6 +20,8 @@ export interface ObjectSource {
   readonly redacted?: boolean;
   /** Undefined where a file does not tell. */
   kubernetesVersion?(): Promise<string | undefined>;
+  /** The API groups that a cluster serves. A file does not tell. */
+  apiGroups?(): Promise<readonly string[] | undefined>;
   list(kind: Kind, query?: ListQuery): AsyncIterable<KubeObject>;
   get(kind: Kind, ref: ObjectRef, options?: Pick<ListQuery, "ifServed">): Promise<KubeObject | undefined>;
 }

@@ -1,7 +1,8 @@
-import { atLeast, majorMinor, type Version } from "./version";
+import { atLeast, majorMinor, type Version, version as versionOf } from "./version";
 
 export const FIRST_MINOR = 47;
 export const LAST_MINOR = 155;
+export const NEWEST_KNOWN = versionOf(`1.${LAST_MINOR}.0`);
 
 /** The first and last minor of Gardener 1.x in which each behaviour holds. */
 const TABLE = {

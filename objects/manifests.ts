@@ -23,6 +23,8 @@ export interface Manifests {
   /** NamespacedCloudProfiles too. */
   readonly cloudProfiles: readonly CloudProfile[];
   readonly extensions: readonly ExtensionManifest[];
+  /** Every object that was read, of any kind, as it is written. */
+  readonly documents: readonly Document[];
 }
 
 export interface CheckedManifests extends Checked<Manifests> {
@@ -110,7 +112,7 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
     }
   }
   const extensions = documents.flatMap(providerExtensionIn);
-  const parsed = { shoots: shoots.filter(({ id }) => !faulty.has(id)), cloudProfiles, extensions };
+  const parsed = { shoots: shoots.filter(({ id }) => !faulty.has(id)), cloudProfiles, extensions, documents };
   return { value: findings.some(isError) ? undefined : parsed, parsed, faulty: [...faulty], findings };
 }
 

@@ -14,6 +14,8 @@ export interface ManifestOptions {
   readonly base?: string | undefined;
   /** What the pattern `-` stands for. @default none: `-` is a file's name */
   readonly stdin?: Uint8Array | undefined;
+  /** What renderers have printed. It counts like the text of a file that was named. */
+  readonly rendered?: readonly { readonly label: string; readonly bytes: Uint8Array }[] | undefined;
   /** For Shoots that name no namespace. */
   readonly namespace?: string | undefined;
   /** Finding no manifest at all is an error unless this is set: it is how a failed `helm template` looks. */
@@ -73,19 +75,18 @@ function checkNotEmpty({ path, label, discovered, value }: ListedFile & Checked<
 
 /** The Shoots and CloudProfiles in files, folders and globs. Every problem of every file is reported at once. */
 export function readManifests(patterns: readonly string[], options: ManifestOptions = {}): CheckedManifests {
-  const { base = ".", stdin, namespace, mayBeEmpty, origin } = options;
+  const { base = ".", stdin, rendered = [], namespace, mayBeEmpty, origin } = options;
   const atOrigin = (finding: Finding): Finding =>
     finding.location || !origin ? finding : { ...finding, location: origin() };
   const paths = stdin ? patterns.filter((pattern) => pattern !== "-") : patterns;
   const listed = listFiles(paths, base);
   const inputs = listed.files.map((file) => ({ ...file, ...readListed(file) }));
-  if (stdin && paths.length < patterns.length) {
-    inputs.push({
-      path: resolve(stdinLabel, "-"),
-      label: stdinLabel,
-      discovered: false,
-      ...parseBytes(stdin, stdinLabel),
-    });
+  const piped = [
+    ...(stdin && paths.length < patterns.length ? [{ label: stdinLabel, bytes: stdin }] : []),
+    ...rendered,
+  ];
+  for (const { label, bytes } of piped) {
+    inputs.push({ path: resolve(label, "-"), label, discovered: false, ...parseBytes(bytes, label) });
   }
   const files = inputs.map(({ path, value = [] }) => ({ path, documents: value }));
   const manifests = manifestsOf(
@@ -98,8 +99,8 @@ export function readManifests(patterns: readonly string[], options: ManifestOpti
   ];
   if (!manifests.value || findings.some(isError)) return { ...manifests, value: undefined, findings };
   const { shoots, cloudProfiles, extensions } = manifests.value;
-  if (mayBeEmpty || patterns.length === 0) return { ...manifests, findings };
-  const subject = patterns.map((pattern) => (pattern === "-" ? stdinLabel : pattern)).join(", ");
+  if (mayBeEmpty || patterns.length + rendered.length === 0) return { ...manifests, findings };
+  const subject = [...paths, ...piped.map(({ label }) => label)].join(", ");
   const empty =
     shoots.length + cloudProfiles.length + extensions.length > 0
       ? inputs.flatMap(checkNotEmpty)

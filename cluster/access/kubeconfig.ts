@@ -51,7 +51,9 @@ const userSchema = z.looseObject({
 const kubeconfigSchema = z.object({
   kind: optional(z.literal("Config")),
   "current-context": optional(name),
-  contexts: optional(z.array(z.object({ name, context: z.object({ cluster: name, user: optional(name) }) }))),
+  contexts: optional(
+    z.array(z.object({ name, context: z.object({ cluster: name, user: optional(name), namespace: optional(name) }) })),
+  ),
   clusters: optional(z.array(z.object({ name, cluster: optional(clusterSchema) }))),
   users: optional(z.array(z.object({ name, user: optional(userSchema) }))),
 });
@@ -62,6 +64,7 @@ export type ExecPlugin = z.infer<typeof execSchema>;
 export interface Context {
   readonly cluster: z.infer<typeof clusterSchema> & { readonly server: string };
   readonly user: z.infer<typeof userSchema>;
+  readonly namespace?: string | undefined;
   /** What its paths are relative to. */
   readonly folder: string;
 }
@@ -92,6 +95,7 @@ export function readContext(label: string, source: KubeconfigSource): Context {
   return {
     cluster: { ...cluster, server },
     user: (server.startsWith("https:") && user?.user) || {},
+    namespace: context.namespace,
     folder: resolve("path" in source ? dirname(source.path) : "."),
   };
 }

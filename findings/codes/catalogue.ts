@@ -2,6 +2,7 @@ import { credentialCodes } from "./credentials";
 import { extensionCodes } from "./extensions";
 import { rollCodes } from "./forecast";
 import { gardenCodes } from "./garden";
+import { gardenSourceCodes } from "./garden-source";
 import { inputCodes } from "./input";
 import { landscapeCodes } from "./landscape";
 import { maintenanceCodes } from "./maintenance";
@@ -17,6 +18,7 @@ export const catalogue = {
   "The landscape and the commands": landscapeCodes,
   Snapshots: snapshotCodes,
   "Roll forecast": rollCodes,
+  "The garden as a source": gardenSourceCodes,
   "Provider extensions and the self-check": extensionCodes,
   Maintenance: maintenanceCodes,
   "Owned shoots": ownedShootCodes,

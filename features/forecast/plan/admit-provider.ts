@@ -1,3 +1,4 @@
+import { sortedJson } from "../../../gardener/json-text";
 import type { DataVolume } from "../../../gardener/providers/provider";
 import type { Pool } from "../../../objects/pool";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
@@ -25,6 +26,17 @@ function withEncryption(pool: Pool, stored: Pool | undefined): Pool {
     ...(pool.volume && { volume: filled(pool.volume, stored?.volume?.encrypted) }),
     ...(dataVolumes && { dataVolumes }),
   };
+}
+
+/** A dry run's result with the model's marks on what a webhook has filled in, so that both give the same approval ids. */
+export function withFilledIn(shoot: Shoot, model: Shoot | undefined): Shoot {
+  if (!model || shoot.spec.provider.type !== "alicloud") return shoot;
+  const workers = poolsOf(shoot).map((pool) => {
+    const { volume, dataVolumes } = poolsOf(model).find(({ name }) => name === pool.name) ?? pool;
+    const agree = sortedJson([volume, dataVolumes]) === sortedJson([pool.volume, pool.dataVolumes]);
+    return agree ? { ...pool, volume, dataVolumes } : pool;
+  });
+  return { ...shoot, spec: { ...shoot.spec, provider: { ...shoot.spec.provider, workers } } };
 }
 
 function filled<T extends Pick<DataVolume, "encrypted">>(volume: T, encrypted: boolean | undefined): T {

@@ -5,6 +5,7 @@ import { type Behaviour, behaviourOf } from "../../../gardener/version-table";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
 import { hashVersion1Warnings } from "./extension-releases";
 import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
+import { commonForecast, possibleSecrets, withoutKeys } from "./hash-doubt";
 import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
@@ -26,6 +27,7 @@ import { amendForProvider } from "./provider-surroundings";
 import { reconcile, shootSummaryOf } from "./reconcile";
 import { admissionContext, reviewManifest } from "./review-manifest";
 import { isBeingDeleted, markUnderway, type Reach } from "./underway";
+import { withUnreconciled } from "./unreconciled";
 import { intermediateWarning, secretAtStartUp, type UpgradePath } from "./upgrade-path";
 import { versionAhead } from "./version-behind";
 import { deletionUnderway, OUTSIDE_TABLE, TARGET_BEHIND, unknownVersions } from "./whole-shoot";
@@ -82,8 +84,18 @@ function forecastProposal(live: LiveShoot, { manifest, base, previous, admitted 
   if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 
   const waiting = waitingOperations(stored.value, [manifest?.shoot, previous], targetBehaviour);
-  const change = { stored: stored.value, next: next.value, secret: secret.value, waiting, manifest, base };
-  const forecast = forecastChange(live, { ...change, runningBehaviour, targetBehaviour }, target);
+  const change = {
+    stored: stored.value,
+    next: next.value,
+    secret: secret.value,
+    waiting,
+    manifest,
+    base,
+    runningBehaviour,
+    targetBehaviour,
+  };
+  const judged = live.noSeed ? forecastWithoutSeed(live, change, target) : forecastChange(live, change, target);
+  const forecast = withUnreconciled(judged, live, next.value, manifest ? operationsOf(manifest.shoot) : []);
   const changes = [{ live, stored: stored.value, next: next.value, manifest, previous, target }];
   return { ...forecast, findings: [...next.findings, ...forecast.findings], changes };
 }
@@ -97,6 +109,20 @@ interface ShootChange extends Proposal {
   readonly waiting: readonly Operation[];
   readonly runningBehaviour: Behaviour;
   readonly targetBehaviour: Behaviour;
+}
+
+/** What holds whichever hash versions the seed has stored for the pools. */
+function forecastWithoutSeed(live: LiveShoot, change: ShootChange, target: Target): Forecast {
+  const { stored, next, waiting, manifest, runningBehaviour } = change;
+  const [secret = change.secret, ...others] = possibleSecrets(viewsOf(stored, runningBehaviour), runningBehaviour);
+  const first = forecastChange(live, { ...change, secret }, target);
+  if (others.length === 0) return first;
+  const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
+  if (next === stored && operations.length === 0 && !reachOf(change, target).upgrade) return withoutKeys(first);
+  return commonForecast(
+    first,
+    others.map((other) => forecastChange(live, { ...change, secret: other }, target)),
+  );
 }
 
 function forecastChange(live: LiveShoot, change: ShootChange, target: Target): Forecast {
@@ -113,16 +139,20 @@ function forecastChange(live: LiveShoot, change: ShootChange, target: Target): F
   if (!after) return failedForecast(faults);
 
   const runningViews = (of: Shoot): PoolView[] => viewsOf(of, runningBehaviour);
-  const before = isBeingCreated(live) ? [] : nodesBefore(live, runningViews(stored), secret);
+  const onSeed = live.reconciled ? { ...live, shoot: live.reconciled } : live;
+  const reconciled = live.reconciled && storedShoot(onSeed, target, runningBehaviour).value;
+  const before = isBeingCreated(live) ? [] : nodesBefore(live, runningViews(reconciled ?? stored), secret);
   const machines = machinesOf(live);
   const move = moveOf(stored, next);
   const transition = { shoot, after, machines };
-  const amend = amendment(live, next, target);
-  const all = poolForecasts({ ...transition, before, amend: amend([...waiting, ...asked], move) });
+  const amend = amendment(onSeed, next, target)([...waiting, ...asked], move);
+  const all = poolForecasts({ ...transition, before, amend });
   const pools = markUnderway(live, all, reachOf(change, target), () => {
     const settled = reconcile(runningViews(withRotations(stored, waiting)), secret, owner).value?.map(knownNodes);
     const newMove = move?.to === stored.spec.seedName ? undefined : move;
-    return settled && poolForecasts({ ...transition, before: settled, amend: amend(asked, newMove) });
+    return (
+      settled && poolForecasts({ ...transition, before: settled, amend: amendment(live, next, target)(asked, newMove) })
+    );
   });
   const findings = [
     ...waiting.map((operation) => waitingNotice(shoot, operation)),

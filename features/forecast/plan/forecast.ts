@@ -33,6 +33,8 @@ export type Cause =
   | "shoot-deleted"
   /** The nodes do not match the live Shoot: a reconcile is pending, or this program differs from Gardener. */
   | "drift"
+  /** Only the shoot's seed could tell, and it was not read. */
+  | "no-seed"
   | "unknown-provider"
   | "unknown-version"
   /** A manifest that matches no live Shoot. */

@@ -3,8 +3,17 @@ import type { Finding, Location } from "../../../findings/finding";
 import type { Version } from "../../../gardener/version";
 import type { FeatureGates } from "../../../gardener/version-table";
 import type { CloudProfile } from "../../../objects/cloud-profile";
+import type { KubeObject } from "../../../objects/kube-object";
 import type { Shoot } from "../../../objects/shoot";
 import type { Worker } from "../../../objects/worker";
+
+/** What the garden itself says of a manifest. */
+export type GardenAnswer =
+  /** An apply would store what is stored. */
+  | { readonly outcome: "unchanged" }
+  /** The result of a dry run: `object` is all of it. */
+  | { readonly outcome: "admitted"; readonly shoot: Shoot; readonly object?: KubeObject }
+  | { readonly outcome: "refused"; readonly status: number; readonly message: string };
 
 /** A Shoot as the user is about to apply it. */
 export interface Manifest {
@@ -13,6 +22,8 @@ export interface Manifest {
   readonly locate?: ((path: FieldPath) => Location | undefined) | undefined;
   /** As it was written, with the fields that parsing drops. */
   readonly document?: { readonly value: unknown } | undefined;
+  /** Takes the place of the model of admission. */
+  readonly admitted?: GardenAnswer | undefined;
 }
 
 /** What a forecast needs of a Machine. */
@@ -27,7 +38,7 @@ export interface LiveMachine {
   readonly className?: string | undefined;
 }
 
-/** One shoot as its seed holds it. */
+/** One shoot as its seed holds it, as the garden does, or both. */
 export interface LiveShoot {
   /** The control plane namespace, which is also the Cluster's name. */
   readonly namespace: string;
@@ -40,6 +51,10 @@ export interface LiveShoot {
   readonly machines?: readonly LiveMachine[] | undefined;
   /** Of the namespace's MachineClasses. Only `verify` reads them. */
   readonly classNames?: readonly string[] | undefined;
+  /** Where `shoot` is the garden's: the copy in the Cluster, which the nodes are made from. */
+  readonly reconciled?: Shoot | undefined;
+  /** Set where the shoot is known from the garden alone, with the time of the last edit to a confined spec. */
+  readonly noSeed?: { readonly specWrittenAt?: string | undefined } | undefined;
 }
 
 export interface LiveFleet {

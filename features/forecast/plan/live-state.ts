@@ -43,7 +43,7 @@ function hasVersions(shoot: Shoot): boolean {
 export function storedShoot(live: LiveShoot, target: Target, behaviour: Behaviour): Checked<Shoot> {
   const asItIs = { value: live.shoot, findings: [] };
   if (isDefaulted(live.shoot)) return asItIs;
-  if (!hasVersions(live.shoot)) return defaultedShoot(live, target, behaviour);
+  if (!hasVersions(live.shoot) || live.noSeed) return defaultedShoot(live, target, behaviour);
   const seen = [...(live.poolHashes?.split(/\s+/) ?? []), ...(live.worker?.spec.pools?.map(workerKey) ?? [])];
   const matches = (shoot: Shoot): number =>
     viewsOf(shoot, behaviour)
@@ -61,7 +61,8 @@ export function defaultedShoot(live: LiveShoot, target: Target, behaviour: Behav
   const context = admissionContext(live.shoot, { cloudProfile: live.cloudProfile }, target, behaviour);
   const copy = live.cloudProfile && { spec: live.cloudProfile.spec, current: false };
   const { shoot, problems } = admit(live.shoot, { ...context, profile: copy ?? context.profile });
-  const inCluster = { shoot, locate: () => ({ file: `Cluster ${live.namespace}` }) };
+  const file = live.noSeed ? `Shoot ${shootName(shoot)} before the change` : `Cluster ${live.namespace}`;
+  const inCluster = { shoot, locate: () => ({ file }) };
   const findings = problems.filter(isFatal).map((problem) => manifestFinding(inCluster, problem));
   return { value: findings.length > 0 ? undefined : { ...shoot, status: live.shoot.status }, findings };
 }
@@ -97,7 +98,9 @@ export function lastApplied({ metadata }: Shoot): Shoot | undefined {
 }
 
 /** The Cluster is written early in a shoot's creation, long before the secret and the Worker. */
-export function isBeingCreated({ shoot, poolHashes, worker, machines }: LiveShoot): boolean {
+export function isBeingCreated({ shoot, poolHashes, worker, machines, noSeed }: LiveShoot): boolean {
   const { type, state } = shoot.status?.lastOperation ?? {};
-  return type === "Create" && state !== "Succeeded" && poolHashes === undefined && !worker && !machines?.length;
+  return (
+    !noSeed && type === "Create" && state !== "Succeeded" && poolHashes === undefined && !worker && !machines?.length
+  );
 }

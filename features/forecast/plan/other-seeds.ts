@@ -53,7 +53,7 @@ export function ofOtherSeeds(
   });
 }
 
-export function isUnchanged(manifest: Manifest, { base }: Whereabouts): boolean {
+export function isUnchanged(manifest: Manifest, { base }: Pick<Whereabouts, "base">): boolean {
   const before = base.get(shootName(manifest.shoot));
   return isDeepStrictEqual(before?.document?.value ?? before?.shoot, manifest.document?.value ?? manifest.shoot);
 }

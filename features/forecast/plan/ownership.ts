@@ -16,6 +16,8 @@ export interface Ownership {
   readonly others: FieldSet;
   /** False for a three-way patch by the client, to which `key: null` means "delete". */
   readonly serverSide: boolean;
+  /** The field manager whose fields `own` are, if `managedFields` name one. */
+  readonly applier?: string | undefined;
 }
 
 /** The lists of a Shoot that are merged entry by entry, with the field that names an entry. Any other is replaced. */
@@ -67,7 +69,8 @@ export function ownershipOf(stored: Shoot, manifest: Shoot, base?: Shoot): Owner
     union(entries.filter((entry) => entry !== applier).map(({ fieldsV1 = {} }) => fieldsV1));
   const appliers = entries.filter(({ operation, subresource }) => operation === "Apply" && !subresource);
   const applier = closest(appliers, manifest);
-  if (applier) return { own: applier.fieldsV1 ?? {}, others: without(applier), serverSide: true };
+  if (applier)
+    return { own: applier.fieldsV1 ?? {}, others: without(applier), serverSide: true, applier: applier.manager };
 
   const earlier = base ? [fieldSetOf(base)] : [];
   const applied = lastAppliedFields(stored);

@@ -1,8 +1,9 @@
-import type { Checked } from "../../../findings/finding";
+import { type Checked, type Finding, isError } from "../../../findings/finding";
 import { isFatal, type Problem } from "../../../findings/problem";
 import type { Behaviour } from "../../../gardener/version-table";
 import type { Shoot } from "../../../objects/shoot";
 import type { AdmissionContext } from "./admission";
+import { withFilledIn } from "./admit-provider";
 import { inferReservationMode } from "./admit-reservations";
 import { applyManifest } from "./apply-manifest";
 import type { LiveShoot, Manifest, Target } from "./inputs";
@@ -21,7 +22,7 @@ export function admissionContext(
 ): AdmissionContext {
   return {
     stored: undefined,
-    profile: profileFor(shoot, target.cloudProfiles ?? [], live?.cloudProfile),
+    profile: profileFor(shoot, [...(target.storedProfiles ?? []), ...(target.cloudProfiles ?? [])], live?.cloudProfile),
     behaviour,
     now: target.now,
     reservation: target.admission?.resourceReservation ?? inferReservationMode(live?.shoot, live?.cloudProfile?.spec),
@@ -34,6 +35,30 @@ export function admissionContext(
  * manifest before the change, where that is known.
  */
 export function reviewManifest(manifest: Manifest, context: AdmissionContext, base?: Shoot): Checked<Shoot> {
+  const { admitted } = manifest;
+  const { stored } = context;
+  if (admitted?.outcome === "unchanged" && stored) return { value: stored, findings: [] };
+  const model = modelled(manifest, context, base);
+  if (admitted?.outcome === "admitted") {
+    const value = { ...withFilledIn(admitted.shoot, model.value), status: stored?.status };
+    return { value, findings: model.findings.filter((finding) => !isError(finding)) };
+  }
+  if (admitted?.outcome !== "refused") return model;
+  // What the model finds has the field's line, and a fix.
+  return { value: undefined, findings: [refusal(manifest, admitted), ...model.findings] };
+}
+
+function refusal(manifest: Manifest, { status, message }: { status: number; message: string }): Finding {
+  const finding = manifestFinding(manifest, {
+    code: "garden-refuses",
+    message: `the garden refuses it in a dry run, with status ${status}: ${message}`,
+    fix: "Correct the manifest. An apply would be refused in the same way.",
+  });
+  const location = manifest.locate?.([]);
+  return location ? { ...finding, location } : finding;
+}
+
+function modelled(manifest: Manifest, context: AdmissionContext, base: Shoot | undefined): Checked<Shoot> {
   const { stored, behaviour } = context;
   const ownership = stored && ownershipOf(stored, manifest.shoot, base);
   const { shoot, problems } = applyManifest(stored, manifest.shoot, ownership, context);

@@ -4,6 +4,7 @@ import { impactOf } from "./impact";
 import type { LiveShoot } from "./inputs";
 import { machineKeys } from "./nodes-before";
 import { lossOf, withShrink } from "./shrink";
+import { isAheadOfSeed } from "./unreconciled";
 
 /** A Shoot in this state is never reconciled again. */
 export function isBeingDeleted({ metadata, status }: Shoot): boolean {
@@ -37,7 +38,7 @@ export function markUnderway(
   ifSettled: () => readonly PoolForecast[] | undefined,
 ): PoolForecast[] {
   const own = pools.some(({ verdict }) => isDisruptive(verdict)) ? ifSettled() : undefined;
-  const unfinished = isUnfinished(live.shoot);
+  const unfinished = isUnfinished(live.shoot) || isAheadOfSeed(live);
   const touched = reach.upgrade || reach.gates || !!own?.some(({ verdict }) => verdict !== "none");
   const retried = reach.upgrade && live.shoot.status?.lastOperation?.state === "Failed";
 
@@ -56,7 +57,7 @@ export function markUnderway(
     // A further change keeps one id, however far the reconcile of the earlier one has come.
     if (caused) return unfinished ? caused : pool;
     if (!own || !isExcused(pool)) return pool;
-    return { ...(unfinished ? inFlight(pool, live.shoot) : pool), underway: true };
+    return { ...(isUnfinished(live.shoot) ? inFlight(pool, live.shoot) : pool), underway: true };
   });
 }
 

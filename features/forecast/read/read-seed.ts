@@ -9,6 +9,7 @@ import { providerTypes } from "../plan/extension-releases";
 import type { LiveFleet } from "../plan/inputs";
 import { LiveFleetBuilder } from "../plan/live-fleet";
 import { readReleases } from "./read-releases";
+import { explainRefusal } from "./refused-read";
 
 /** What the forecast loses without a kind that it can do without. */
 interface Loss {
@@ -62,10 +63,11 @@ export async function readSeed(source: ObjectSource): Promise<LiveFleet> {
     read(kinds.machine, { ifServed: true }, withoutMachines),
   ]);
   // In this order, whichever failed first, so that one fault always gives one message.
-  const notices = results.flatMap((result) => {
-    if (result.status === "rejected") throw result.reason;
-    return result.value;
-  });
+  const notices: Finding[] = [];
+  for (const result of results) {
+    if (result.status === "rejected") throw await explainRefusal(result.reason, source, "seed");
+    notices.push(...result.value);
+  }
   const fleet = builder.build();
   // What kubectl printed does not say what was asked for.
   const secretsRead = fleet.secretsRead || !(source instanceof SnapshotSource) || source.redacted;
