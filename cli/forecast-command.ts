@@ -11,6 +11,9 @@ const examples = `
 Examples:
   What an edit will do, against a seed:
     shootwright forecast shoots/ --kubeconfig seed.kubeconfig
+  The same with a project's rights in the garden, and with no cluster at all:
+    shootwright forecast shoots/ --garden-kubeconfig garden.kubeconfig
+    shootwright forecast shoots/ --base ../main/shoots --gardener-version 1.150.0
   A pull request check, from rendered manifests and a saved seed:
     kustomize build . | shootwright forecast - --live seed.yaml --approvals approved.yaml --check -o markdown
   What a Gardener upgrade will do to a whole seed:

@@ -1,6 +1,8 @@
 import type { LandscapeSpec } from "../config/landscape";
 import { hasOwnedShoots } from "../config/seed";
+import type { GardenChange } from "../features/forecast/plan/dry-run-scope";
 import { joinForecasts } from "../features/forecast/plan/forecast";
+import { consultGarden } from "../features/forecast/read/consult-garden";
 import { readSeed } from "../features/forecast/read/read-seed";
 import type { PlanContext } from "../features/shared/section";
 import type { Checked, Finding } from "../findings/finding";
@@ -8,13 +10,13 @@ import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../planner/gate";
 import type { Report } from "../planner/report/report";
-import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import { planSeedsSection } from "../planner/seeds/seeds";
 import { forecastManifests } from "./forecast-manifests";
 import type { ForecastRequest } from "./forecast-options";
 import { readApprovals } from "./read-approvals";
 import { readBase } from "./read-base";
 import { liveOrFailure } from "./read-live";
+import type { Sources } from "./read-sources";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 
@@ -24,6 +26,7 @@ function amended(spec: LandscapeSpec, request: ForecastRequest, approved: readon
   const { nodeLocalDnsByDefault = spec.admission?.nodeLocalDnsByDefault } = request;
   return {
     ...spec,
+    gardenerVersion: request.gardenerVersion?.text ?? spec.gardenerVersion,
     admission: { resourceReservation, nodeLocalDnsByDefault },
     rolls: { ...spec.rolls, approved: [...spec.rolls.approved, ...approved] },
     seeds: spec.seeds.map((seed) => ({
@@ -39,9 +42,13 @@ function refuse({ landscape }: PlanContext, path: readonly PropertyKey[], findin
   throw new FindingsError([{ ...finding, severity: "error", location: landscape.locate(path) }]);
 }
 
-/** The seeds' live state alone, for manifests from the command line. */
-async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
-  const { seeds } = context.landscape.spec;
+/** The live state alone, for manifests from the command line. */
+async function liveSources(
+  context: PlanContext,
+  request: ForecastRequest,
+  change: GardenChange,
+): Promise<Checked<Sources>> {
+  const { seeds, fleet, gardenerVersion: version } = context.landscape.spec;
   const owned = seeds.findIndex(hasOwnedShoots);
   if (owned >= 0) {
     refuse(context, ["seeds", owned, "shoots"], {
@@ -59,7 +66,13 @@ async function liveSeeds(context: PlanContext): Promise<Checked<LiveSeed[]>> {
     featureGates,
     releases: { next: extensions },
   }));
-  return { value: await Promise.all(read), findings: [] };
+  const query = { ...change, namespaces: request.namespace ? [request.namespace] : [] };
+  const [live, consulted] = await Promise.all([
+    Promise.all(read),
+    fleet && context.clusters.source(fleet.cluster).then((source) => consultGarden(source, query, context.now)),
+  ]);
+  const defaults = { gardenerVersion: parseVersion(version ?? ""), featureGates: request.featureGate };
+  return { value: { seeds: live, consulted, defaults }, findings: [] };
 }
 
 async function forecastOwnManifests(context: PlanContext, request: ForecastRequest): Promise<Report> {
@@ -70,14 +83,16 @@ async function forecastOwnManifests(context: PlanContext, request: ForecastReque
     new: request.new,
     base: base.parsed.shoots,
     baseProfiles: base.parsed.cloudProfiles,
-    releases,
+    releases: { ...releases, next: request.extension },
+    featureGates: request.featureGate,
   };
   const { approved, allow } = context.landscape.spec.rolls;
-  const { forecasts, findings, lines, consents = [] } = await planSeedsSection(context, flags);
+  const { forecasts, findings, lines, json, consents = [] } = await planSeedsSection(context, flags);
   return {
     ...joinForecasts(forecasts),
     findings: [...base.findings, ...findings],
     lines,
+    json,
     gate: checkLandscapeApprovals(forecasts, consents, approved, allow),
   };
 }
@@ -92,8 +107,8 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
       if (!approvals.value) throw new FindingsError(approvals.findings);
       const spec = amended(opened.landscape.spec, request, approvals.value);
       const context = { ...opened, landscape: { ...opened.landscape, spec } };
-      if (spec.seeds.length === 0) {
-        const fix = "Add a seed under seeds, or run shootwright plan for the other sections.";
+      if (spec.seeds.length === 0 && !spec.fleet) {
+        const fix = "Add a seed under seeds or a fleet, or run shootwright plan for the other sections.";
         refuse(context, ["seeds"], {
           code: "no-seeds",
           subject: "landscape",
@@ -105,7 +120,7 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
         request.manifests.length > 0
           ? await forecastManifests(
               { ...request, ...spec.admission, approve: spec.rolls.approved, allow: spec.rolls.allow },
-              () => liveSeeds(context),
+              (change) => liveSources(context, request, change),
             )
           : await forecastOwnManifests(context, request);
       // Only the whole plan knows whether an approval is still needed by another section or manifest.

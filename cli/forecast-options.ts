@@ -10,6 +10,8 @@ export interface ForecastOptions extends SnapshotOptions {
   readonly live?: readonly string[];
   readonly kubeconfig?: readonly string[];
   readonly context?: readonly string[];
+  readonly gardenKubeconfig?: string;
+  readonly gardenContext?: string;
   readonly landscape?: string;
   readonly gardenerVersion?: Version;
   readonly featureGate?: FeatureGates;

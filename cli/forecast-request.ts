@@ -4,14 +4,14 @@ import { forecastManifests } from "./forecast-manifests";
 import type { ForecastOptions } from "./forecast-options";
 import { landscapeForecast } from "./on-demand";
 import { featureGates, gardenerVersion, newShoots, releases, repeated } from "./option-values";
-import { readLive } from "./read-live";
-import { sourceProblem } from "./source-options";
+import { projectOf, readSources } from "./read-sources";
+import { addGardenOptions, sourceProblem } from "./source-options";
 import type { Terminal } from "./terminal";
 
 /** The flags that describe a change, for the commands that forecast one. */
 export function addChangeOptions(command: Command): Command {
   const reservation = new Option("--resource-reservation <mode>", "how the garden fills in kubeReserved");
-  return command
+  return addGardenOptions(command)
     .optionsGroup("What changes:")
     .option("--gardener-version <version>", "the one that reconciles next (default: the one running)", gardenerVersion)
     .option("--feature-gate <name=bool>", "a gate of gardenlet, such as NewWorkerPoolHash=true", featureGates)
@@ -21,7 +21,11 @@ export function addChangeOptions(command: Command): Command {
       "the one that reconciled last (default: read from the seed)",
       releases,
     )
-    .option("--base <path>", "the manifests before the change, to detect deleted Shoots; repeatable", repeated)
+    .option(
+      "--base <path>",
+      "the manifests before the change, to detect deleted Shoots; without a source, they stand for it; repeatable",
+      repeated,
+    )
     .option("--new <namespace/name>", 'a Shoot that is not live yet; repeatable, or "all"', newShoots)
     .option("-n, --namespace <name>", "for manifests that name none")
     .optionsGroup("The garden's admission plugins:")
@@ -35,7 +39,7 @@ function stdinReaders(manifests: readonly string[], { live = [], base = [] }: Fo
 
 export function changeProblem(manifests: readonly string[], options: ForecastOptions): string | undefined {
   const twice = "standard input (-) can stand for only one of manifests, --live and --base";
-  return sourceProblem(options) ?? (stdinReaders(manifests, options) > 1 ? twice : undefined);
+  return sourceProblem(options, true) ?? (stdinReaders(manifests, options) > 1 ? twice : undefined);
 }
 
 /** Reads what the command line names, and forecasts it. */
@@ -45,9 +49,9 @@ export async function forecastReport(
   terminal: Terminal,
 ): Promise<Report> {
   const stdin = stdinReaders(manifests, options) > 0 ? await terminal.stdin() : undefined;
-  const request = { ...options, manifests, stdin };
+  const request = { ...options, manifests, stdin, namespace: options.namespace ?? projectOf(options) };
   const { landscape } = options;
   return landscape
     ? landscapeForecast().forecastLandscape(landscape, request, terminal)
-    : forecastManifests(request, () => readLive(request));
+    : forecastManifests(request, (change) => readSources(request, change));
 }

@@ -15,6 +15,7 @@ const examples = `
 Examples:
   npm install ./shootwright-0.1.0.tgz && npx shootwright init
   npx shootwright init --stack prod --kubeconfig ~/seed-eu.kubeconfig --gardener-version 1.140.5
+  npx shootwright init --garden-kubeconfig ~/garden.kubeconfig
 
 In an existing Pulumi project it adds the plugin, unless it is there, and a landscape file for the stack. It leaves your
 program alone, and to other files it only adds.`;
@@ -29,11 +30,12 @@ export function addInitCommand(program: Command, terminal: Terminal, finish: (st
     .argument("[folder]", "where to write it", ".")
     .option("--stack <name>", "the stack, and the folder under landscapes/", stackName, "dev")
     .option("--kubeconfig <file>", "a seed to forecast; the file is referred to, not copied")
-    .option("--gardener-version <version>", "the version of that seed's gardenlet", fullVersion)
+    .option("--garden-kubeconfig <file>", "the garden, for a fleet that is forecast and gated; not copied either")
+    .option("--gardener-version <version>", "the version of that seed's gardenlet; a garden tells it", fullVersion)
     .option("--package <spec>", "where npm gets shootwright, if package.json does not say (default: this copy)")
     .addHelpText("after", examples);
   command.action((folder: string, options: InitOptions) => {
-    if (!options.kubeconfig !== !options.gardenerVersion)
+    if (!options.gardenKubeconfig && !options.kubeconfig !== !options.gardenerVersion)
       command.error("error: give --kubeconfig and --gardener-version together");
     finish(init(folder, options, terminal));
   });
@@ -77,9 +79,12 @@ function packageFolder(): string {
   return existsSync(path.join(above, "bin")) ? above : path.dirname(above);
 }
 
-function absentKubeconfig({ kubeconfig }: InitOptions): Finding[] {
-  if (!kubeconfig || existsSync(kubeconfig)) return [];
-  return [warning("file-unreadable", kubeconfig, "it does not exist", "Put the seed's kubeconfig there.")];
+function absentKubeconfig({ kubeconfig, gardenKubeconfig }: InitOptions): Finding[] {
+  return Object.entries({ seed: kubeconfig, garden: gardenKubeconfig }).flatMap(([whose, file]) =>
+    !file || existsSync(file)
+      ? []
+      : warning("file-unreadable", file, "it does not exist", `Put the ${whose}'s kubeconfig there.`),
+  );
 }
 
 function stackName(text: string): string {

@@ -1,50 +1,30 @@
+import type { ObjectSource } from "../cluster/object-source";
 import { readFailure } from "../cluster/read-failure";
-import { checkAge } from "../cluster/snapshot/check-age";
-import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
 import { failedForecast } from "../features/forecast/plan/forecast";
 import type { LiveFleet } from "../features/forecast/plan/inputs";
 import { readSeed } from "../features/forecast/read/read-seed";
 import type { Checked } from "../findings/finding";
-import type { Document } from "../input/document";
-import { readText } from "../input/read-documents";
 import { identityOf } from "../input/read-file-list";
-import { stdinLabel } from "../objects/read-manifests";
 import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import type { ForecastRequest } from "./forecast-options";
+import { openLiveFiles } from "./live-files";
 
 interface KubeconfigFile {
   readonly path: string;
   readonly context: string | undefined;
 }
 
-const labelOf = (files: readonly string[]): string =>
-  files.map((file) => (file === "-" ? stdinLabel : file)).join(", ");
-
-function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document[]> {
-  if (file === "-" && stdin) return parseSnapshotDocuments(stdin, stdinLabel);
-  const { value, findings } = readText(file);
-  return value === undefined ? { value, findings } : parseSnapshotDocuments(value, file);
-}
-
-async function readFiles(request: ForecastRequest, read: typeof readSeed): Promise<Checked<LiveFleet>> {
-  const { live: files = [], stdin } = request;
-  const inputs = [...new Set(files)].map((file) => readFile(file, stdin));
-  const findings = inputs.flatMap((input) => input.findings);
-  if (findings.length > 0) return { value: undefined, findings };
-  const source = SnapshotSource.of(
-    labelOf(files),
-    inputs.flatMap(({ value }) => value ?? []),
-  );
-  if (!source.value) return { value: undefined, findings: source.findings };
-  return { value: await read(source.value), findings: checkAge(source.value.headers, request, new Date()) };
-}
-
-async function readCluster(path: string, context: string | undefined, read: typeof readSeed): Promise<LiveFleet> {
+/** Opens a cluster for one piece of work. */
+export async function withClient<T>(
+  path: string,
+  context: string | undefined,
+  work: (client: ObjectSource) => Promise<T>,
+): Promise<T> {
   // Its HTTP and TLS modules are not needed for files.
   const { KubeClient }: typeof import("../cluster/kube-client") = require("../cluster/kube-client");
   const client = await KubeClient.open(context ?? path, { path, context });
   try {
-    return await read(client);
+    return await work(client);
   } finally {
     client.close();
   }
@@ -75,12 +55,12 @@ function clustersOf({ kubeconfig = [], context = [] }: ForecastRequest): Kubecon
 export async function readLive(request: ForecastRequest, read = readSeed): Promise<Checked<LiveSeed[]>> {
   const settings = { gardenerVersion: request.gardenerVersion, featureGates: request.featureGate };
   if (request.live) {
-    const { value: live, findings } = await readFiles(request, read);
-    return { value: live && [{ label: labelOf(request.live), live, ...settings }], findings };
+    const { value: files, findings } = openLiveFiles(request, false);
+    return { value: files?.seed && [{ label: files.label, live: await read(files.seed), ...settings }], findings };
   }
   const seeds = clustersOf(request).map(async ({ path, context }) => {
     const label = context === undefined ? path : `${path} (${context})`;
-    return { label, ...settings, ...(await liveOrFailure("live state", readCluster(path, context, read))) };
+    return { label, ...settings, ...(await liveOrFailure("live state", withClient(path, context, read))) };
   });
   return { value: await Promise.all(seeds), findings: [] };
 }

@@ -8,13 +8,18 @@ import type { Snapshot, Taken } from "../planner/snapshot/take-snapshots";
 import { snapshotFile } from "../planner/snapshot/with-snapshots";
 import { snapshotText, writeSnapshot } from "../planner/snapshot/write-snapshot";
 import { landscapeOpener } from "./on-demand";
+import { repeated } from "./option-values";
 import { printFindings } from "./print-report";
+import { projectOf } from "./read-sources";
 import type { Terminal } from "./terminal";
 
 interface SnapshotCommandOptions {
   readonly landscape?: string;
   readonly kubeconfig?: string;
   readonly context?: string;
+  readonly gardenKubeconfig?: string;
+  readonly gardenContext?: string;
+  readonly namespace?: readonly string[];
   readonly to: string;
 }
 
@@ -26,11 +31,18 @@ Examples:
   One seed:
     shootwright snapshot --kubeconfig seed.kubeconfig --to seed.json
     shootwright forecast shoots/ --live seed.json --check
+  The garden, or one project of it:
+    shootwright snapshot --garden-kubeconfig garden.kubeconfig --to garden.json
 
 A cluster that cannot be read keeps its old file, and the exit status is 1.`;
 
-function usageProblem({ landscape, kubeconfig, context, to }: SnapshotCommandOptions): string | undefined {
-  if (!landscape && !kubeconfig) return "say what to save: --landscape FILE or --kubeconfig FILE";
+function usageProblem(options: SnapshotCommandOptions): string | undefined {
+  const { landscape, kubeconfig, context, gardenKubeconfig, gardenContext, namespace, to } = options;
+  if (!landscape && !kubeconfig && !gardenKubeconfig) {
+    return "say what to save: --landscape FILE or --kubeconfig FILE, or the garden with --garden-kubeconfig FILE";
+  }
+  if ((gardenContext ?? namespace) !== undefined && !gardenKubeconfig)
+    return "--garden-context and --namespace need --garden-kubeconfig";
   if (context !== undefined && !kubeconfig) return "--context needs --kubeconfig";
   if (to === "") return "--to is empty";
   return landscape && to === "-" ? "a landscape is saved to a folder, as one file for each cluster" : undefined;
@@ -44,7 +56,15 @@ export function addSnapshotCommand(program: Command, terminal: Terminal, finish:
     .option("--landscape <file>", "every cluster that this landscape's plan reads")
     .addOption(new Option("--kubeconfig <file>", "one seed, for forecast --live").conflicts("landscape"))
     .option("--context <name>", "with --kubeconfig: a context other than the current one")
-    .requiredOption("--to <path>", "a folder for a landscape; a file, or - for standard output, for one seed")
+    .addOption(
+      new Option("--garden-kubeconfig <file>", "the garden, for forecast --live").conflicts([
+        "landscape",
+        "kubeconfig",
+      ]),
+    )
+    .option("--garden-context <name>", "with --garden-kubeconfig: a context other than the current one")
+    .option("-n, --namespace <name>", "a project's, where not all may be read; repeatable", repeated)
+    .requiredOption("--to <path>", "a folder for a landscape; a file, or - for standard output, for one cluster")
     .addHelpText("after", examples);
   command.action(async (options: SnapshotCommandOptions) => {
     const problem = usageProblem(options);
@@ -59,8 +79,12 @@ export function addSnapshotCommand(program: Command, terminal: Terminal, finish:
   });
 }
 
-function take({ landscape, kubeconfig = "", context }: SnapshotCommandOptions, terminal: Terminal): Promise<Taken> {
+async function take(options: SnapshotCommandOptions, terminal: Terminal): Promise<Taken> {
+  const { landscape, kubeconfig = "", context, gardenKubeconfig, gardenContext, namespace = [] } = options;
   const taking: typeof import("../planner/snapshot/take-snapshots") = require("../planner/snapshot/take-snapshots");
+  if (gardenKubeconfig) {
+    return taking.takeGardenSnapshot(gardenKubeconfig, gardenContext, [...namespace, projectOf(options) ?? []].flat());
+  }
   return landscape
     ? landscapeOpener().withLandscape(landscape, terminal, taking.takeLandscapeSnapshots)
     : taking.takeSeedSnapshot(kubeconfig, context);

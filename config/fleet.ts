@@ -27,7 +27,6 @@ export const fleetSectionSchema = z
     cluster: clusterRefSchema.describe("The garden's API, where Shoots are stored: an entry under `clusters`."),
     manifests: z
       .array(manifestSourceSchema)
-      .min(1)
       .describe(
         "Files, folders, globs and `{kustomize: FOLDER}` with Shoots, CloudProfiles and NamespacedCloudProfiles.",
       ),

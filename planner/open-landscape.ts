@@ -30,15 +30,25 @@ const lenient = <T>(item: z.ZodType<T>): z.ZodType<(T | undefined)[]> =>
   z.array(item.optional().catch(undefined)).catch([]);
 const patternsSchema = z.object({
   seeds: lenient(z.object({ shoots: lenient(z.object({ manifests: z.array(z.string()) })) })),
+  fleet: z
+    .object({ manifests: lenient(z.string()) })
+    .optional()
+    .catch(undefined),
 });
 
 /** A faulty landscape file may still say where its manifests are, so that their faults come in the same run. */
 function manifestFindings(document: Document): Finding[] {
   const seeds = patternsSchema.safeParse(document.value).data?.seeds ?? [];
-  return seeds.flatMap((seed, seedIndex) =>
+  const fleet = patternsSchema.safeParse(document.value).data?.fleet?.manifests.flatMap((it) => it ?? []) ?? [];
+  const ofFleet = readManifests(fleet, {
+    base: dirname(document.file),
+    origin: () => document.locate(["fleet", "manifests"]),
+  });
+  const ofSeeds = seeds.flatMap((seed, seedIndex) =>
     (seed?.shoots ?? []).flatMap((group, index) => {
       const origin = (): Finding["location"] => document.locate(["seeds", seedIndex, "shoots", index, "manifests"]);
       return readManifests(group?.manifests ?? [], { base: dirname(document.file), origin }).findings;
     }),
   );
+  return [...ofSeeds, ...ofFleet.findings];
 }

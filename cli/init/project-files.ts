@@ -1,8 +1,9 @@
 import { dependencies } from "../../package.json";
 
-/** The seed to forecast. Without one, the landscape file shows how to add it. */
+/** The seed and the garden to forecast from. Without them, the landscape file shows how to add a seed. */
 export interface SeedOptions {
   readonly kubeconfig?: string | undefined;
+  readonly gardenKubeconfig?: string | undefined;
   readonly gardenerVersion?: string | undefined;
 }
 
@@ -39,19 +40,39 @@ export function projectDependencies(shootwright: string): Record<string, string>
   return { "@pulumi/kubernetes": kubernetes, "@pulumi/pulumi": pulumi, shootwright };
 }
 
-export function landscapeText({ kubeconfig, gardenerVersion }: SeedOptions): string {
+function fleetText({ kubeconfig, gardenKubeconfig, gardenerVersion }: SeedOptions): string {
+  return [
+    gardenerVersion && `gardenerVersion: ${gardenerVersion}`,
+    `clusters:\n  garden: {kubeconfig: ${JSON.stringify(gardenKubeconfig)}}`,
+    kubeconfig && `  seed: {kubeconfig: ${JSON.stringify(kubeconfig)}}\nseeds:\n  - cluster: seed`,
+    `fleet:
+  cluster: garden
+  # Your Shoots and CloudProfiles, such as [profiles/, {kustomize: shoots/}]
+  manifests: []
+  # The stack forecasts and gates them. With true, it also applies them.
+  apply: false`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function seedText({ kubeconfig, gardenerVersion }: SeedOptions): string {
   const lines = `gardenerVersion: ${gardenerVersion ?? "1.140.5"}
 clusters:
   seed: {kubeconfig: ${JSON.stringify(kubeconfig ?? "seed.kubeconfig")}}
 seeds:
   - cluster: seed`;
+  return `${kubeconfig ? lines : lines.replace(/^/gm, "# ")}
+#     shoots:
+#       - manifests: [shoots/]`;
+}
+
+export function landscapeText(options: SeedOptions): string {
   return `# yaml-language-server: $schema=../../node_modules/shootwright/landscape.schema.json
 # Paths are relative to this file. Every section is optional: see node_modules/shootwright/docs/landscape.md.
 apiVersion: shootwright/v1
 kind: Landscape
-${kubeconfig ? lines : lines.replace(/^/gm, "# ")}
-#     shoots:
-#       - manifests: [shoots/]
+${options.gardenKubeconfig ? fleetText(options) : seedText(options)}
 rolls:
   approved:
 `;

@@ -55,13 +55,15 @@ export function writeProject(folder: string, options: ProjectOptions): Written {
   const home = project?.packageFolder ?? ".";
   const landscape = path.join(home, "landscapes", options.stack, "landscape.yaml");
   const stackFile = project?.stackFile ?? `Pulumi.${options.stack}.yaml`;
-  const kubeconfig = options.kubeconfig && path.relative(path.dirname(at(landscape)), options.kubeconfig);
+  const [kubeconfig, gardenKubeconfig] = [options.kubeconfig, options.gardenKubeconfig].map(
+    (file) => file && path.relative(path.dirname(at(landscape)), file),
+  );
   if (!project) readSettings(at("package.json"), commonJs);
 
   const files: Record<string, string> = {
     ...(!project && programFiles(path.basename(path.resolve(folder)).replace(/[^\w.-]+/g, "-") || "landscapes")),
     ...(!project?.hasPlugin && { [path.join(home, pluginPath)]: pluginText }),
-    [landscape]: landscapeText({ ...options, kubeconfig }),
+    [landscape]: landscapeText({ ...options, kubeconfig, gardenKubeconfig }),
   };
   const clashes = Object.keys(files)
     .filter((file) => existsSync(at(file)))

@@ -5,6 +5,7 @@ import { errorAbout } from "../../features/nodes/plan/plan-shoot-nodes";
 import type { ListedShoot } from "../../features/nodes/plan/sort-shoots";
 import type { Finding } from "../../findings/finding";
 import { type Version, version } from "../../gardener/version";
+import type { FeatureGates } from "../../gardener/version-table";
 import type { CloudProfile } from "../../objects/cloud-profile";
 import type { ShootManifest } from "../../objects/manifests";
 import { readManifests } from "../../objects/read-manifests";
@@ -30,6 +31,8 @@ export interface ManifestFlags {
   readonly baseProfiles?: readonly CloudProfile[] | undefined;
   /** What tells the provider extensions' releases on all seeds. */
   readonly releases?: ReleaseEvidence | undefined;
+  /** For the seeds that only the garden tells of. */
+  readonly featureGates?: FeatureGates | undefined;
 }
 
 /** The manifests of every seed that has a Gardener version. One without has no shoots, and nothing to forecast. */

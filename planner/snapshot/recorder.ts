@@ -45,6 +45,10 @@ export class Recorder implements ObjectSource {
     return this.#kubernetesVersion;
   }
 
+  async apiGroups(): Promise<readonly string[] | undefined> {
+    return this.cluster.apiGroups?.();
+  }
+
   /** The header, and then the objects. Both are sorted, so that two snapshots can be compared. */
   items(name: string, takenAt: Date): [Header, ...KubeObject[]] {
     const reads = this.#reads.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));

@@ -43,6 +43,22 @@ function withPath(fields: Shape | undefined, [key, ...rest]: FieldPath, shape: S
   return { ...own, [key]: withPath(own[String(key)] ?? own["*"], rest, shape) };
 }
 
+/** A garden's Shoot keeps who set which field: that decides what an apply removes. */
+function gardenShapes(): Record<string, Shape> {
+  const shoot = { ...fieldsOf(shootSchema), metadata: metadataShape() };
+  const managedFields = whole("manager", "operation", "subresource", "time", "fieldsV1");
+  const profile = {
+    ...fieldsOf(cloudProfileSchema),
+    metadata: { ...metadataShape(), managedFields: whole("manager") },
+  };
+  return {
+    Shoot: { ...shoot, metadata: { ...metadataShape(undefined, { [lastApplied]: inJson(shoot) }), managedFields } },
+    CloudProfile: profile,
+    NamespacedCloudProfile: profile,
+    Seed: { status: { gardener: whole("version") } },
+  };
+}
+
 function clusterShape(): Fields {
   const shoot = { ...fieldsOf(shootSchema), metadata: metadataShape() };
   return {
@@ -111,6 +127,7 @@ function shapesByKind(tokens: Tokens): Record<string, Shape> {
   };
   return {
     ...installedShapes(tokens),
+    ...gardenShapes(),
     Cluster: clusterShape(),
     Worker: withPath(withPath(worker, ["spec", "secretRef"], reference), ["metadata"], metadataShape()),
     Machine: fieldsOf(machineSchema),

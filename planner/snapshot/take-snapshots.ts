@@ -1,8 +1,10 @@
 import { basename, extname } from "node:path";
 import { Clusters } from "../../cluster/clusters";
 import { KubeClient } from "../../cluster/kube-client";
+import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import type { Landscape } from "../../config/landscape";
+import { readGarden } from "../../features/forecast/read/read-garden";
 import { readSeed } from "../../features/forecast/read/read-seed";
 import { readGardenFiles } from "../../features/garden/read/read-garden";
 import type { PlanContext } from "../../features/shared/section";
@@ -25,13 +27,30 @@ export interface Taken {
 }
 
 /** What a forecast reads of one seed. A failed read throws. */
-export async function takeSeedSnapshot(path: string, context: string | undefined): Promise<Taken> {
+export function takeSeedSnapshot(path: string, context: string | undefined): Promise<Taken> {
+  return takeSnapshot(path, context, readSeed);
+}
+
+/** The same of a garden. `namespaces` are read if not all may be. */
+export function takeGardenSnapshot(
+  path: string,
+  context: string | undefined,
+  namespaces: readonly string[],
+): Promise<Taken> {
+  return takeSnapshot(path, context, (source) => readGarden(source, { manifests: [], namespaces }));
+}
+
+async function takeSnapshot(
+  path: string,
+  context: string | undefined,
+  read: (source: ObjectSource) => Promise<Pick<Taken, "findings">>,
+): Promise<Taken> {
   const cluster = context ?? basename(path, extname(path));
   const client = await KubeClient.open(`cluster ${cluster}`, { path, context });
   try {
     const takenAt = new Date();
     const recorder = new Recorder(client, redactor(new Tokens()));
-    const { findings } = await readSeed(recorder);
+    const { findings } = await read(recorder);
     const snapshots = [{ cluster, items: recorder.items(cluster, takenAt) }];
     return { snapshots, findings: findings.filter((finding) => !isError(finding)) };
   } finally {
@@ -64,7 +83,10 @@ export async function takeLandscapeSnapshots(live: PlanContext): Promise<Taken> 
     const refusals = items[0].reads.flatMap(({ refused }) => refused?.message ?? []);
     const failures = [
       ...recorder.failures.flatMap((failure) => readFailure(failure, recorder.label)),
-      ...errors.filter(({ message }) => refusals.includes(message)),
+      ...errors.filter(
+        ({ code, message }) =>
+          refusals.includes(message) || (code === "cluster-unreadable" && message.startsWith(`${recorder.label}: `)),
+      ),
     ];
     findings.push(...failures.slice(0, 1));
     return failures.length > 0 ? [] : { cluster, items };

@@ -1,0 +1,45 @@
+import type { Clusters } from "../../../cluster/clusters";
+import { readFailure } from "../../../cluster/read-failure";
+import type { FleetSection } from "../../../config/fleet";
+import type { Landscape } from "../../../config/landscape";
+import type { Finding } from "../../../findings/finding";
+import type { CheckedManifests, ShootManifest } from "../../../objects/manifests";
+import { type Consulted, consultGarden } from "../../forecast/read/consult-garden";
+import { readFleetManifests } from "./fleet-manifests";
+
+interface Context {
+  readonly landscape: Landscape;
+  readonly clusters: Clusters;
+  readonly now: Date;
+}
+
+export interface FleetFlags {
+  /** For Shoots that name none. */
+  readonly namespace?: string | undefined;
+  /** The manifests before the change. */
+  readonly base?: readonly ShootManifest[] | undefined;
+}
+
+/** The fleet's manifests, and what the garden stores and says of them. */
+export interface FleetState {
+  readonly section: FleetSection;
+  readonly files: CheckedManifests;
+  /** Undefined if the garden could not be read. */
+  readonly consulted: Consulted | undefined;
+  readonly findings: readonly Finding[];
+}
+
+export async function readFleet(context: Context, section: FleetSection, flags: FleetFlags): Promise<FleetState> {
+  const { namespace, base } = flags;
+  // With a base, a folder without manifests means that all were deleted.
+  const files = readFleetManifests(context.landscape, section, { namespace, mayBeEmpty: !!base?.length });
+  const { shoots: manifests, cloudProfiles, documents } = files.parsed;
+  try {
+    const source = await context.clusters.source(section.cluster);
+    const query = { manifests, base, cloudProfiles, documents, namespaces: namespace ? [namespace] : [] };
+    const consulted = await consultGarden(source, query, context.now);
+    return { section, files, consulted, findings: [...files.findings, ...consulted.findings] };
+  } catch (error) {
+    return { section, files, consulted: undefined, findings: [...files.findings, ...readFailure(error, "fleet")] };
+  }
+}

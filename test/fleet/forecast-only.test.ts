@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { listOf, runCli } from "../cli/run-cli";
+import {
+  clusterOf,
+  codesIn,
+  larger,
+  manifestOf,
+  outcomes,
+  profile,
+  seedOf,
+  storedOf,
+} from "../forecast/garden-objects";
+import { scratchFolder, writeFiles } from "../support/scratch";
+
+const on = (seed, shoot) => ({
+  ...shoot,
+  spec: { ...shoot.spec, seedName: seed },
+  status: { ...shoot.status, seedName: seed },
+});
+const stored = [storedOf("shop"), on("us", storedOf("blog")), on("asia", storedOf("wiki"))];
+
+function plan(sections, files = {}, command = ["plan"]) {
+  const clusters = Object.fromEntries(["garden", "west", "east"].map((name) => [name, { snapshot: `${name}.json` }]));
+  const fleet = { cluster: "garden", manifests: ["shoots/"], apply: false, ...sections.fleet };
+  return runCli([...command, "--landscape", "landscape.yaml", "--check", "-o", "json"], {
+    "landscape.yaml": { apiVersion: "shootwright/v1", kind: "Landscape", clusters, ...sections, fleet },
+    "garden.json": listOf([profile, seedOf("eu", "1.150.0"), ...stored]),
+    "west.json": listOf([clusterOf(stored[0])]),
+    "east.json": listOf([clusterOf(stored[1])]),
+    "shoots/all.json": listOf(["shop", "blog", "wiki", "fresh"].map((name) => manifestOf(name, larger))),
+    ...files,
+  });
+}
+
+const placed = ({ pools }) => pools.map(({ shoot, seed, verdict }) => `${shoot} ${seed} ${verdict}`).sort();
+const seeds = [{ cluster: "west" }, { cluster: "east", gardenerVersion: "1.150.0" }];
+
+describe("a fleet with apply: false", () => {
+  it("is forecast from the garden alone, and gated", async () => {
+    const result = await plan({});
+    assert.deepEqual(placed(result.json()), [
+      "garden-dev/blog us roll",
+      "garden-dev/fresh null create",
+      "garden-dev/shop eu roll",
+      "garden-dev/wiki asia roll",
+    ]);
+    assert.equal(result.status, 2);
+    assert.equal((await plan({ rolls: { approved: result.json().approvals.unapproved } })).status, 0);
+  });
+
+  it("is matched to the listed seeds by itself, in plan and in forecast", async () => {
+    for (const command of [["plan"], ["forecast"], ["forecast", "shoots/"]]) {
+      assert.deepEqual(placed((await plan({ seeds }, {}, command)).json()), [
+        "garden-dev/blog east roll",
+        "garden-dev/fresh null create",
+        "garden-dev/shop west roll",
+        "garden-dev/wiki asia roll",
+      ]);
+    }
+  });
+
+  it("forecasts an upgrade of every seed that the garden knows, without a manifest", async () => {
+    const result = await plan({ gardenerVersion: "1.151.0", fleet: { manifests: [] } });
+    assert.deepEqual([result.status, outcomes(result.json())], [0, ["wiki/a live", "shop/a live", "blog/a live"]]);
+  });
+
+  it("shares a manifest with a seed's own list, but refuses a second one", async () => {
+    const own = { seeds: [{ cluster: "west", gardenerVersion: "1.150.0", shoots: [{ manifests: ["own.json"] }] }] };
+    const same = await plan(own, { "own.json": manifestOf("shop", larger) });
+    assert.deepEqual(
+      [same.status, placed(same.json()).filter((it) => it.includes("shop"))],
+      [2, ["garden-dev/shop west roll"]],
+    );
+    const other = await plan(own, { "own.json": manifestOf("shop") });
+    assert.deepEqual([other.status, codesIn(other.json()).includes("shoot-listed-twice")], [1, true]);
+  });
+
+  it("calls no shoot unchanged whose manifest or garden cannot be read", async () => {
+    const noGarden = await plan({ seeds }, { "garden.json": "" });
+    assert.deepEqual([noGarden.status, outcomes(noGarden.json())], [1, []]);
+    const broken = await plan(
+      {},
+      { "shoots/all.json": manifestOf("shop", (_, pool) => Object.assign(pool, { maximum: "x" })) },
+    );
+    assert.deepEqual([broken.status, outcomes(broken.json())], [1, ["wiki/a none", "blog/a none"]]);
+    const empty = await plan({}, { "shoots/all.json": listOf([]) });
+    assert.deepEqual([empty.status, codesIn(empty.json())], [1, ["no-manifests"]]);
+  });
+
+  it("says what to install where nothing can render a kustomization", async () => {
+    const { PATH } = process.env;
+    process.env.PATH = scratchFolder();
+    try {
+      const result = await plan({ fleet: { manifests: [{ kustomize: "shoots" }, { kustomize: "absent" }] } });
+      assert.deepEqual([result.status, codesIn(result.json())], [1, ["kustomize-missing", "kustomize-failed"]]);
+      assert.match(result.stderr, /landscape\.yaml:\d+:\d+: kustomize shoots: neither kustomize nor kubectl/);
+    } finally {
+      process.env.PATH = PATH;
+    }
+  });
+
+  it("is what init writes for a garden, and plans as it is written", async () => {
+    const folder = scratchFolder({ "garden.kubeconfig": "" });
+    assert.equal(
+      (await runCli(["init", folder, "--garden-kubeconfig", path.join(folder, "garden.kubeconfig")])).status,
+      0,
+    );
+    const landscape = path.join(folder, "landscapes/dev/landscape.yaml");
+    assert.match(
+      readFileSync(landscape, "utf8"),
+      /garden: \{kubeconfig: "..\/..\/garden.kubeconfig"\}[\s\S]*apply: false/,
+    );
+    writeFiles(folder, { "garden.json": JSON.stringify(listOf([profile, storedOf("shop")])) });
+    const result = await runCli([
+      "plan",
+      "--landscape",
+      landscape,
+      "--snapshot",
+      `garden=${folder}/garden.json`,
+      "-o",
+      "json",
+    ]);
+    assert.deepEqual([result.status, outcomes(result.json())], [0, ["shop/a none"]]);
+  });
+});
