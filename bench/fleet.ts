@@ -14,7 +14,7 @@ const time = "2026-01-16T07:40:05Z";
 const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 
 /** As on a real seed, the copy of the CloudProfile is most of a Cluster. */
-const cloudProfile = {
+export const cloudProfile = {
   apiVersion: core,
   kind: "CloudProfile",
   metadata: { name: "aws", resourceVersion: "1" },
@@ -98,15 +98,16 @@ export function shootManifest(index: number, reservedCpu = "80m") {
 
 export const namespaceOf = (index: number): string => `shoot--team-${index % 50}--shoot-${index}`;
 
+export const conditions = times(8, (at) => ({
+  type: `Condition${at}`,
+  status: "True",
+  lastTransitionTime: time,
+  lastUpdateTime: time,
+  reason: "HealthCheckSucceeded",
+  message: "Every component that this condition covers answered its last health check in time.",
+}));
+
 function clusterOf(index: number): KubeObject {
-  const conditions = times(8, (at) => ({
-    type: `Condition${at}`,
-    status: "True",
-    lastTransitionTime: time,
-    lastUpdateTime: time,
-    reason: "HealthCheckSucceeded",
-    message: "Every component that this condition covers answered its last health check in time.",
-  }));
   const gardener = { name: "gardenlet", version: `v${runningVersion}` };
   const status = { gardener, seedName: "seed-eu", technicalID: namespaceOf(index), conditions };
   const seed = { apiVersion: core, kind: "Seed", metadata: { name: "seed-eu" }, status: { conditions } };
