@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import path from "node:path";
 import { Command, CommanderError } from "commander";
 import { printableLines } from "../findings/plain-text";
+import { version } from "../package.json";
 import { exitStatus } from "../planner/report/report";
 import { addApproveCommand } from "./approve-command";
 import { refusePastedText, refuseSecondFiles } from "./check-arguments";
@@ -15,11 +14,6 @@ import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";
 import type { Terminal } from "./terminal";
 import { addVerifyCommand } from "./verify-command";
-
-function packageVersion(): string {
-  const root = path.join(__dirname, __filename.endsWith(".ts") ? ".." : "../..");
-  return JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")).version;
-}
 
 const commands = [
   addForecastCommand,
@@ -47,7 +41,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   const writeErr = (text: string): void => terminal.stderr(printableLines(text));
   const program = new Command("shootwright")
     .description("Says which Gardener worker pools will lose their nodes, and why, before anything is applied.")
-    .version(packageVersion())
+    .version(version)
     .addHelpText("after", help)
     .showHelpAfterError("Add --help for the options and examples.")
     .configureOutput({ writeOut: terminal.stdout, writeErr })

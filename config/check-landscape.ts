@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { FieldPath } from "../findings/field-path";
-import type { Checked, Diagnosis, Finding } from "../findings/finding";
+import type { Checked } from "../findings/finding";
+import { located, type Problem } from "../findings/problem";
 import { type Document, isMapping, parseDocument, valueAt } from "../input/document";
 import { withoutNulls } from "../input/without-nulls";
 import { type Landscape, landscapeSchema } from "./landscape";
@@ -10,24 +11,25 @@ export function checkLandscape(written: Document): Checked<Landscape> {
   // `approved:` with its last item removed reads as null, and means the default. In Helm values, null has a meaning.
   const document = { ...written, value: withoutNulls(written.value, ["values"]) };
   const parsed = parseDocument(document, landscapeSchema, "landscape");
-  const findings = [...parsed.findings, ...unknownClusters(document), ...seedFaults(document)];
+  const { file, value, locate } = document;
+  const problems = [...unknownClusters(value), ...seedFaults(value)];
+  const findings = [...parsed.findings, ...located("landscape", locate, problems)];
   if (!parsed.value || findings.length > 0) return { value: undefined, findings };
-  const { file, locate } = document;
   return { value: { file, folder: dirname(file), spec: parsed.value, locate }, findings };
 }
 
-function unknownClusters(document: Document): Finding[] {
-  const clusters = valueAt(document.value, ["clusters"]);
+function unknownClusters(spec: unknown): Problem[] {
+  const clusters = valueAt(spec, ["clusters"]);
   const names = isMapping(clusters) ? Object.keys(clusters) : [];
-  return [...clusterReferences(document.value, [])]
+  const fix = names.length > 0 ? `Add it, or use one of: ${names.join(", ")}.` : "Add it under clusters.";
+  return [...clusterReferences(spec, [])]
     .filter(({ name }) => !names.includes(name))
-    .map(({ name, path }) =>
-      fault(document, path, {
-        code: "cluster-unknown",
-        message: `there is no cluster "${name}" under clusters`,
-        fix: names.length > 0 ? `Add it, or use one of: ${names.join(", ")}.` : "Add it under clusters.",
-      }),
-    );
+    .map(({ name, path }) => ({
+      code: "cluster-unknown",
+      path,
+      message: `there is no cluster "${name}" under clusters`,
+      fix,
+    }));
 }
 
 function* clusterReferences(value: unknown, path: FieldPath): Generator<{ name: string; path: FieldPath }> {
@@ -38,27 +40,19 @@ function* clusterReferences(value: unknown, path: FieldPath): Generator<{ name: 
   }
 }
 
-function seedFaults(document: Document): Finding[] {
-  const seeds = valueAt(document.value, ["seeds"]);
+function* seedFaults(spec: unknown): Generator<Problem> {
+  const has = (...path: FieldPath): boolean => valueAt(spec, path) !== undefined;
+  const seeds = valueAt(spec, ["seeds"]);
   const clusters = Array.isArray(seeds) ? seeds.map((seed) => valueAt(seed, ["cluster"])) : [];
-  return clusters.flatMap((cluster, index) => {
-    const has = (...path: FieldPath): boolean => valueAt(document.value, path) !== undefined;
-    const findings: Finding[] = [];
+  for (const [index, cluster] of clusters.entries()) {
     if (typeof cluster === "string" && clusters.indexOf(cluster) < index) {
-      const problem = { message: `cluster "${cluster}" is listed as a seed twice`, fix: "Merge the two entries." };
-      findings.push(fault(document, ["seeds", index, "cluster"], { code: "seed-duplicate", ...problem }));
+      const message = `cluster "${cluster}" is listed as a seed twice`;
+      yield { code: "seed-duplicate", path: ["seeds", index, "cluster"], message, fix: "Merge the two entries." };
     }
     if (has("seeds", index, "shoots", 0) && !has("gardenerVersion") && !has("seeds", index, "gardenerVersion")) {
-      const problem = {
-        message: "a seed with shoots needs a Gardener version, since keys depend on it",
-        fix: "Set gardenerVersion on the landscape or on this seed.",
-      };
-      findings.push(fault(document, ["seeds", index], { code: "gardener-version-missing", ...problem }));
+      const message = "a seed with shoots needs a Gardener version, since keys depend on it";
+      const fix = "Set gardenerVersion on the landscape or on this seed.";
+      yield { code: "gardener-version-missing", path: ["seeds", index], message, fix };
     }
-    return findings;
-  });
-}
-
-function fault(document: Document, path: FieldPath, problem: Diagnosis): Finding {
-  return { ...problem, severity: "error", subject: "landscape", location: document.locate(path) };
+  }
 }

@@ -43,17 +43,20 @@ export function describeFinding({ code, subject, message, fix, location }: Findi
   return `${about}: ${indented(message)} [${code}]${fix && `\n  fix: ${indented(fix)}`}`;
 }
 
-export function error(code: FindingCode, subject: string, message: string, fix: string): Finding {
-  return { code, severity: "error", subject, message, fix };
-}
+const withSeverity =
+  (severity: Severity) =>
+  (code: FindingCode, subject: string, message: string, fix: string, location?: Location): Finding => ({
+    code,
+    severity,
+    subject,
+    message,
+    fix,
+    ...(location && { location }),
+  });
 
-export function warning(code: FindingCode, subject: string, message: string, fix: string): Finding {
-  return { code, severity: "warning", subject, message, fix };
-}
-
-export function info(code: FindingCode, subject: string, message: string, fix: string): Finding {
-  return { code, severity: "info", subject, message, fix };
-}
+export const error = withSeverity("error");
+export const warning = withSeverity("warning");
+export const info = withSeverity("info");
 
 /** Each finding once. Sections that read the same broken file, for one, each report it. */
 export function distinct(findings: readonly Finding[]): Finding[] {

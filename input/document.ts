@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { FieldPath } from "../findings/field-path";
 import type { Checked, Location } from "../findings/finding";
+import { located, type Problem } from "../findings/problem";
 import { describeIssue, plainMessage } from "./schema-issues";
 
 /** One YAML or JSON value, which can say where in its file each field stands. */
@@ -69,13 +70,13 @@ function check<T>(schema: z.ZodType<T>, value: unknown): z.ZodSafeParseResult<T>
  */
 export function parseDocument<T>(document: Document, schema: z.ZodType<T>, subject: string): Checked<T> {
   const result = check(schema, document.value);
+  const refuse = (problems: readonly Problem[]): Checked<T> => ({
+    value: undefined,
+    findings: located(subject, document.locate, problems),
+  });
   if (!result) {
-    const [message, fix] = ["it has too many faults to list", "Check that this is the right file."];
-    const location = document.locate([]);
-    return {
-      value: undefined,
-      findings: [{ code: "invalid-value", severity: "error", subject, message, fix, location }],
-    };
+    const fix = "Check that this is the right file.";
+    return refuse([{ code: "invalid-value", path: [], message: "it has too many faults to list", fix }]);
   }
   if (result.success) return { value: result.data, findings: [] };
   const context = {
@@ -83,16 +84,5 @@ export function parseDocument<T>(document: Document, schema: z.ZodType<T>, subje
     valueAt: (path: FieldPath) => valueAt(document.value, path),
     written: (path: FieldPath) => document.written?.(path),
   };
-  const findings = result.error.issues
-    .slice(0, maxFindings)
-    .flatMap((issue) => describeIssue(issue, context))
-    .map(({ path, code, message, fix }) => ({
-      code,
-      severity: "error" as const,
-      subject,
-      message,
-      fix,
-      location: document.locate(path),
-    }));
-  return { value: undefined, findings };
+  return refuse(result.error.issues.slice(0, maxFindings).flatMap((issue) => describeIssue(issue, context)));
 }

@@ -1,6 +1,6 @@
-import { randomUUID } from "node:crypto";
-import { closeSync, fsyncSync, lstatSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { sync as writeAtomically } from "write-file-atomic";
 import { readText } from "../../input/read-documents";
 
 /** A List in JSON with one item a line, so that a diff of two snapshots names the objects that changed. */
@@ -21,17 +21,5 @@ function mayReplace(file: string): boolean {
 export function writeSnapshot(file: string, items: readonly object[]): void {
   if (!mayReplace(file)) throw Object.assign(new Error("it exists, and is not a snapshot"), { code: "EEXIST" });
   mkdirSync(dirname(file), { recursive: true });
-  const draft = `${file}.${randomUUID()}.tmp`;
-  const descriptor = openSync(draft, "wx");
-  try {
-    try {
-      for (const text of snapshotText(items)) writeFileSync(descriptor, text);
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  writeAtomically(file, [...snapshotText(items)].join(""));
 }

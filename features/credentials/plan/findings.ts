@@ -1,5 +1,5 @@
 import type { FindingCode } from "../../../findings/codes/catalogue";
-import type { Finding } from "../../../findings/finding";
+import { error, type Finding, info, warning } from "../../../findings/finding";
 import { builtInProviders } from "./key-mappings";
 import type { ShootCredentials } from "./live-credentials";
 
@@ -9,7 +9,7 @@ const inTheGarden =
 
 function shootError({ namespace }: ShootCredentials, code: FindingCode, cause: string, fix: string): Finding {
   const message = `${cause}, so none of this shoot's machine class secrets is written`;
-  return { code, severity: "error", subject: namespace, message, fix };
+  return error(code, namespace, message, fix);
 }
 
 export function providerUnknown(shoot: ShootCredentials): Finding {
@@ -43,47 +43,41 @@ export function sourceAmbiguous(shoot: ShootCredentials, keys: readonly string[]
 }
 
 export function immutable(subject: string, keys: readonly string[]): Finding {
-  return {
-    code: "credentials-secret-immutable",
-    severity: "error",
+  return error(
+    "credentials-secret-immutable",
     subject,
-    message: `it is stale in ${keys.join(", ")}, but immutable`,
-    fix: "Replace it by hand with a mutable copy that keeps its userData, labels and finalizers, and run again.",
-  };
+    `it is stale in ${keys.join(", ")}, but immutable`,
+    "Replace it by hand with a mutable copy that keeps its userData, labels and finalizers, and run again.",
+  );
 }
 
 export function outranking(subject: string, keys: readonly string[], sourcePath: string): Finding {
-  return {
-    code: "credentials-outrank-source",
-    severity: "warning",
+  return warning(
+    "credentials-outrank-source",
     subject,
-    message:
-      `the driver takes its ${keys.join(", ")} in place of ${sourcePath}, ` +
+    `the driver takes its ${keys.join(", ")} in place of ${sourcePath}, ` +
       "so a rotation by Gardener alone leaves its machines on the old keys",
-    fix: "Once all its classes have a credentialsSecretRef, remove these keys. Do not empty them: that breaks the login.",
-  };
+    "Once all its classes have a credentialsSecretRef, remove these keys. Do not empty them: that breaks the login.",
+  );
 }
 
 export function staticLeftovers(subject: string, keys: readonly string[], outranks: boolean): Finding {
   const effect = outranks ? "which the driver takes in place of the token" : "which are no longer kept current";
-  return {
-    code: "credentials-static-leftover",
-    severity: "warning",
+  return warning(
+    "credentials-static-leftover",
     subject,
-    message: `the shoot uses workload identity, but this secret still holds ${keys.join(", ")}, ${effect}`,
-    fix: "Give its classes a credentialsSecretRef if they have none, then remove these keys and revoke them.",
-  };
+    `the shoot uses workload identity, but this secret still holds ${keys.join(", ")}, ${effect}`,
+    "Give its classes a credentialsSecretRef if they have none, then remove these keys and revoke them.",
+  );
 }
 
 export function tokenOutOfReach(subject: string, sourcePath: string): Finding {
-  return {
-    code: "credentials-reference-missing",
-    severity: "warning",
+  return warning(
+    "credentials-reference-missing",
     subject,
-    message:
-      "the shoot uses workload identity, but a class of this secret has no credentialsSecretRef, and so no login",
-    fix: `Point that class's credentialsSecretRef at ${sourcePath}.`,
-  };
+    "the shoot uses workload identity, but a class of this secret has no credentialsSecretRef, and so no login",
+    `Point that class's credentialsSecretRef at ${sourcePath}.`,
+  );
 }
 
 /** Why a secret that needs no credentials of its own is left alone. */
@@ -95,5 +89,5 @@ const reasonsToLeave = {
 } as const;
 
 export function leftAlone(subject: string, code: keyof typeof reasonsToLeave): Finding {
-  return { code, severity: "info", subject, message: `left alone: ${reasonsToLeave[code]}`, fix: "Nothing to do." };
+  return info(code, subject, `left alone: ${reasonsToLeave[code]}`, "Nothing to do.");
 }

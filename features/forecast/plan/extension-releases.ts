@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { error, type Finding, warning } from "../../../findings/finding";
 import { releaseOfTag } from "../../../gardener/image-tag";
 import { LOCAL, PROVIDERS, rulesOf } from "../../../gardener/providers/table";
 import { atLeast, compareVersions, type Version } from "../../../gardener/version";
@@ -65,13 +65,12 @@ export function unknownTypes(evidence: readonly ReleaseEvidence[], inUse: readon
     .filter((type) => type !== LOCAL && !known.includes(type))
     .map((type) => {
       const meant = nearestName(type.replace(/^.*provider-/, ""), known);
-      return {
-        code: "unknown-extension",
-        severity: "error",
-        subject: `extension ${type}`,
-        message: `no known extension and no live shoot has the provider type ${type}${meant ? `; did you mean ${meant}?` : ""}`,
-        fix: `Give the Shoots' spec.provider.type, such as ${known.join(", ")}.`,
-      };
+      return error(
+        "unknown-extension",
+        `extension ${type}`,
+        `no known extension and no live shoot has the provider type ${type}${meant ? `; did you mean ${meant}?` : ""}`,
+        `Give the Shoots' spec.provider.type, such as ${known.join(", ")}.`,
+      );
     });
 }
 
@@ -81,13 +80,12 @@ export function hashVersion1Warnings(states: readonly PoolState[]): Finding[] {
     const { extension, inputs, providerInputs } = view;
     const goneFrom = PROVIDERS.get(providerInputs.provider)?.hashVersion1GoneFrom;
     if (hashVersion === 2 || !extension || !goneFrom || !atLeast(extension.next, goneFrom)) return [];
-    return {
-      code: "extension-needs-hash-version-2",
-      severity: "warning",
-      subject: `${shootName(view.shoot)}/${inputs.name}`,
-      message: `extension ${providerInputs.provider} ${extension.next.text} fails on a pool that is at hash version 1`,
-      fix: "Upgrade Gardener to 1.146 or later before the extension.",
-    };
+    return warning(
+      "extension-needs-hash-version-2",
+      `${shootName(view.shoot)}/${inputs.name}`,
+      `extension ${providerInputs.provider} ${extension.next.text} fails on a pool that is at hash version 1`,
+      "Upgrade Gardener to 1.146 or later before the extension.",
+    );
   });
 }
 
@@ -102,24 +100,22 @@ export function distinct(releases: readonly (Version | undefined)[]): Version[] 
 }
 
 function unreadable({ subject, type, location }: ExtensionManifest): Finding {
-  return {
-    code: "extension-release-unreadable",
-    severity: "warning",
+  return warning(
+    "extension-release-unreadable",
     subject,
-    message: "it names no release in a tag, so an upgrade that it makes is not forecast",
-    fix: `Put the tag before the digest, or give the release with --extension ${type}=VERSION or in seeds[].extensions.`,
+    "it names no release in a tag, so an upgrade that it makes is not forecast",
+    `Put the tag before the digest, or give the release with --extension ${type}=VERSION or in seeds[].extensions.`,
     location,
-  };
+  );
 }
 
 function conflict(type: string, releases: readonly Version[], seed: string): Finding {
-  return {
-    code: "extension-release-conflict",
-    severity: "error",
-    subject: seed,
-    message: `the next release of extension ${type} is given as ${releases.map(({ text }) => text).join(" and as ")}`,
-    fix: "Name one release. If the manifests are for different seeds, pick this seed's with --extension or seeds[].extensions.",
-  };
+  return error(
+    "extension-release-conflict",
+    seed,
+    `the next release of extension ${type} is given as ${releases.map(({ text }) => text).join(" and as ")}`,
+    "Name one release. If the manifests are for different seeds, pick this seed's with --extension or seeds[].extensions.",
+  );
 }
 
 function* notices(type: string, { running, next, assumed }: ExtensionChange, seed: string): Iterable<Finding> {
@@ -129,21 +125,19 @@ function* notices(type: string, { running, next, assumed }: ExtensionChange, see
   if (unknown.length > 0 && (provider || moves)) {
     const range = provider ? `only ${provider.turns[0].release} to ${provider.newest} are` : "nor is any other";
     const effect = moves ? "each pool with provider settings" : "each edit to a pool's provider settings";
-    yield {
-      code: "extension-release-unknown",
-      severity: "warning",
-      subject: seed,
-      message: `release ${unknown.map(({ text }) => text).join(" or ")} of extension ${type} is not known (${range}), so ${effect} is unknown`,
-      fix: "Read the extension's release notes for changes to its hash before you approve, or upgrade Shootwright.",
-    };
+    yield warning(
+      "extension-release-unknown",
+      seed,
+      `release ${unknown.map(({ text }) => text).join(" or ")} of extension ${type} is not known (${range}), so ${effect} is unknown`,
+      "Read the extension's release notes for changes to its hash before you approve, or upgrade Shootwright.",
+    );
   }
   if (assumed) {
-    yield {
-      code: "extension-release-assumed",
-      severity: "warning",
-      subject: seed,
-      message: `nothing tells which release of extension ${type} runs, so it is taken to be ${next.text} already, and an upgrade is not seen`,
-      fix: `Allow list on the seed's Deployment gardener-extension-provider-${type}, or give --running-extension ${type}=VERSION.`,
-    };
+    yield warning(
+      "extension-release-assumed",
+      seed,
+      `nothing tells which release of extension ${type} runs, so it is taken to be ${next.text} already, and an upgrade is not seen`,
+      `Allow list on the seed's Deployment gardener-extension-provider-${type}, or give --running-extension ${type}=VERSION.`,
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { type Checked, type Finding, isError } from "../../../findings/finding";
+import { type Checked, error, type Finding, isError } from "../../../findings/finding";
 import { NO_POOL_HASHES } from "../../../gardener/pool-hashes";
 import { configNames } from "../../../gardener/pool-key";
 import { type Behaviour, behaviourOf, FIRST_MINOR, LAST_MINOR } from "../../../gardener/version-table";
@@ -124,15 +124,13 @@ function readRecords({ records }: OwnedInput, shoot: string): Checked<PoolRecord
   const decoded = Object.entries(records).map(([name, text]) => ({ name, record: decodeRecord(name, text) }));
   const findings = decoded
     .filter(({ record }) => !record)
-    .map(
-      ({ name }): Finding => ({
-        code: "record-unreadable",
-        severity: "error",
-        subject: `${shoot}/${name}`,
-        message:
-          "the record of what was last applied, in an annotation of the pool's OperatingSystemConfig, cannot be read",
-        fix: "If a newer Shootwright wrote it, use that. Otherwise remove the annotation, and the pool is adopted again.",
-      }),
+    .map(({ name }) =>
+      error(
+        "record-unreadable",
+        `${shoot}/${name}`,
+        "the record of what was last applied, in an annotation of the pool's OperatingSystemConfig, cannot be read",
+        "If a newer Shootwright wrote it, use that. Otherwise remove the annotation, and the pool is adopted again.",
+      ),
     );
   return { value: findings.length > 0 ? undefined : decoded.flatMap(({ record }) => record ?? []), findings };
 }
@@ -149,12 +147,11 @@ function clusterViews(input: OwnedInput, target: Target): Checked<PoolView[]> {
 }
 
 function unknownVersion({ shoot, locate }: Manifest, version: string): Finding {
-  return {
-    code: "unknown-gardener-version",
-    severity: "error",
-    subject: shootName(shoot),
-    location: locate?.(["metadata", "name"]),
-    message: `the keys of Gardener ${version} are not known, so the stack cannot own this shoot`,
-    fix: `Use a version from 1.${FIRST_MINOR} to 1.${LAST_MINOR}, or owner: gardenlet.`,
-  };
+  return error(
+    "unknown-gardener-version",
+    shootName(shoot),
+    `the keys of Gardener ${version} are not known, so the stack cannot own this shoot`,
+    `Use a version from 1.${FIRST_MINOR} to 1.${LAST_MINOR}, or owner: gardenlet.`,
+    locate?.(["metadata", "name"]),
+  );
 }
