@@ -12,6 +12,7 @@ import { pluginContext } from "./plugin-context";
 import { providerService } from "./provider-service";
 import { grpc } from "./sdk-modules";
 import { StepProvider } from "./step-provider";
+import { copyWatcher } from "./watch-copies";
 
 const parentCheckMs = 20;
 const maxMessageBytes = 400 * 1024 * 1024;
@@ -29,7 +30,8 @@ export async function servePlugin(args: string[]): Promise<void> {
   ];
   const context = pluginContext(engineLog(args.at(-1) ?? ""));
   const server = new grpc.Server({ "grpc.max_receive_message_length": maxMessageBytes });
-  server.addService(ResourceProviderService, providerService(new StepProvider(steps, context), version));
+  const watchCopies = copyWatcher(() => context(""));
+  server.addService(ResourceProviderService, providerService(new StepProvider(steps, context), version, watchCopies));
   const port = await promisify(server.bindAsync).call(server, "127.0.0.1:0", grpc.ServerCredentials.createInsecure());
   process.stdout.write(`${port}\n`);
 }

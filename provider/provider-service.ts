@@ -28,6 +28,7 @@ import { type StepProvider, UnfinishedCreate } from "./step-provider";
 export function providerService(
   provider: StepProvider,
   version: string,
+  watchCopies: (cluster?: string) => void,
 ): Partial<IResourceProviderServer> & UntypedServiceImplementation {
   const cancel = new AbortController();
   const unary =
@@ -41,8 +42,15 @@ export function providerService(
   return {
     getPluginInfo: unary(async () => new PluginInfo().setVersion(version)),
     getSchema: unary(async () => new GetSchemaResponse().setSchema("{}")),
-    configure: unary(async () => new ConfigureResponse().setAcceptsecrets(true)),
-    check: unary(async (request) => new CheckResponse().setInputs(request.getNews())),
+    configure: unary(async () => {
+      watchCopies();
+      return new ConfigureResponse().setAcceptsecrets(true);
+    }),
+    check: unary(async (request) => {
+      // A program may declare the operator's components without a garden section.
+      if (request.getUrn().includes("shootwright:garden:")) watchCopies(String(plain(request.getNews()).cluster));
+      return new CheckResponse().setInputs(request.getNews());
+    }),
     diff: unary(async (request) => {
       const [state, olds, news] = [plain(request.getOlds()), plain(request.getOldInputs()), plain(request.getNews())];
       return diffResponse(await provider.diff(request.getUrn(), state, olds, news));
