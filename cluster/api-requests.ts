@@ -12,7 +12,7 @@ import { fieldManager } from "./field-manager";
 import { type Outcome, retry, retryAfterMsOf } from "./retry";
 
 export interface ClientOptions {
-  /** @default 5 */
+  /** @default 5, and 11 while the server answers with `Retry-After` */
   readonly attempts?: number;
   /** The pause before the first retry; each later one doubles it. @default 200 */
   readonly retryDelayMs?: number;

@@ -2,12 +2,12 @@ import { addAbortListener } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { resolve } from "node:path";
-import { createSecureContext, type SecureContext } from "node:tls";
 import { Credentials } from "./access/credentials";
 import type { ExecCredential } from "./access/exec-plugin";
 import { AccessError, type Context, type KubeconfigSource, readAccessFile, readContext } from "./access/kubeconfig";
 import { proxyFromEnvironment } from "./access/proxy";
-import { type ApplyContext, contextApplier } from "./access/request-options";
+import { type Identity, Transport } from "./access/transport";
+import { type UserHeaders, userHeaders } from "./access/user-headers";
 import { Cancelled, cancelSignal } from "./cancellation";
 
 export type { KubeconfigSource };
@@ -30,22 +30,26 @@ export class Connection {
   readonly server: string;
   /** The host and port of the proxy in between, without its password. */
   readonly proxy: string | undefined;
-  private readonly keptAlive = new https.Agent({ keepAlive: true, maxSockets: 32 });
-  private tls: { readonly identity: string; readonly secureContext: SecureContext } | undefined;
+  private readonly transport: Transport;
+  /** The kubeconfig's own client certificate. */
+  private readonly identity: Identity;
 
   private constructor(
-    private readonly applyContext: ApplyContext,
-    private readonly context: Context,
+    { cluster, user }: Context,
+    private readonly userHeaders: UserHeaders,
     private readonly credentials: Credentials,
   ) {
-    const { server, "proxy-url": proxy } = context.cluster;
+    const { server, "proxy-url": proxy } = cluster;
+    const pem = (data?: string): string | undefined => (data ? Buffer.from(data, "base64").toString() : undefined);
     this.server = server;
     this.proxy = proxy && new URL(proxy).host;
+    this.transport = new Transport(cluster);
+    this.identity = { cert: pem(user["client-certificate-data"]), key: pem(user["client-key-data"]) };
   }
 
   static async open(label: string, source: KubeconfigSource): Promise<Connection> {
     const context = withProxy(label, withFilesRead(label, readContext(label, source)));
-    return new Connection(await contextApplier(context), context, new Credentials(label, context));
+    return new Connection(context, await userHeaders(context), new Credentials(label, context));
   }
 
   /** Resolves once the headers of the answer are in. A request that gets 401 is sent again if there is a new credential. */
@@ -63,34 +67,29 @@ export class Connection {
   }
 
   close(): void {
-    this.keptAlive.destroy();
+    this.transport.close();
   }
 
   private async sendAs(credential: ExecCredential, request: HttpRequest): Promise<http.IncomingMessage> {
     const { method, path, body, idleTimeoutMs, connectTimeoutMs, signal } = request;
     const { token, clientCertificateData: cert, clientKeyData: key } = credential;
-    const groups = this.context.user["as-groups"];
     const headers = {
       ...request.headers,
+      ...(await this.userHeaders()),
       ...(token && { authorization: `Bearer ${token}` }),
-      ...(groups?.length && { "impersonate-group": groups }),
     };
-    const options: https.RequestOptions = {
-      method,
-      headers,
-      signal,
-      timeout: idleTimeoutMs,
-      ...(cert && { cert, key }),
-    };
-    await this.applyContext(options);
+    const agent = this.transport.agentFor(cert && !this.identity.cert ? { cert, key } : this.identity);
+    const options = { agent, method, headers, signal, timeout: idleTimeoutMs };
     const secure = this.server.startsWith("https:");
-    if (secure && !this.proxy)
-      Object.assign(options, { agent: this.keptAlive, secureContext: this.secureContext(options) });
     const cancel = method === "GET" ? undefined : cancelSignal();
     if (cancel?.aborted) throw cancelled(request);
     return new Promise((answered, reject) => {
       const sent = (secure ? https : http).request(this.server + path, options);
       let answer: http.IncomingMessage | undefined;
+      // The agent would pass a proxy's refusal off as the server's answer, and a 403 as a missing right.
+      sent.on("proxyConnect", ({ statusCode }) => {
+        if (statusCode !== 200) reject(new Error(`the proxy answered ${statusCode}`));
+      });
       sent.on("response", (response) => {
         answer = response;
         answered(response);
@@ -106,21 +105,11 @@ export class Connection {
         const listener = addAbortListener(cancel, () => withdraw(cancelled(request)));
         onceLeft(sent, () => listener[Symbol.dispose]());
       }
-      if (connectTimeoutMs) {
-        const limit = (): void => limitConnecting(sent, connectTimeoutMs, withdraw);
-        // The wait for a free socket does not count. A proxy's agent has no such queue, and connects before it hands one over.
-        if (this.proxy) limit();
-        else sent.once("socket", limit);
-      }
+      // The wait for a free socket does not count. A proxy's agent has no such queue, and connects before it hands one over.
+      if (this.proxy) limitConnecting(sent, connectTimeoutMs ?? idleTimeoutMs, withdraw);
+      else if (connectTimeoutMs) sent.once("socket", () => limitConnecting(sent, connectTimeoutMs, withdraw));
       sent.end(body);
     });
-  }
-
-  /** Left to Node, every socket would parse the certificates and the key again, which takes longer than a request. */
-  private secureContext({ ca, cert, key }: https.RequestOptions): SecureContext {
-    const identity = `${cert}${key}`;
-    if (this.tls?.identity !== identity) this.tls = { identity, secureContext: createSecureContext({ ca, cert, key }) };
-    return this.tls.secureContext;
   }
 }
 
@@ -134,6 +123,7 @@ function onceLeft(sent: http.ClientRequest, then: () => void): void {
 }
 
 function limitConnecting(sent: http.ClientRequest, timeoutMs: number, withdraw: (error: Error) => void): void {
+  if (timeoutMs === 0) return;
   const timer = setTimeout(() => withdraw(new Error(`no connection after ${timeoutMs / 1000} s`)), timeoutMs);
   onceLeft(sent, () => clearTimeout(timer));
 }
@@ -162,6 +152,5 @@ function withProxy(label: string, context: Context): Context {
     const origin = cluster["proxy-url"] ? "the kubeconfig's proxy-url" : "the proxy in the environment";
     throw new AccessError(`${label}: ${origin} is not a URL that starts with http://, https:// or socks5://.`);
   }
-  // Go leaves it to a SOCKS proxy to look the name up, which the library does only for socks5h.
-  return { ...context, cluster: { ...cluster, "proxy-url": proxy?.replace(/^socks5:/, "socks5h:") } };
+  return { ...context, cluster: { ...cluster, "proxy-url": proxy } };
 }

@@ -3,7 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type ClusterError, hasStatus, isPassing } from "./api-error";
 
 /** One try of a request. A fault that no further try can mend may be thrown instead. */
-export type Outcome = { readonly value: unknown } | { readonly error: ClusterError; readonly retryAfterMs?: number };
+export type Outcome =
+  { readonly value: unknown } | { readonly error: ClusterError; readonly retryAfterMs?: number | undefined };
+
+/** kubectl comes back ten times when the server names a pause. */
+const attemptsWhenAsked = 11;
 
 export interface RetryPolicy {
   readonly attempts?: number;
@@ -19,19 +23,21 @@ export interface RetryPolicy {
 
 /** Tries again after a passing fault: no answer, 429 or 5xx. */
 export async function retry(policy: RetryPolicy, attempt: () => Promise<Outcome>): Promise<unknown> {
-  const { attempts = 5, retryDelayMs = 200, repeatable, signal } = policy;
+  const { retryDelayMs = 200, repeatable, signal } = policy;
   for (let count = 1; ; count++) {
     const outcome = await attempt();
     if ("value" in outcome) return outcome.value;
     const { error, retryAfterMs } = outcome;
+    const attempts = policy.attempts ?? (retryAfterMs === undefined ? 5 : attemptsWhenAsked);
     const remainingMs = policy.remainingMs();
     if (!(hasStatus(error, 429) || (isPassing(error) && repeatable)) || count >= attempts || remainingMs <= 0)
       throw error;
-    await sleep(Math.min(retryAfterMs || retryDelayMs * 2 ** (count - 1), remainingMs), undefined, { signal });
+    await sleep(Math.min(retryAfterMs ?? retryDelayMs * 2 ** (count - 1), remainingMs), undefined, { signal });
   }
 }
 
-/** The pause that the server asks for, or 0. */
-export function retryAfterMsOf({ headers }: IncomingMessage): number {
-  return Math.min(Number(headers["retry-after"]) * 1000, 30_000) || 0;
+/** The pause that the server asks for, if it does. */
+export function retryAfterMsOf({ headers }: IncomingMessage): number | undefined {
+  const seconds = headers["retry-after"] ?? "";
+  return /^\d+$/.test(seconds) ? Math.min(Number(seconds) * 1000, 30_000) : undefined;
 }

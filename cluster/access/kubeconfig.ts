@@ -26,6 +26,7 @@ const clusterSchema = z.looseObject({
   "certificate-authority": text,
   "certificate-authority-data": text,
   "proxy-url": text,
+  "tls-server-name": text,
   extensions: optional(z.array(z.object({ name, extension: z.unknown() }))),
 });
 
@@ -41,11 +42,18 @@ const execSchema = z.object({
 
 const userSchema = z.looseObject({
   "client-certificate": text,
+  "client-certificate-data": text,
   "client-key": text,
+  "client-key-data": text,
+  username: optional(name),
+  password: optional(name),
   token: text,
   tokenFile: text,
   exec: optional(execSchema),
+  as: optional(name),
+  "as-uid": optional(name),
   "as-groups": optional(z.array(z.string())),
+  "as-user-extra": optional(z.record(z.string(), z.array(z.string()))),
 });
 
 const kubeconfigSchema = z.object({

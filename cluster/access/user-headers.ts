@@ -1,38 +1,35 @@
+import type { OutgoingHttpHeaders } from "node:http";
 import type { RequestOptions } from "node:https";
 import { singleKubeconfig } from "../../objects/single-kubeconfig";
 import type { Context } from "./kubeconfig";
 
-/** Adds to a request what its context says, apart from tokens and exec plugins. */
-export type ApplyContext = (options: RequestOptions) => Promise<void>;
+/** Gives the headers that a context's user adds to a request, apart from tokens and exec plugins. */
+export type UserHeaders = () => Promise<OutgoingHttpHeaders>;
 
-/** The client library takes most of a second to load, so only a context that needs more than TLS gets it. */
-export async function contextApplier(context: Context): Promise<ApplyContext> {
-  const { cluster, user } = context;
-  if (cluster["proxy-url"] || !cluster.server.startsWith("https:") || user["auth-provider"] || user.username) {
-    return libraryApplier(context);
-  }
-  const decoded = (data: unknown): Buffer => Buffer.from(String(data), "base64");
-  const { "certificate-authority-data": authority, "tls-server-name": servername } = cluster;
-  const { "client-certificate-data": certificate, "client-key-data": key, as } = user;
-  const tls: RequestOptions = {
-    ...(authority && { ca: decoded(authority) }),
-    ...(Boolean(certificate) && { cert: decoded(certificate) }),
-    ...(Boolean(key) && { key: decoded(key) }),
-    ...(Boolean(servername) && { servername: String(servername) }),
-    ...(cluster["insecure-skip-tls-verify"] === true && { rejectUnauthorized: false }),
+export async function userHeaders(context: Context): Promise<UserHeaders> {
+  const { as, "as-uid": uid, "as-groups": groups, "as-user-extra": extra = {}, username, password = "" } = context.user;
+  const extras = Object.entries(extra).map(([key, values]) => [`impersonate-extra-${encodeURIComponent(key)}`, values]);
+  const fixed = {
+    ...(as && { "impersonate-user": as }),
+    ...(uid && { "impersonate-uid": uid }),
+    ...(groups?.length && { "impersonate-group": groups }),
+    ...Object.fromEntries(extras),
+    ...(username && { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}` }),
   };
-  return async (options) => {
-    Object.assign(options, tls);
-    if (as) options.headers = { ...options.headers, "impersonate-user": String(as) };
-  };
+  const provided = context.user["auth-provider"] ? await authProvider(context) : undefined;
+  return async () => ({ ...fixed, ...(await provided?.()) });
 }
 
-async function libraryApplier({ cluster, user }: Context): Promise<ApplyContext> {
+/** The client library takes most of a second to load, so only a context that needs it gets it. */
+async function authProvider({ cluster: { server }, user }: Context): Promise<UserHeaders> {
   const { KubeConfig } = await import("@kubernetes/client-node");
   const config = new KubeConfig();
-  // The library refuses plain HTTP, as `kubectl proxy` serves it, without this setting.
-  const plain = cluster.server.startsWith("http:") && { "insecure-skip-tls-verify": true };
-  const withoutTokens = { ...user, token: undefined, "token-file": undefined, exec: undefined };
-  config.loadFromString(JSON.stringify(singleKubeconfig("only", { ...cluster, ...plain }, withoutTokens)));
-  return (options) => config.applyToHTTPSOptions(options);
+  const only = singleKubeconfig("only", { server }, { "auth-provider": user["auth-provider"] });
+  config.loadFromString(JSON.stringify(only));
+  return async () => {
+    const headers: OutgoingHttpHeaders = {};
+    const options: RequestOptions = { headers };
+    await config.applyToHTTPSOptions(options);
+    return headers;
+  };
 }

@@ -29,8 +29,9 @@ export function createKey(): string {
   return privateKey.export({ type: "pkcs1", format: "pem" }).toString();
 }
 
-export function createAuthority(request: CertificateRequest): KeyPair {
-  return sign(request, request.key ?? createKey(), undefined, [
+/** A root, or with an `issuer` an intermediate. */
+export function createAuthority(request: CertificateRequest, issuer?: KeyPair): KeyPair {
+  return sign(request, request.key ?? createKey(), issuer, [
     { name: "basicConstraints", cA: true, critical: true },
     { name: "keyUsage", keyCertSign: true, cRLSign: true, digitalSignature: true, critical: true },
   ]);
