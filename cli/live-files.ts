@@ -1,10 +1,9 @@
 import { kinds } from "../cluster/kinds";
 import { checkAge } from "../cluster/snapshot/check-age";
 import { isHeader, parseHeader } from "../cluster/snapshot/header";
-import { parseSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
+import { parseSnapshotDocuments, readSnapshotDocuments, SnapshotSource } from "../cluster/snapshot-source";
 import type { Checked } from "../findings/finding";
 import { type Document, textAt, valueAt } from "../input/document";
-import { readText } from "../input/read-documents";
 import { stdinLabel } from "../objects/read-manifests";
 import type { ForecastRequest } from "./forecast-options";
 
@@ -33,9 +32,7 @@ function isManifest({ value }: Document): boolean {
 }
 
 function readFile(file: string, stdin: Uint8Array | undefined): Checked<Document[]> {
-  if (file === "-" && stdin) return parseSnapshotDocuments(stdin, stdinLabel);
-  const { value, findings } = readText(file);
-  return value === undefined ? { value, findings } : parseSnapshotDocuments(value, file);
+  return file === "-" && stdin ? parseSnapshotDocuments(stdin, stdinLabel) : readSnapshotDocuments(file);
 }
 
 /** With `garden` false, a garden's objects are left out like those of any other kind. */

@@ -1,7 +1,11 @@
 import type { IncomingMessage } from "node:http";
+import { pipeline } from "node:stream";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gunzipSync } from "node:zlib";
+import { createGunzip } from "node:zlib";
 import { z } from "zod";
+import { jsonList } from "../input/list-layouts";
+import { ListSplitter } from "../input/list-splitter";
 import { objectMetaSchema } from "../objects/kube-object";
 import { AccessError } from "./access/kubeconfig";
 import { ApiError, ClusterError, hasStatus, Unreachable } from "./api-error";
@@ -44,6 +48,8 @@ export interface RequestOptions extends WriteOptions {
   readonly accept?: string;
   /** The server may act on it twice. Any other request is repeated only after 429. @default true for GET and a dry run */
   readonly repeatable?: boolean;
+  /** The answer is a page of a list, and is parsed as it arrives. @default false */
+  readonly paged?: boolean;
 }
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -55,6 +61,9 @@ const pageSchema = z.object({
   items: z.array(itemSchema).nullable(),
 });
 export type Item = z.infer<typeof itemSchema>;
+
+/** To accept for a list. A server that cannot leave the rest out sends whole objects. */
+export const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 const maxListRestarts = 3;
 const tlsRefusal = /CERT|SIGNATURE|TLS|SSL|INVALID_CA|INVALID_PURPOSE|PATH_LENGTH/;
@@ -94,7 +103,7 @@ export class ApiRequests {
   async *pages(url: string, options?: RequestOptions): AsyncGenerator<{ first: boolean; items: Item[] }> {
     const limit = String(this.options.pageSize ?? 250);
     const ask = (token: string): Promise<z.infer<typeof pageSchema>> =>
-      this.read("list", pageSchema, withQuery(url, { limit, continue: token }), options);
+      this.read("list", pageSchema, withQuery(url, { limit, continue: token }), { ...options, paged: true });
     for (let restarts = 0, token = "", next = ask(token); ; ) {
       const first = !token;
       const page = await next.catch((error) => {
@@ -141,15 +150,23 @@ export class ApiRequests {
     }
   }
 
-  private async outcomeOf(request: string, response: IncomingMessage, { warn }: WriteOptions): Promise<Outcome> {
+  private async outcomeOf(
+    request: string,
+    response: IncomingMessage,
+    { warn, paged }: RequestOptions,
+  ): Promise<Outcome> {
     if (warn) for (const text of warningsOf(response)) warn(text);
     const date = Date.parse(response.headers.date ?? "");
     if (!Number.isNaN(date)) this.serverTime = new Date(date);
-    const bytes = Buffer.concat(await response.toArray());
-    const answer = String(response.headers["content-encoding"] === "gzip" ? gunzipSync(bytes) : bytes);
+    // A fault of either stream reaches the reader of the last.
+    const body =
+      response.headers["content-encoding"] === "gzip"
+        ? pipeline(response, createGunzip({ chunkSize: 1 << 18 }), () => undefined)
+        : response;
     const status = response.statusCode ?? 0;
-    if (status >= 300) return { error: new ApiError(request, status, answer), retryAfterMs: retryAfterMsOf(response) };
-    const value = JSON.parse(answer);
+    if (status >= 300)
+      return { error: new ApiError(request, status, await text(body)), retryAfterMs: retryAfterMsOf(response) };
+    const value = paged ? await parsePage(body) : JSON.parse(await text(body));
     this.served = true;
     return { value };
   }
@@ -167,6 +184,14 @@ export class ApiRequests {
     // A name with several addresses fails without a message.
     return { error: new Unreachable(because(message || code)) };
   }
+}
+
+async function parsePage(body: AsyncIterable<Uint8Array>): Promise<unknown> {
+  const splitter = new ListSplitter(jsonList);
+  for await (const chunk of body) splitter.push(chunk);
+  const page = splitter.end();
+  if (page === undefined) throw new SyntaxError("not JSON");
+  return page;
 }
 
 /** Each is `299 - "text"`. Node reads a header as Latin-1, and the server writes UTF-8. */

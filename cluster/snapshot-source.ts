@@ -3,6 +3,7 @@ import type { Checked, Finding } from "../findings/finding";
 import { type Document, parseDocument } from "../input/document";
 import { parseTopLevel, refuseFile, unwrapLists } from "../input/parse-documents";
 import { readText } from "../input/read-documents";
+import { readLargeList } from "../input/read-large-list";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectLabel } from "../objects/kube-object";
 import { asStored } from "../objects/secret-data";
 import type { Kind } from "./kinds";
@@ -101,12 +102,21 @@ export function parseSnapshotDocuments(input: Uint8Array | string, label: string
   });
 }
 
-export function parseSnapshot(input: Uint8Array | string, label: string): Checked<SnapshotSource> {
-  const { value, findings } = parseSnapshotDocuments(input, label);
+export function readSnapshotDocuments(file: string, label = file): Checked<Document[]> {
+  const list = readLargeList(file, label);
+  if (list) return unwrapLists([list]);
+  const { value, findings } = readText(file, label);
+  return value === undefined ? { value, findings } : parseSnapshotDocuments(value, label);
+}
+
+function sourceOf(label: string, { value, findings }: Checked<Document[]>): Checked<SnapshotSource> {
   return value ? SnapshotSource.of(label, value) : { value, findings };
 }
 
+export function parseSnapshot(input: Uint8Array | string, label: string): Checked<SnapshotSource> {
+  return sourceOf(label, parseSnapshotDocuments(input, label));
+}
+
 export function readSnapshot(file: string, label = file): Checked<SnapshotSource> {
-  const { value, findings } = readText(file, label);
-  return value === undefined ? { value, findings } : parseSnapshot(value, label);
+  return sourceOf(label, readSnapshotDocuments(file, label));
 }

@@ -27,8 +27,16 @@ function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
-/** Finds the end of the value that starts at `start`, and the objects in its `items`. It does not check syntax. */
-function scan(text: string, start: number, maxValues: number): TopLevel {
+/**
+ * Finds the end of the value that starts at `start`, and the objects in its `items`. It does not check syntax. `skip`
+ * may give the end of an object two levels down, which is then passed over.
+ */
+export function scan(
+  text: string,
+  start: number,
+  maxValues: number,
+  skip?: (at: number) => number | undefined,
+): TopLevel {
   const items: Scanned[] = [];
   let [depth, keys, values, itemStart, keysBeforeItem, inItems] = [0, 0, 0, 0, 0, false];
   for (let at = start; at < text.length; at++) {
@@ -44,6 +52,11 @@ function scan(text: string, start: number, maxValues: number): TopLevel {
     } else if (code === comma) {
       values++;
     } else if (code === openBrace || code === openBracket) {
+      const end = depth === 2 && code === openBrace ? skip?.(at) : undefined;
+      if (end) {
+        at = end - 1;
+        continue;
+      }
       values++;
       if (++depth > inputLimits.nesting) return { start, end: at, keys, values, items, beyond: tooDeep };
       if (depth === 3) [itemStart, keysBeforeItem] = [at, keys];

@@ -59,7 +59,7 @@ interface Allowance {
   characters: number;
 }
 
-const newAllowance = (): Allowance => ({
+export const newAllowance = (): Allowance => ({
   values: inputLimits.aliasedValues,
   characters: inputLimits.aliasedCharacters,
 });
@@ -151,11 +151,15 @@ function parseListByItem(source: SourceText, span: Span, allowance: Allowance): 
 }
 
 /** Counts lines, commas, opening brackets and dashes, which is close enough to refuse a text before it is parsed. */
-function isTooDense(text: string): boolean {
-  if (text.length <= inputLimits.values) return false;
+export function countMarks(text: string, limit: number): number {
   const mark = /[\n,[{]|- (?=- )/g;
-  for (let count = 0; mark.test(text); ) if (++count > inputLimits.values) return true;
-  return false;
+  let count = 0;
+  while (count <= limit && mark.test(text)) count++;
+  return count;
+}
+
+function isTooDense(text: string): boolean {
+  return text.length > inputLimits.values && countMarks(text, inputLimits.values) > inputLimits.values;
 }
 
 export function parseYaml(source: SourceText): Parsed[] | TextProblem {

@@ -18,7 +18,7 @@ export interface Parsed {
 }
 
 /** The parser that keeps positions reads about 1 MB a second. Past this much of a file, findings name the object's line. */
-const positionBudget = 3_000_000;
+export const positionBudget = 3_000_000;
 
 /** Loaded on the first finding: a clean run never pays for it. */
 const positionParser = (): typeof Yaml => require("yaml");

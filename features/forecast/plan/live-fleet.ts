@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { FieldPath } from "../../../findings/field-path";
 import type { Finding, Location } from "../../../findings/finding";
+import { sha256 } from "../../../gardener/hash";
 import { sortedJson } from "../../../gardener/json-text";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
 import { fromBase64 } from "../../../input/base64";
@@ -32,6 +33,8 @@ export class LiveFleetBuilder {
   readonly #workers = new Map<string, Worker>();
   readonly #machines = new Map<string, Map<string, LiveMachine>>();
   readonly #profiles = new Map<string, CloudProfile>();
+  /** Clusters that were read together share one copy. */
+  readonly #identities = new WeakMap<object, string>();
   /** By namespace: the Shoot's name, also where the rest of its Cluster cannot be parsed. */
   readonly #names = new Map<string, string>();
   readonly #broken = new Set<string>();
@@ -83,7 +86,11 @@ export class LiveFleetBuilder {
     const [name, uid, revision] = ["name", "uid", "resourceVersion"].map((it) =>
       valueAt(document.value, ["metadata", it]),
     );
-    const identity = revision ? `${name}/${uid}/${revision}` : JSON.stringify(document.value);
+    const copy = Object(document.value);
+    const identity = revision
+      ? `${name}/${uid}/${revision}`
+      : (this.#identities.get(copy) ?? sha256(JSON.stringify(copy)));
+    this.#identities.set(copy, identity);
     const profile = this.#profiles.get(identity) ?? this.#parse(document, cloudProfileSchema, namespace);
     if (profile) this.#profiles.set(identity, profile);
     return profile;

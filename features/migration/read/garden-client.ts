@@ -1,11 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { ClusterError, unlessAbsent } from "../../../cluster/api-error";
-import { ApiRequests, type ClientOptions, type Item } from "../../../cluster/api-requests";
+import { ApiRequests, type ClientOptions, type Item, metadataOnly } from "../../../cluster/api-requests";
 import { Connection } from "../../../cluster/connection";
 import { type Access, hostOf, kubeconfigOf } from "../../garden/plan/kubeconfig";
 import type { Seen } from "../plan/verification";
-
-const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 /** A preview must not wait for a garden that is away. */
 const defaults = { connectTimeoutMs: 4000, idleTimeoutMs: 30_000, firstContactMs: 2000, pageSize: 1000 };
