@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { readStream } from "../input/read-documents";
 import { exitStatus } from "../planner/report/report";
 import { main } from "./main";
@@ -6,6 +7,8 @@ import { wantsColour } from "./terminal";
 
 /** Runs the command line of this process. It sets the exit code and never calls exit, which would cut a pipe short. */
 export async function runProcess(): Promise<void> {
+  // Left alone, V8 lets the heap grow to four times what is in use before it collects, and a runner's memory is small.
+  setFlagsFromString("--heap-growing-percent=50");
   let writeFailed = false;
   // A reader that has seen enough, as in `| head`, is no fault, and must not change what --check answers.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {

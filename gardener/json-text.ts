@@ -2,11 +2,15 @@ import { sortedEntries } from "./key-order";
 
 /** Compact JSON with sorted keys, which is how the API server hands a `providerConfig` to an extension. */
 export function sortedJson(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(sortedJson).join(",")}]`;
   if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
-  return `{${definedEntries(value)
-    .map(([key, item]) => `${JSON.stringify(key)}:${sortedJson(item)}`)
-    .join(",")}}`;
+  if (Array.isArray(value)) return `[${value.map(sortedJson).join(",")}]`;
+  // Every approval id comes through here, so it makes no list of entries. The default order is by code unit.
+  let members = "";
+  for (const key of Object.keys(value).sort()) {
+    const item: unknown = Reflect.get(value, key);
+    if (item !== undefined) members += `${members && ","}${JSON.stringify(key)}:${sortedJson(item)}`;
+  }
+  return `{${members}}`;
 }
 
 /** Each scalar under `value` by its path, such as `volume.iops` or `dataVolumes[0].name`, in sorted order. */
