@@ -130,6 +130,13 @@ describe("an apply, with nothing to show who owns what", () => {
     assert.equal(change(noVersion, { given: at134, to: "1.74.0" }).verdict, "none");
   });
 
+  it("takes node-local-dns to stay or go when IPVS comes, whichever rolls", () => {
+    const edit = set({ "spec.kubernetes.kubeProxy.mode": "IPVS", "spec.systemComponents": undefined });
+    for (const kubernetes of ["1.33.4", "1.34.1"]) {
+      assert.equal(change(edit, { given: both(set({ [version]: kubernetes }), dnsOn) }).verdict, "roll", kubernetes);
+    }
+  });
+
   it("takes IPVS to stay or go, whichever rolls", () => {
     assert.equal(change(both(noProxy, dnsOn), { given: ipvs }).verdict, "roll");
     assert.equal(change(noProxy, { given: both(ipvs, dnsOn) }).verdict, "roll");

@@ -62,6 +62,17 @@ describe("manifests as people keep them", () => {
     });
   });
 
+  it("warns where the garden's node-local-dns cannot be told from an earlier manifest's", () => {
+    const omitted = set({ "spec.systemComponents": undefined });
+    const admission = { nodeLocalDnsByDefault: true };
+    const warns = (...args) => codes(change(...args)).includes("node-local-dns-assumed");
+    assert.equal(warns(omitted, { admission }), true);
+    assert.equal(warns(omitted, { admission, base: [storedShoot(omitted)] }), false);
+    assert.equal(warns(omitted), false);
+    assert.equal(warns(set({}), { admission }), false);
+    assert.equal(change(omitted, { admission, base: [storedShoot()] }).verdict, "roll");
+  });
+
   it("keeps node-local-dns that the garden switched on, if that is known", () => {
     const omitted = set({ "spec.systemComponents": undefined });
     assert.match(change(omitted).reasons[0].advice, /enabled: true/);
