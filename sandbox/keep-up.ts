@@ -4,12 +4,25 @@ import { lock } from "proper-lockfile";
 import { runCommand } from "./command";
 import { note, step } from "./example-kit";
 import { checkout, temporaryFolder } from "./folders";
+import { keepGardenUp } from "./garden/keep-up";
 import { runProcess } from "./processes";
 import { isAmbient, preparePulumiHome, shellWord, withoutAmbient } from "./pulumi/environment";
 import { devKubeconfig, devLandscape, startDevSeed } from "./seed/dev-seed";
 import { clusterTools, fetchTools, findOnPath, findTool } from "./tools/find-tool";
 
+const usage = "Usage: npm run sandbox, or npm run sandbox -- garden [MANIFEST...]";
+
 runCommand(async () => {
+  const args = process.argv.slice(2);
+  const [name, ...manifests] = args;
+  if (args.includes("--help") || args.includes("-h")) return console.log(usage);
+  if (name !== undefined && name !== "garden") throw new Error(`There is no sandbox "${name}".\n${usage}`);
+  await (name ? keepGardenUp(manifests) : keepSeedUp());
+  // The servers keep this process alive.
+  await new Promise(() => {});
+});
+
+async function keepSeedUp(): Promise<void> {
   const kubeconfig = path.join(devLandscape, devKubeconfig);
   await lock(kubeconfig, { realpath: false, onCompromised: () => {} }).catch((error) => {
     if (error.code !== "ELOCKED") throw error;
@@ -34,9 +47,7 @@ runCommand(async () => {
   note(script);
   console.log("Then try `pulumi up` and `kubectl get osc -A`, edit landscapes/dev/shoots/shop.yaml,");
   console.log("and run `pulumi preview --diff`. Ctrl-C here ends the sandbox and discards its state.");
-  // The servers keep this process alive.
-  await new Promise(() => {});
-});
+}
 
 async function shellScript(variables: Readonly<Record<string, string>>): Promise<string> {
   const folders: string[] = [];

@@ -58,9 +58,15 @@ async function completeGarden(cluster: Cluster, options: GardenOptions): Promise
   cluster.onStop(async () => oracle.stop());
   const furnisher = new Furnisher(cluster.client, oracle);
   const stopWithCluster = (server: RunningProcess): void => cluster.onStop(async () => void (await server.kill()));
-  const gardenerApiServer = await startGardenerApiServer(cluster, { ...options.gardener, etcdUrl: cluster.etcd.url });
-  stopWithCluster(gardenerApiServer);
-  await installRoles(cluster, furnisher, await oracle.gardenRoles());
+  const starting = startGardenerApiServer(cluster, { ...options.gardener, etcdUrl: cluster.etcd.url });
+  const tasks = [
+    starting.then(stopWithCluster),
+    oracle.gardenRoles().then((it) => installRoles(cluster, furnisher, it)),
+  ];
+  // Should one fail, the other must be over before the cluster is stopped.
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
+  const gardenerApiServer = await starting;
   if (options.controllerManager) stopWithCluster(await startControllerManager(cluster));
 
   const parsed = (objects: readonly unknown[]): KubeObject[] => z.array(kubeObjectSchema).parse(objects);
