@@ -6,17 +6,19 @@ import { include } from "../tsconfig.json";
 
 const sources = include.filter((name) => existsSync(path.join(checkout, name)));
 
+const installed = (tool: string): string => path.join(checkout, "node_modules", ".bin", tool);
+
 const checks = [
-  { title: "format and lint", tool: "biome", args: ["check", "--error-on-warnings", "."] },
-  { title: "types", tool: "tsc", args: [] },
-  { title: "import direction", tool: "depcruise", args: sources },
+  { title: "format and lint", tool: installed("biome"), args: ["check", "--error-on-warnings", "."] },
+  { title: "types", tool: installed("tsc"), args: [] },
+  { title: "import direction", tool: installed("depcruise"), args: sources },
+  { title: "gofmt and go vet", tool: process.execPath, args: ["scripts/run.js", "scripts/go-checks.ts"] },
 ];
 
 // Every check runs, so that one pass shows all that is wrong.
 const failed = checks.filter(({ title, tool, args }) => {
   console.log(`Checking ${title}`);
-  const executable = path.join(checkout, "node_modules", ".bin", tool);
-  const { status, error } = spawnSync(executable, args, { cwd: checkout, stdio: "inherit" });
+  const { status, error } = spawnSync(tool, args, { cwd: checkout, stdio: "inherit" });
   if (error) console.error(error.message);
   return status !== 0;
 });

@@ -7,6 +7,7 @@ import { ensureBuild } from "../sandbox/ensure-build";
 import { checkout, temporaryFolder } from "../sandbox/folders";
 import { startProcess } from "../sandbox/processes";
 import { allTools, findTool, MissingToolError } from "../sandbox/tools/find-tool";
+import { findGardenerProgram } from "../sandbox/tools/gardener-programs";
 import { findKubernetesProvider } from "../sandbox/tools/kubernetes-provider";
 
 const countsSchema = z.object({ passes: z.number(), failures: z.number(), pending: z.number() });
@@ -15,6 +16,9 @@ type Counts = z.infer<typeof countsSchema>;
 // The servers and engines live for seconds, so their Go runtime may spend memory and not time.
 const env: NodeJS.ProcessEnv = { GOGC: "400", ...process.env };
 const print = (text: string): void => void process.stdout.write(text);
+
+/** The folders whose cluster suites use nothing that Go builds. On a new machine they run while it does. */
+const foldersWithoutGo = ["credentials", "networks", "nodes"];
 
 async function main(args: readonly string[]): Promise<void> {
   const places = args.filter(isTestPlace);
@@ -27,19 +31,28 @@ async function main(args: readonly string[]): Promise<void> {
   const results: Counts[] = [];
   const bails = (): boolean => options.some((arg) => /^(-b|--bail)$/.test(arg)) && total(results).failures > 0;
 
-  const provider = clusterFiles.length > 0 ? findKubernetesProvider().catch(goOnWithout) : undefined;
+  const earlySlowFiles = slowFiles.filter((file) => folderOf(file) !== "oracle");
+  const earlyFiles = clusterFiles.filter((file) => foldersWithoutGo.includes(folderOf(file)));
+  const lateFiles = [...slowFiles, ...clusterFiles].filter(
+    (file) => ![...earlySlowFiles, ...earlyFiles].includes(file),
+  );
+  // A process each, so that whatever one file leaves running ends before the next begins.
+  const runInTurn = async (files: readonly string[]): Promise<void> => {
+    for (const file of files) if (!bails()) results.push(await runMocha([...patient, file]));
+  };
+
+  const builds = lateFiles.length > 0 ? [findKubernetesProvider(), findGardenerProgram("gardener-apiserver")] : [];
+  const built = Promise.all(builds.map((build) => build.catch(goOnWithout)));
   if (needsTools) for (const tool of allTools) await findTool(tool).catch(goOnWithout);
   if (fastFiles.length > 0) results.push(await runMocha([...options, ...fastFiles]));
   if (needsTools && !bails()) await ensureBuild();
   // These start no cluster, and use the core that a cluster suite leaves idle. What they print is held until the end.
   const held: string[] = [];
-  const hold = clusterFiles.length > 0 ? (text: string): void => void held.push(text) : print;
-  const slow = slowFiles.length > 0 && !bails() ? runMocha([...patient, ...slowFiles], hold) : undefined;
-  if (provider && !bails()) await showingProgress(provider);
-  // A process each, so that whatever one file leaves running ends before the next begins.
-  for (const file of clusterFiles) {
-    if (!bails()) results.push(await runMocha([...patient, file]));
-  }
+  const hold = earlyFiles.length + lateFiles.length > 0 ? (text: string): void => void held.push(text) : print;
+  const slow = earlySlowFiles.length > 0 && !bails() ? runMocha([...patient, ...earlySlowFiles], hold) : undefined;
+  await runInTurn(earlyFiles);
+  if (!bails()) await showingProgress(built);
+  await runInTurn(lateFiles);
   if (slow) results.push(await slow);
   print(held.join(""));
 
@@ -52,6 +65,10 @@ async function main(args: readonly string[]): Promise<void> {
 /** A file or folder under test/. Anything else is for mocha. */
 function isTestPlace(arg: string): boolean {
   return /^test($|\/)/.test(path.relative(checkout, path.resolve(checkout, arg)));
+}
+
+function folderOf(file: string): string {
+  return path.basename(path.dirname(file));
 }
 
 function findTests(places: readonly string[], ending: string): string[] {
@@ -71,11 +88,10 @@ function goOnWithout(error: unknown): void {
   env.SHOOTWRIGHT_OFFLINE = "1";
 }
 
-async function showingProgress(provider: Promise<unknown>): Promise<void> {
-  const note = (): void =>
-    console.error(`waiting for the Kubernetes provider (${Math.round(process.uptime())} s so far)`);
+async function showingProgress(builds: Promise<unknown>): Promise<void> {
+  const note = (): void => console.error(`waiting for the Go builds (${Math.round(process.uptime())} s so far)`);
   const timer = setInterval(note, 30_000);
-  await provider.finally(() => clearInterval(timer));
+  await builds.finally(() => clearInterval(timer));
 }
 
 async function runMocha(args: readonly string[], onOutput = print): Promise<Counts> {
