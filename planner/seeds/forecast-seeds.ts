@@ -67,6 +67,7 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
       cloudProfiles,
       storedProfiles,
       extensions: releases.extensions,
+      wholeSeed: [proposal.manifests, proposal.base, cloudProfiles].every((each) => !each?.length),
       now,
     }),
   );

@@ -65,7 +65,9 @@ describe("a shoot that a change does not disrupt", () => {
   const deleting = set({ "metadata.deletionTimestamp": "2026-01-01T00:00:00Z" });
   const lost = (...edits) => [cluster(storedShoot(...edits)), worker(KEY_1)];
   const occasions = {
-    "without a manifest": (objects) => forecastOf(objects),
+    "beside another's manifest": (objects) =>
+      forecastOf(objects, [storedShoot(set({ "metadata.name": "other" }))], { newShoots: "all" }),
+    "with no manifest at all": (objects) => forecastOf(objects),
     "with the same manifest": (objects, edit) => forecastOf(objects, [storedShoot(edit)]),
     "with a harmless edit": (objects, edit) => forecastOf(objects, [storedShoot(edit, harmless)]),
     "in an upgrade": (objects) => forecastOf(objects, [], { to: "1.141.0" }),
@@ -75,7 +77,7 @@ describe("a shoot that a change does not disrupt", () => {
     ["reconciling", behind("Processing"), bigger, []],
     ["retried after an error", behind("Error"), bigger, []],
     ["failed", behind("Failed"), bigger, ["in an upgrade"]],
-    ["behind its Cluster for no known reason", behind("Succeeded"), bigger, all.slice(2)],
+    ["behind its Cluster for no known reason", behind("Succeeded"), bigger, all.slice(3)],
     ["being restored", [cluster(storedShoot(operation("Restore", "Processing")))], undefined, ["in an upgrade"]],
     ["migrated away", [cluster(storedShoot(operation("Migrate", "Succeeded")))], undefined, ["in an upgrade"]],
     ["being deleted", [cluster(storedShoot(deleting))], undefined, []],
@@ -92,7 +94,7 @@ describe("a shoot that a change does not disrupt", () => {
       const gates = Object.entries(occasions).map(([occasion, run]) => [occasion, gateOf(run(objects, edit))]);
       assert.deepEqual(
         gates.map(([, gate]) => gate.pending.length),
-        [1, 1, 1, 1],
+        [1, 1, 1, 1, 1],
       );
       assert.deepEqual(
         gates.filter(([, gate]) => gate.unapproved.length > 0).map(([occasion]) => occasion),

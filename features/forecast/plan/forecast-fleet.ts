@@ -22,7 +22,8 @@ import { versionBehindWarnings } from "./version-behind";
 import { wholeShoot } from "./whole-shoot";
 
 /** The forecast for one seed, sorted by shoot. An error in one shoot leaves out that shoot alone. */
-export function forecastFleet({ live, manifests, base = [], newShoots = [] }: FleetInput, target: Target): Forecast {
+export function forecastFleet({ live, manifests, base = [], newShoots = [] }: FleetInput, given: Target): Forecast {
+  const target = { wholeSeed: manifests.length + base.length === 0, ...given };
   const lives = groupByShoot(live.shoots);
   const wanted = groupByShoot(manifests);
   const earlier = groupByShoot(base);

@@ -189,7 +189,7 @@ function reachOf({ stored, manifest, base, runningBehaviour, targetBehaviour }: 
     gates:
       byDefault?.latestHashVersion !== targetBehaviour.latestHashVersion ||
       byDefault.nodeAgent !== targetBehaviour.nodeAgent,
-    manifest: manifest !== undefined && (!base || sortedJson(base.spec) !== sortedJson(manifest.shoot.spec)),
+    asked: manifest ? !base || sortedJson(base.spec) !== sortedJson(manifest.shoot.spec) : target.wholeSeed === true,
   };
 }
 

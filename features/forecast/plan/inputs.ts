@@ -98,6 +98,8 @@ export interface Target {
   readonly cloudProfiles?: readonly CloudProfile[] | undefined;
   /** The same kinds from before the change, where a garden or the base tells them. They win over a Cluster's copy too. */
   readonly storedProfiles?: readonly CloudProfile[] | undefined;
+  /** No manifest is proposed anywhere, so the question is the seed's next reconcile. @default by this seed's manifests */
+  readonly wholeSeed?: boolean;
   /** Decides which versions of a CloudProfile have expired. */
   readonly now: Date;
 }

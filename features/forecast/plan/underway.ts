@@ -23,8 +23,8 @@ export interface Reach {
   readonly upgrade: boolean;
   /** A gate that decides keys is set against its default. Nothing tells since when. */
   readonly gates: boolean;
-  /** It has a manifest that is not known to be the same as before. */
-  readonly manifest: boolean;
+  /** It has a manifest that is not known to be the same as before, or the question is the whole seed. */
+  readonly asked: boolean;
 }
 
 /**
@@ -48,7 +48,7 @@ export function markUnderway(
     if (unfinished) return !retried && !(lost && reach.upgrade);
     if (reasons.every(({ cause }) => cause === "operation" || cause === "rotation")) return true;
     // In a settled shoot this is a fault and no change under way. Whoever starts its next reconcile sets it off.
-    return !touched && !(lost && reach.manifest);
+    return !touched && !(lost && reach.asked);
   };
 
   return pools.map((pool) => {
