@@ -5,11 +5,13 @@ import { exitStatus } from "../planner/report/report";
 import { addApproveCommand } from "./approve-command";
 import { refusePastedText, refuseSecondFiles } from "./check-arguments";
 import { addCompletionCommand } from "./completion-command";
+import { addDraftCommand } from "./draft-command";
 import { addForecastCommand } from "./forecast-command";
 import { addInitCommand } from "./init-command";
 import { addKubeconfigCommand } from "./kubeconfig-command";
 import { addMaintenanceCommand } from "./maintenance-command";
 import { addPlanCommand } from "./plan-command";
+import { addRehearseCommand } from "./rehearse-command";
 import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";
 import type { Terminal } from "./terminal";
@@ -23,6 +25,8 @@ const commands = [
   addVerifyCommand,
   addRenderCommand,
   addSnapshotCommand,
+  addDraftCommand,
+  addRehearseCommand,
   addKubeconfigCommand,
   addInitCommand,
   addCompletionCommand,

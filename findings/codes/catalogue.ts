@@ -10,6 +10,7 @@ import { migrationCodes } from "./migration";
 import { networkCodes } from "./networks";
 import { nodeContentCodes } from "./nodes";
 import { ownedShootCodes } from "./owned-shoots";
+import { rehearsalCodes } from "./rehearsal";
 import { snapshotCodes } from "./snapshots";
 
 /** What each finding code means, by area. The product imports only the type, so that no command loads these texts. */
@@ -27,6 +28,7 @@ export const catalogue = {
   "Dual-stack networks": networkCodes,
   "The operator and the Garden": gardenCodes,
   "Migration to the operator": migrationCodes,
+  "Rehearsal of a migration": rehearsalCodes,
 };
 
 type Catalogue = typeof catalogue;

@@ -9,8 +9,8 @@ export const landscapeCodes = {
   "manifests-beside-owned": "Manifests are given on the command line for a landscape whose stack owns shoots",
   "filter-matches-nothing": "`--shoot`, `--project`, `--seed` and `--selector` leave no shoot to show",
   "garden-missing": "The command needs a `garden` section, and the landscape has none",
-  "file-exists": "`init` would overwrite a file",
+  "file-exists": "`init` or `draft` would overwrite a file",
   "project-nested": "`init` was run in a folder below a project that it has made",
-  "file-unwritable": "A snapshot, the project of `init`, or the list of approvals cannot be written",
+  "file-unwritable": "A snapshot, a draft, the project of `init`, or the list of approvals cannot be written",
   "record-unreadable": "A record that the stack keeps in a cluster, of a pool or of a migration, cannot be read",
 };

@@ -39,6 +39,12 @@ export class Server {
     });
   }
 
+  /** Of all its flags, each once. */
+  get flagNames(): string[] {
+    const words = wordsOf([...this.container.command, ...this.container.args]);
+    return [...new Set(words.flatMap((word) => /^--([\w.-]+)(=|$)/.exec(word)?.[1] ?? []))];
+  }
+
   /** The last value counts. */
   flag(name: string): string | undefined {
     return this.flags(name).at(-1);

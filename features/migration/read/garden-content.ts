@@ -75,7 +75,7 @@ const groupsSchema = z.object({
 const resourcesSchema = z.object({ resources: z.array(z.object({ name: z.string(), verbs: z.array(z.string()) })) });
 
 /** Kubernetes' own kinds that hold users' data. The rest of them is made anew or changes by the second. */
-const builtIn = {
+export const builtIn = {
   ...Object.fromEntries(
     ["namespaces", "secrets", "configmaps", "serviceaccounts", "resourcequotas"].map((name) => [
       name,

@@ -1,0 +1,18 @@
+export const rehearsalCodes = {
+  "tool-missing": "etcd, etcdutl or kube-apiserver was not found",
+  "tool-version": "The rehearsal's kube-apiserver is of another minor version than the Garden's",
+  "scratch-failed": "A scratch server did not start or answer, or its folder could not be written",
+  "backup-empty": "The folder holds no full snapshot",
+  "backup-ambiguous": "The folder holds the snapshots of several ETCDs",
+  "backup-gap": "Revisions are missing between two files of the backup",
+  "backup-compression": "A file of the backup is compressed with something other than gzip or zlib",
+  "backup-hash": "A file of the backup does not match its SHA-256 hash",
+  "backup-damaged": "A file of the backup cannot be decompressed, or does not hold what its name says",
+  "backup-not-a-garden": "The backup holds no Namespace, or none of Gardener's kinds",
+  "row-key-wrong": "Rows name the imported encryption key, and it does not decrypt them",
+  "row-key-not-imported": "Rows are encrypted with a key that the Garden does not get",
+  "row-resource-unlisted": "Rows are encrypted, and the Garden does not list their resource as encrypted",
+  "row-unreadable": "Rows in plain text are not objects of the Kubernetes API",
+  "rows-unseen": "Rows lie where the Garden would not look for them, or could not be looked into",
+  "registration-rival": "An Extension serves what a ControllerRegistration of another name already serves",
+};
