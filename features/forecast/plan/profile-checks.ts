@@ -86,27 +86,32 @@ function* machineFaults(
   profile: CloudProfileSpec,
   now: Date,
 ): Iterable<Fault> {
-  const { type, image } = pool.machine;
-  if (type !== old?.machine.type) {
+  const { type, image, architecture } = pool.machine;
+  const isNewType = type !== old?.machine.type;
+  const isNewArchitecture = architecture !== (old?.machine.architecture ?? architecture);
+  if (isNewType || isNewArchitecture) {
     const offered = machineTypeOf(profile, pool);
-    if (!offered || offered.usable === false)
+    if (isNewType && (!offered || offered.usable === false))
       yield [[...path, "type"], `the CloudProfile has no usable machine type ${type}`];
-    const { architecture } = pool.machine;
     const own = offered?.architecture ?? offered?.capabilities?.architecture?.[0] ?? architecture;
     if (own !== architecture) {
       yield [[...path, "architecture"], `is ${architecture}, but ${type} is an ${own} machine`, true];
     }
   }
   const before = old?.machine.image;
-  if (image?.version === undefined || (image.name === before?.name && image.version === before?.version)) return;
+  if (image?.version === undefined) return;
   const offered = imageVersions(profile, image.name).find(({ version }) => version === image.version);
+  const [at, subject] = [[...path, "image", "version"], `image ${image.name} ${image.version}`];
+  const unfit = offered && !fitsMachine(offered, profile, pool) ? `does not run on ${type}` : undefined;
+  if (image.name === before?.name && image.version === before?.version) {
+    if (isNewArchitecture && unfit) yield [at, `${subject} ${unfit}`];
+    return;
+  }
   const { supported, minVersionForUpdate } = offered?.inPlaceUpdates ?? {};
   const reachable =
     !old || (minVersionForUpdate !== undefined && compareTexts(minVersionForUpdate, before?.version) <= 0);
   const fault =
-    availability(offered, old !== undefined && compareTexts(image.version, before?.version) >= 0, now) ??
-    (offered && !fitsMachine(offered, profile, pool) ? `does not run on ${type}` : undefined);
-  const [at, subject] = [[...path, "image", "version"], `image ${image.name} ${image.version}`];
+    availability(offered, old !== undefined && compareTexts(image.version, before?.version) >= 0, now) ?? unfit;
   if (fault) yield [at, `${subject} ${fault}`];
   else if (isInPlace(pool) && !(supported && reachable)) {
     yield [at, `the CloudProfile allows no in-place update to ${subject}`, old !== undefined];
