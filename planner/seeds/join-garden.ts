@@ -39,9 +39,13 @@ export function joinGarden(
     onSeeds.has(name) || garden.shoots.has(name) || garden.unreadable.includes(name);
   const alone = [...garden.shoots].flatMap(([name, it]) => (onSeeds.has(name) ? [] : gardenLive(it, garden.profiles)));
   const absent = proposal.manifests.filter((manifest) => !isLive(nameOf(manifest)));
+  const namesakes = new Map([...garden.shoots.values()].map(({ shoot }) => [shoot.metadata.name, shoot]));
   const [shootsBySeed, absentBySeed] = [
     groupBy(alone, ({ shoot }) => seedOf(shoot)),
-    groupBy(absent, ({ shoot }) => seedOf(shoot)),
+    // One that is not known to be new goes to its namesake, which the finding then suggests.
+    groupBy(absent, ({ shoot }) =>
+      seedOf((!hasNamespaceOf(garden, shoot) && namesakes.get(shoot.metadata.name)) || shoot),
+    ),
   ];
   // What the garden does not have, an apply creates.
   const created = absent

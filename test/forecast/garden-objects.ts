@@ -6,9 +6,13 @@ const vector = readVectors("admission").find(({ name }) => name === "create/defa
 /** It offers Kubernetes 1.33 to 1.37, the image alpha, and the machine types small, large and arm. */
 export const profile = vector.cloudProfile;
 
+// A Shoot is not bound to a seed without these.
+const ranges = { pods: "100.96.0.0/11", services: "100.64.0.0/13" };
+
 /** Shoot garden-dev/NAME with one pool, `a`, after `edit` has had the Shoot and that pool. */
 export function manifestOf(name, edit?) {
   const shoot = structuredClone({ ...vector.manifest, metadata: { namespace: "garden-dev", name } });
+  Object.assign(shoot.spec.networking, ranges);
   edit?.(shoot, shoot.spec.provider.workers[0]);
   return shoot;
 }
@@ -22,7 +26,7 @@ export function storedOf(name, edit?, { gardener = "1.150.0", writtenAt = "2026-
   const shoot = structuredClone({
     ...type,
     metadata: { ...metadata, uid: `uid-${name}`, generation: 1, managedFields },
-    spec: { ...vector.expected.spec, seedName: "eu" },
+    spec: { ...vector.expected.spec, networking: { ...vector.expected.spec.networking, ...ranges }, seedName: "eu" },
     status: {
       gardener: { version: `v${gardener}` },
       seedName: "eu",

@@ -65,6 +65,13 @@ describe("a forecast from the garden's objects", () => {
     assert.deepEqual([result.status, outcomes(result)], [2, ["blog/a none", "shop/a unknown"]]);
   });
 
+  it("suggests the Shoot that a manifest without a namespace may mean", async () => {
+    const bare = manifestOf("shop", (shoot) => Object.assign(shoot.metadata, { namespace: undefined }));
+    const { status, findings } = await forecast([bare], [storedOf("shop")]);
+    assert.deepEqual([status, findings.length], [2, 1]);
+    assert.match(findings[0].message, /did you mean garden-dev\/shop/);
+  });
+
   it("takes the next Gardener from the Seed, and fails on a garden without Shoots", async () => {
     const upgraded = await forecast([], [storedOf("shop"), seedOf("eu", "1.151.0"), seedOf("us", "1.153.0")]);
     assert.deepEqual(

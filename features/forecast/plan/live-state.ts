@@ -61,7 +61,7 @@ export function defaultedShoot(live: LiveShoot, target: Target, behaviour: Behav
   const context = admissionContext(live.shoot, { cloudProfile: live.cloudProfile }, target, behaviour);
   const copy = live.cloudProfile && { spec: live.cloudProfile.spec, current: false };
   const { shoot, problems } = admit(live.shoot, { ...context, profile: copy ?? context.profile });
-  const file = live.noSeed ? `Shoot ${shootName(shoot)} before the change` : `Cluster ${live.namespace}`;
+  const file = live.noSeed ? "before the change" : `Cluster ${live.namespace}`;
   const inCluster = { shoot, locate: () => ({ file }) };
   const findings = problems.filter(isFatal).map((problem) => manifestFinding(inCluster, problem));
   return { value: findings.length > 0 ? undefined : { ...shoot, status: live.shoot.status }, findings };

@@ -18,7 +18,12 @@ function isConfined({ spec }: Shoot): boolean {
 
 /** Whether the garden has a spec, or a rotation, that the seed has not been given. */
 export function isAheadOfSeed({ shoot, reconciled }: LiveShoot): boolean {
-  const applied = ({ spec, status }: Shoot): string => sortedJson([spec, status?.credentials ?? {}]);
+  // A rotation's phase may move on after gardenlet has written the Cluster, and no key holds it.
+  const applied = ({ spec, status }: Shoot): string => {
+    const { certificateAuthorities, serviceAccountKey } = status?.credentials?.rotation ?? {};
+    const rotations = [certificateAuthorities, serviceAccountKey];
+    return sortedJson([spec, rotations.map((it) => [it?.lastInitiationTime, it?.pendingWorkersRollouts])]);
+  };
   return reconciled !== undefined && applied(shoot) !== applied(reconciled);
 }
 
