@@ -22,6 +22,7 @@ export const rollCodes = {
   "version-left-out": "The manifest has no Kubernetes version, so the apply upgrades the shoot, or may",
   "node-local-dns-assumed":
     "The manifest has no node-local-dns, and the stored one is taken to be the garden's default",
+  "node-local-dns-unclear": "The manifest has no node-local-dns, and which pools roll depends on whether it stays",
   "pool-kept": "A pool that the manifest lacks stays, because someone else made it",
   "node-range-changed": "The new range of the nodes does not hold all of the old one",
   "proxy-port-in-use": "A shoot still uses the legacy proxy port, so the new gardenlet would not start",

@@ -137,6 +137,21 @@ describe("an apply, with nothing to show who owns what", () => {
     }
   });
 
+  it("does not guess where node-local-dns rolls one pool by staying and another by going", () => {
+    const older = (shoot) => {
+      const { workers } = shoot.spec.provider;
+      workers.push({ ...workers[0], name: "older", kubernetes: { version: "1.33.4" } });
+    };
+    const given = both(both(set({ [version]: "1.34.1" }), dnsOn), older);
+    const edit = set({ "spec.kubernetes.kubeProxy.mode": "IPVS", "spec.systemComponents": undefined });
+    assertRejected(change(edit, { given }), "spec.systemComponents.nodeLocalDNS", /If it stays, IPVS rolls/);
+    const { pools } = change(edit, { given, base: [storedShoot(given)] });
+    assert.deepEqual(
+      pools.filter(({ verdict }) => verdict === "roll").map(({ pool }) => pool),
+      ["older"],
+    );
+  });
+
   it("takes IPVS to stay or go, whichever rolls", () => {
     assert.equal(change(both(noProxy, dnsOn), { given: ipvs }).verdict, "roll");
     assert.equal(change(noProxy, { given: both(ipvs, dnsOn) }).verdict, "roll");

@@ -1,10 +1,10 @@
 import type { FieldPath } from "../../../findings/field-path";
 import { isFatal, type Problem } from "../../../findings/problem";
 import { isMapping, valueAt } from "../../../input/document";
-import type { Pool } from "../../../objects/pool";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
 import { type AdmissionContext, type Admitted, admit } from "./admission";
 import { STICKY_FIELDS } from "./immutable-fields";
+import { dnsDoubts, rollingIfKept } from "./left-out-dns";
 import { mergeManifest } from "./merge-manifest";
 import { compareTexts } from "./offered-versions";
 import type { Ownership } from "./ownership";
@@ -14,9 +14,6 @@ import { refusals } from "./refusals";
 export type Garden = Omit<AdmissionContext, "stored">;
 
 const VERSION = ["spec", "kubernetes", "version"];
-const PROXY_MODE = ["spec", "kubernetes", "kubeProxy", "mode"];
-const DNS = ["spec", "systemComponents", "nodeLocalDNS"];
-const DNS_ENABLED = [...DNS, "enabled"];
 
 /**
  * The Shoot that the garden stores when the manifest is applied, as a dry run would return it, and the problems for
@@ -32,7 +29,7 @@ export function applyManifest(
   if (!stored) return submit(manifest, { ...garden, stored });
   if (!ownership) {
     const { shoot, problems } = applyCautiously(stored, manifest, garden);
-    return { shoot, problems: [...problems, ...(garden.nodeLocalDnsByDefault ? assumedDns(manifest, shoot) : [])] };
+    return { shoot, problems: [...problems, ...dnsDoubts(stored, manifest, garden)] };
   }
   // The plugin acts on new Shoots only, and the merge has already decided whether its work stays.
   const context = { ...garden, stored, nodeLocalDnsByDefault: false };
@@ -52,24 +49,13 @@ function submit(shoot: Shoot, context: AdmissionContext): Admitted {
  */
 function applyCautiously(stored: Shoot, manifest: Shoot, garden: Garden): Admitted {
   const context = { ...garden, stored };
-  const kept = keeping(stored, manifest, [...STICKY_FIELDS, ...rollingIfKept(stored, manifest, garden)]);
+  const kept = keeping(stored, manifest, [...STICKY_FIELDS, ...rollingIfKept(stored, manifest, garden.behaviour)]);
   const dropped = submit(kept, context);
   if (manifest.spec.kubernetes?.version !== undefined) return dropped;
   const pinned = submit(keeping(stored, kept, [VERSION]), context);
   const moved = [...movedVersion(stored, manifest, dropped.shoot, false)];
   if (errorCount(dropped) > errorCount(pinned) || moved.length === 0) return pinned;
   return { ...dropped, problems: [...dropped.problems, ...moved] };
-}
-
-/** From Kubernetes 1.34, node-local-dns is hashed with IPVS only. So the edit that brings one rolls if the other stays. */
-function rollingIfKept(stored: Shoot, manifest: Shoot, { behaviour }: Garden): FieldPath[] {
-  const brings = (path: FieldPath, value: unknown): boolean =>
-    valueAt(manifest, path) === value && valueAt(stored, path) !== value;
-  if (brings(DNS_ENABLED, true)) return [PROXY_MODE];
-  const isExempt = (pool: Pool): boolean =>
-    compareTexts(pool.kubernetes?.version ?? stored.spec.kubernetes?.version, "1.34.0") >= 0;
-  const goesUnnoticed = behaviour.has("nodeLocalDnsRule") && poolsOf(stored).every(isExempt);
-  return goesUnnoticed && brings(PROXY_MODE, "IPVS") ? [DNS] : [];
 }
 
 function errorCount({ problems }: Admitted): number {
@@ -97,19 +83,6 @@ function* movedVersion(stored: Shoot, manifest: Shoot, next: Shoot, isCertain: b
       ? `is removed by this apply. ${upgrade}`
       : `is left out, and nothing shows who set it. If an earlier manifest did, ${upgrade}`,
     fix: `Write "${before}" to stay${isCertain ? "" : ", or pass the manifests before the change with --base"}.`,
-  };
-}
-
-/** The plugin's work looks the same as an earlier manifest's, which this apply would remove. */
-function* assumedDns(manifest: Shoot, next: Shoot): Iterable<Problem> {
-  if (manifest.spec.systemComponents?.nodeLocalDNS || !next.spec.systemComponents?.nodeLocalDNS?.enabled) return;
-  yield {
-    code: "node-local-dns-assumed",
-    severity: "warning",
-    path: DNS,
-    message:
-      "is left out, and taken to stay as the garden's default. If an earlier manifest set it, this apply switches it off, which can roll every pool",
-    fix: "Write enabled: true, or pass the manifests before the change with --base.",
   };
 }
 
