@@ -53,3 +53,8 @@ export function newShoots(value: string, earlier: readonly string[] = []): strin
   if (names.every((name) => /^(all|[^/]+\/[^/]+)$/.test(name))) return names;
   throw new InvalidArgumentError('Give NAMESPACE/NAME, or "all".');
 }
+
+export function stackName(text: string): string {
+  if (/^[^/\s]+\/[^/\s]+$/.test(text)) return text;
+  throw new InvalidArgumentError("Give the project and the stack, without an organization, such as landscape/prod.");
+}

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { landscapeReports } from "./on-demand";
-import { repeated } from "./option-values";
+import { repeated, stackName } from "./option-values";
 import { addReportOptions, exitStatusHelp, printReport, type ReportOptions } from "./print-report";
 import { addSnapshotOptions, type SnapshotOptions } from "./snapshot-options";
 import type { Terminal } from "./terminal";
@@ -19,6 +19,7 @@ export function addPlanCommand(program: Command, terminal: Terminal, finish: (st
     .description("Prints what pulumi preview would decide for a landscape, without the engine. It writes nothing.")
     .requiredOption("--landscape <file>", "the landscape file")
     .option("--base <path>", "the manifests before the change, to detect deleted Shoots; repeatable", repeated)
+    .option("--stack <project/stack>", "plan as this stack, which tells its shoots from those of others", stackName)
     .addHelpText("after", `${examples}\n${exitStatusHelp}`);
   addReportOptions(addSnapshotOptions(command)).action(
     async (options: ReportOptions & SnapshotOptions & { readonly landscape: string; readonly base?: string[] }) => {

@@ -12,12 +12,12 @@ export async function withLandscape<T extends { readonly findings: readonly Find
   file: string,
   { env }: Terminal,
   work: (context: PlanContext) => Promise<T>,
-  options: SnapshotOptions = {},
+  options: SnapshotOptions & Pick<PlanContext, "stack"> = {},
 ): Promise<T> {
   const { value: context, findings } = openLandscape(file, secretsFromEnvironment(env), new Date(), options.snapshot);
   if (!context) throw new FindingsError(findings);
   try {
-    const result = await work(context);
+    const result = await work({ ...context, stack: options.stack });
     const ages = checkAge(await context.clusters.snapshotHeaders(), options, context.now);
     return { ...result, findings: [...findings, ...ages, ...result.findings] };
   } finally {

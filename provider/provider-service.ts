@@ -60,7 +60,9 @@ export function providerService(
       return new CreateResponse().setId(resourceId).setProperties(struct(outputs));
     }),
     update: unary(async (request) =>
-      new UpdateResponse().setProperties(struct(await provider.apply(request.getUrn(), plain(request.getNews())))),
+      new UpdateResponse().setProperties(
+        struct(await provider.apply(request.getUrn(), plain(request.getNews()), plain(request.getOlds()))),
+      ),
     ),
     // Every diff looks at the cluster, so a refresh has nothing to add.
     read: unary(async (request) => new ReadResponse().setId(request.getId()).setProperties(request.getProperties())),

@@ -21,24 +21,24 @@ export class StepProvider {
     private readonly contextOf: (urn: string) => StepContext,
   ) {}
 
-  /** Undefined if there is nothing to do. The list is empty if only live state is short of the inputs. */
+  /** Undefined if there is nothing to do. No changed input is listed if only live state is short of them. */
   async diff(urn: string, state: Properties, olds: Properties, news: Properties): Promise<PathChange[] | undefined> {
     const step = this.stepOf(urn);
     const inputs = unwrap(news);
     const outputs = unwrap(state).values;
     if (inputs.hasUnknown || digestOf(step, inputs) !== outputs.inputsDigest) {
-      return changedPaths(target(step, olds), target(step, news));
+      return [...changedPaths(target(step, olds), target(step, news)), ...shown(step, inputs)];
     }
-    const context = this.contextOf(urn);
+    const context = this.context(urn);
     const pendingWork = await step.pendingWork(parseInputs(step, inputs), context, outputs);
     if (pendingWork === undefined) return undefined;
     context.log("info", pendingWork);
-    return [];
+    return shown(step, inputs);
   }
 
   async create(urn: string, news: Properties): Promise<Outputs> {
     try {
-      return await this.apply(urn, news);
+      return await this.apply(urn, news, {});
     } catch (error) {
       const step = this.stepOf(urn);
       if (!step.locator || !(error instanceof Error)) throw error;
@@ -46,17 +46,22 @@ export class StepProvider {
     }
   }
 
-  async apply(urn: string, news: Properties): Promise<Outputs> {
+  async apply(urn: string, news: Properties, state: Properties): Promise<Outputs> {
     const step = this.stepOf(urn);
     const wire = unwrap(news);
     const inputs = parseInputs(step, wire);
-    const outputs = await step.apply(inputs, this.contextOf(urn));
+    const outputs = await step.apply(inputs, this.context(urn), unwrap(state).values);
     const digest = digestOf(step, wire);
     return { ...step.locator?.(inputs), ...outputs, inputsDigest: wire.hasSecret ? asSecret(digest) : digest };
   }
 
   async delete(urn: string, state: Properties): Promise<void> {
-    await this.stepOf(urn).delete?.(unwrap(state).values, this.contextOf(urn));
+    await this.stepOf(urn).delete?.(unwrap(state).values, this.context(urn));
+  }
+
+  private context(urn: string): StepContext {
+    const [stack, project] = urn.replace("urn:pulumi:", "").split("::");
+    return { ...this.contextOf(urn), stack: `${project}/${stack}` };
   }
 
   private stepOf(urn: string): AnyStep {
@@ -69,6 +74,11 @@ export class StepProvider {
 
 function target(step: AnyStep, inputs: Properties): Properties {
   return Object.fromEntries(Object.entries(inputs).filter(([key]) => !step.ignoredInDiff?.includes(key)));
+}
+
+/** As an addition, so that the engine does not set it against the work of an earlier run. */
+function shown({ shownInDiff: key }: AnyStep, { values }: Unwrapped): PathChange[] {
+  return key && Object.keys(values[key] ?? {}).length > 0 ? changedPaths({}, { [key]: values[key] }) : [];
 }
 
 function digestOf(step: AnyStep, { values }: Unwrapped): string {

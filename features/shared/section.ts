@@ -9,6 +9,8 @@ export interface PlanContext {
   readonly clusters: Clusters;
   readonly secrets: SecretConfig;
   readonly now: Date;
+  /** The `project/stack` that is planned for. Without it, no shoot is known to be another stack's. */
+  readonly stack?: string | undefined;
 }
 
 /** What one section of the landscape file has read and decided. `shootwright plan` and the stack share it. */

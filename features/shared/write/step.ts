@@ -13,6 +13,8 @@ export interface StepContext {
   readonly landscape: Landscape;
   readonly clusters: Clusters;
   readonly secrets: SecretConfig;
+  /** `project/stack`. */
+  readonly stack?: string | undefined;
   /** Shows a line beside the resource while it runs. */
   readonly progress: (message: string) => void;
   /** Shows a line under the resource that stays in the run's diagnostics. */
@@ -23,7 +25,7 @@ export interface StepContext {
 
 /**
  * One resource type of the plugin. Its inputs are a target: it is applied when they change, and whenever live state is
- * short of them. A step is never replaced. Secret inputs arrive as plain values.
+ * short of them. Only the user replaces a step. Secret inputs arrive as plain values.
  */
 export interface Step<Inputs> {
   /** The Pulumi type token. */
@@ -31,10 +33,15 @@ export interface Step<Inputs> {
   readonly inputs: z.ZodType<Inputs>;
   /** Inputs that only guard a write, such as a precondition. A change in them alone is no change. */
   readonly ignoredInDiff?: readonly (keyof Inputs & string)[];
+  /** One of those, which a diff shows whole whenever there is work. It describes that work. */
+  readonly shownInDiff?: keyof Inputs & string;
   /** Why live state is short of unchanged inputs, or undefined if it is not. Reads only: it runs in previews. */
   pendingWork(inputs: Inputs, context: StepContext, outputs: Outputs): Promise<string | undefined>;
-  /** Must be safe to repeat. Wrap secret outputs with `asSecret`, and keep the others small: state is written whole. */
-  apply(inputs: Inputs, context: StepContext): Promise<Outputs>;
+  /**
+   * Must be safe to repeat. Wrap secret outputs with `asSecret`, and keep the others small: state is written whole.
+   * `outputs` are those of the last `apply`.
+   */
+  apply(inputs: Inputs, context: StepContext, outputs?: Outputs): Promise<Outputs>;
   /** The outputs that `delete` finds its object by. They are stored even if the first `apply` fails. */
   locator?(inputs: Inputs): Outputs;
   /** Gets the outputs of the last `apply`. Without it, a delete only forgets the resource. */
@@ -42,4 +49,7 @@ export interface Step<Inputs> {
 }
 
 /** A step whose input type is no longer known, as a list of different ones needs. */
-export type AnyStep = Omit<Step<unknown>, "ignoredInDiff"> & { readonly ignoredInDiff?: readonly string[] };
+export type AnyStep = Omit<Step<unknown>, "ignoredInDiff" | "shownInDiff"> & {
+  readonly ignoredInDiff?: readonly string[];
+  readonly shownInDiff?: string;
+};
