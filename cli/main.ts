@@ -14,6 +14,7 @@ import { addPlanCommand } from "./plan-command";
 import { addRehearseCommand } from "./rehearse-command";
 import { addRenderCommand } from "./render-command";
 import { addSnapshotCommand } from "./snapshot-command";
+import { addStatusCommand } from "./status-command";
 import type { Terminal } from "./terminal";
 import { addVerifyCommand } from "./verify-command";
 
@@ -22,6 +23,7 @@ const commands = [
   addMaintenanceCommand,
   addPlanCommand,
   addApproveCommand,
+  addStatusCommand,
   addVerifyCommand,
   addRenderCommand,
   addSnapshotCommand,

@@ -11,3 +11,5 @@ export const seedVerification = (): typeof import("./run-verify") => require("./
 export const maintenancePrinter = (): typeof import("./print-maintenance") => require("./print-maintenance");
 
 export const approvalWriter = (): typeof import("./approve/write-approvals") => require("./approve/write-approvals");
+
+export const fleetStatus = (): typeof import("./run-status") => require("./run-status");

@@ -10,14 +10,19 @@ const manifestSourceSchema = z.union(
 
 const bound = z.int().min(1, "must be at least 1, or nothing could ever start; leave it out for no bound");
 
+const duration = z
+  .string({ error: "must be a duration such as 30m or 1h30m" })
+  .refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30m or 1h30m");
+
 const waveSchema = z.strictObject({
   name: z.string().min(1).describe("Names the wave in the output."),
   match: shootMatchSchema.optional().describe("Its shoots. Default: all that no earlier wave has."),
-  soak: z
-    .string({ error: "must be a duration such as 30m or 1h30m" })
-    .refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30m or 1h30m")
+  soak: duration
     .optional()
     .describe("How long its shoots stay healthy before the next wave starts, such as `30m`. Default: no time."),
+  patience: duration
+    .optional()
+    .describe("How long the rollout waits for a shoot's maintenance window, or for it to wake up. Default: `30h`."),
   maxShoots: bound.optional().describe("The most shoots that roll at once. Default: no bound."),
   maxNodes: bound.optional().describe("The most nodes in the pools that roll at once. Default: no bound."),
 });
@@ -38,6 +43,13 @@ export const fleetSectionSchema = z
       .array(waveSchema)
       .default([])
       .describe("In order. A shoot is in the first that matches, and the rest come last."),
+    timeout: duration
+      .optional()
+      .describe("How long one `pulumi up` follows a rollout. The next one goes on with it. Default: `45m`."),
+    delete: z
+      .array(z.string().regex(/^[a-z0-9-]+\/[a-z0-9-]+$/, "must be a Shoot's namespace/name, without patterns"))
+      .optional()
+      .describe("Shoots to delete, as `namespace/name`. Each needs an approval too. Default: none."),
   })
   .superRefine(({ waves }, context) => {
     for (const [index, { name }] of waves.entries()) {

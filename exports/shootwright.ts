@@ -2,6 +2,7 @@
 
 export type { KubeconfigSource } from "../cluster/connection";
 export { clusterProvider } from "../components/cluster-provider";
+export { Fleet, type FleetArgs } from "../components/fleet";
 export { Garden, type GardenArgs } from "../components/garden";
 export { GardenPrerequisites, type GardenPrerequisitesArgs } from "../components/garden-prerequisites";
 export { GardenRestore, type GardenRestoreArgs } from "../components/garden-restore";

@@ -1,5 +1,6 @@
 import { readFailure } from "../cluster/read-failure";
 import { type CredentialsWork, planCredentialsSection } from "../features/credentials/section";
+import { type FleetSectionPlan, planFleetSection } from "../features/fleet/section";
 import { type Forecast, joinForecasts } from "../features/forecast/plan/forecast";
 import { weekAhead } from "../features/maintenance/plan/outlook";
 import { type NetworksWork, planNetworksSection } from "../features/networks/section";
@@ -12,6 +13,7 @@ import { planSeedsSection, type SeedsPlan } from "./seeds/seeds";
 
 export interface Sections {
   readonly seeds: SeedsPlan;
+  readonly fleet: FleetSectionPlan;
   readonly credentials: SectionPlan<CredentialsWork>;
   readonly networks: SectionPlan<NetworksWork>;
   readonly garden: SectionPlan<GardenWork>;
@@ -31,18 +33,18 @@ export interface LandscapePlan {
 
 /** Reads and decides, and writes nothing. A failed read is an error finding of its section. */
 export async function planLandscape(context: PlanContext, flags: ManifestFlags = {}): Promise<LandscapePlan> {
-  const [seeds, credentials, networks, garden] = await Promise.all([
-    planSeedsSection(context, flags),
+  const [{ seeds, fleet }, credentials, networks, garden] = await Promise.all([
+    planSeedsAndFleet(context, flags),
     planCredentialsSection(context).catch(unreadable("credentials")),
     planNetworksSection(context).catch(unreadable("networks")),
     planGardenSection(context).catch(unreadable("garden")),
   ]);
-  const all = [seeds, credentials, networks, garden];
+  const all = [seeds, fleet, credentials, networks, garden];
   const consents = all.flatMap((section) => section.consents ?? []);
   const { approved, allow } = context.landscape.spec.rolls;
   const forecast = joinForecasts(seeds.forecasts);
   return {
-    sections: { seeds, credentials, networks, garden },
+    sections: { seeds, fleet, credentials, networks, garden },
     forecast: {
       ...forecast,
       findings: distinct(all.flatMap(({ findings }) => findings)),
@@ -55,6 +57,16 @@ export async function planLandscape(context: PlanContext, flags: ManifestFlags =
       ...consents.map(({ subject, reason }) => `${subject}: ${reason}`),
     ],
   };
+}
+
+/** The fleet's writes follow from the forecast, which its manifests are part of. */
+export async function planSeedsAndFleet(
+  context: PlanContext,
+  flags: ManifestFlags = {},
+): Promise<Pick<Sections, "seeds" | "fleet">> {
+  const seeds = await planSeedsSection(context, flags);
+  const forecast = { ...joinForecasts(seeds.forecasts), findings: seeds.findings };
+  return { seeds, fleet: planFleetSection(context, seeds.fleet, forecast) };
 }
 
 function unreadable(subject: string): (error: unknown) => SectionPlan<never> {

@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { ResourceProviderService } from "@pulumi/pulumi/proto/provider_grpc_pb";
 import { credentialSteps } from "../features/credentials/write/steps";
+import { fleetStep } from "../features/fleet/write/fleet-step";
 import { gardenSteps } from "../features/garden/write/steps";
 import { guardedGardenStep } from "../features/migration/write/before-garden-write";
 import { migrationSteps } from "../features/migration/write/steps";
@@ -22,6 +23,7 @@ export async function servePlugin(args: string[]): Promise<void> {
   dieWithEngine();
   const steps = [
     ...nodeSteps,
+    fleetStep,
     ...credentialSteps,
     ...networkSteps,
     ...gardenSteps,

@@ -1,4 +1,4 @@
-import { Config, type Output, runtime } from "@pulumi/pulumi";
+import { Config, getProject, getStack, type Output, runtime } from "@pulumi/pulumi";
 import type { PlanContext } from "../features/shared/section";
 import type { Finding } from "../findings/finding";
 import { isShut, passageThroughGate } from "../planner/gate";
@@ -6,6 +6,7 @@ import { openLandscape } from "../planner/open-landscape";
 import { type LandscapePlan, planLandscape, type Sections } from "../planner/plan-landscape";
 import { approvalLines } from "../planner/report/text";
 import { declareCredentials } from "./declare-credentials";
+import { declareFleet } from "./declare-fleet";
 import { declareGarden } from "./declare-garden";
 import { declareNetworks } from "./declare-networks";
 import { declareSeeds } from "./declare-seeds";
@@ -20,7 +21,7 @@ type SectionName = keyof Sections;
 /** Is called once the gate has decided, and must call `declare` before it returns. */
 type Host<Result> = (declare: (at: Placement) => StackOutputs) => Result;
 
-const sectionNames: readonly SectionName[] = ["garden", "credentials", "networks", "seeds"];
+const sectionNames: readonly SectionName[] = ["garden", "credentials", "networks", "seeds", "fleet"];
 
 /** Reads, plans, gates and declares the landscape file that `shootwright:landscape` names. */
 export function runLandscape<Result>(host: Host<Result>): Promise<Result> {
@@ -34,7 +35,8 @@ async function readPlanDeclare<Result>(host: Host<Result>): Promise<Result> {
   try {
     const snapshots = runtime.isDryRun() ? [] : snapshotFindings(context);
     if (snapshots.length > 0) throw refusal(snapshots);
-    return await declarePlan(await planLandscape(context), context, host);
+    const plan = await planLandscape({ ...context, stack: `${getProject()}/${getStack()}` });
+    return await declarePlan(plan, context, host);
   } finally {
     await context.clusters.close();
   }
@@ -67,7 +69,7 @@ function declareSection(
   context: PlanContext,
   at: Placement,
 ): Declared | undefined {
-  const { garden, credentials, networks, seeds } = plan.sections;
+  const { garden, credentials, networks, seeds, fleet } = plan.sections;
   switch (name) {
     case "garden":
       return garden.work && declareGarden(garden.work, context, at);
@@ -77,6 +79,8 @@ function declareSection(
       return networks.work && declareNetworks(networks.work, at);
     case "seeds":
       return seeds.work && declareSeeds(seeds.work, plan.forecast.pools, at);
+    case "fleet":
+      return fleet.work && declareFleet(fleet.work, at);
   }
 }
 

@@ -11,6 +11,7 @@ import { networkCodes } from "./networks";
 import { nodeContentCodes } from "./nodes";
 import { ownedShootCodes } from "./owned-shoots";
 import { rehearsalCodes } from "./rehearsal";
+import { rolloutCodes } from "./rollout";
 import { snapshotCodes } from "./snapshots";
 
 /** What each finding code means, by area. The product imports only the type, so that no command loads these texts. */
@@ -22,6 +23,7 @@ export const catalogue = {
   "The garden as a source": gardenSourceCodes,
   "Provider extensions and the self-check": extensionCodes,
   Maintenance: maintenanceCodes,
+  "Applying the fleet": rolloutCodes,
   "Owned shoots": ownedShootCodes,
   "Node configuration": nodeContentCodes,
   "Machine class credentials": credentialCodes,

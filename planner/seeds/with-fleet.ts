@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { readFailure } from "../../cluster/read-failure";
+import { markOf, STACK } from "../../features/fleet/plan/marks";
 import type { FleetState } from "../../features/fleet/read/read-fleet";
 import { failedForecast } from "../../features/forecast/plan/forecast";
 import { shootName } from "../../features/forecast/plan/pool-view";
@@ -44,7 +45,7 @@ export function readVersionlessSeeds({ landscape: { spec }, clusters }: PlanCont
 export function withFleet(
   seeds: readonly LiveSeed[],
   own: Proposal,
-  { files, consulted }: FleetState,
+  { files, consulted, applying }: FleetState,
   { landscape }: PlanContext,
   featureGates: SeedDefaults["featureGates"],
 ): Joined {
@@ -58,7 +59,13 @@ export function withFleet(
     ({ id, document }) => listed.has(id) && !isDeepStrictEqual(listed.get(id)?.document?.value, document.value),
   );
   const ofFleet = new Set(shoots.map(({ id }) => id));
-  const proposal = { ...own, manifests: consulted.manifests, cloudProfiles, faulty };
+  // Where the stack applies a Shoot, a manifest that is gone only releases it.
+  const isReleased = (name: string): boolean => {
+    const stored = applying?.objects.unlisted.get(`Shoot ${name}`);
+    return stored !== undefined && markOf(stored, STACK) !== undefined;
+  };
+  const base = own.base?.filter(({ shoot }) => !isReleased(shootName(shoot)));
+  const proposal = { ...own, base, manifests: consulted.manifests, cloudProfiles, faulty };
   const gardenerVersion = parseVersion(landscape.spec.gardenerVersion ?? "");
   const joined = joinGarden(seeds, consulted.garden, proposal, { gardenerVersion, featureGates });
   const manifests = [...own.manifests.filter(({ shoot }) => !ofFleet.has(shootName(shoot))), ...consulted.manifests];

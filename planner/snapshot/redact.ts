@@ -49,7 +49,7 @@ function gardenShapes(): Record<string, Shape> {
   const managedFields = whole("manager", "operation", "subresource", "time", "fieldsV1");
   const profile = {
     ...fieldsOf(cloudProfileSchema),
-    metadata: { ...metadataShape(), managedFields: whole("manager") },
+    metadata: { ...metadataShape(), managedFields },
   };
   return {
     Shoot: { ...shoot, metadata: { ...metadataShape(undefined, { [lastApplied]: inJson(shoot) }), managedFields } },

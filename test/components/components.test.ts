@@ -28,6 +28,7 @@ describe("the exported components, under Pulumi's mocks", () => {
     ],
     GardenPrerequisites: [(cluster) => ({ cluster, objects: [secret], extensions: [] }), ["finished", "resources"]],
     LegacyControlPlane: [(cluster) => ({ migration: { cluster }, state: "stopped" }), ["finished", "step"]],
+    Fleet: [(cluster) => ({ cluster }), ["finished"]],
     OvnNetwork: [(cluster) => ({ cluster }), ["finished"]],
     ShootNodeConfig: [(cluster) => ({ plan: { ...nodes, cluster } }), ["pools"]],
     WorkerPoolConfig: [

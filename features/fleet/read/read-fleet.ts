@@ -5,12 +5,14 @@ import type { Landscape } from "../../../config/landscape";
 import type { Finding } from "../../../findings/finding";
 import type { CheckedManifests, ShootManifest } from "../../../objects/manifests";
 import { type Consulted, consultGarden } from "../../forecast/read/consult-garden";
+import { type Applying, consultAsApplier } from "./consult-as-applier";
 import { readFleetManifests } from "./fleet-manifests";
 
 interface Context {
   readonly landscape: Landscape;
   readonly clusters: Clusters;
   readonly now: Date;
+  readonly stack?: string | undefined;
 }
 
 export interface FleetFlags {
@@ -26,6 +28,8 @@ export interface FleetState {
   readonly files: CheckedManifests;
   /** Undefined if the garden could not be read. */
   readonly consulted: Consulted | undefined;
+  /** Set if the stack applies the fleet. */
+  readonly applying?: Applying | undefined;
   readonly findings: readonly Finding[];
 }
 
@@ -37,8 +41,10 @@ export async function readFleet(context: Context, section: FleetSection, flags: 
   try {
     const source = await context.clusters.source(section.cluster);
     const query = { manifests, base, cloudProfiles, documents, namespaces: namespace ? [namespace] : [] };
-    const consulted = await consultGarden(source, query, context.now);
-    return { section, files, consulted, findings: [...files.findings, ...consulted.findings] };
+    const { consulted, applying } = section.apply
+      ? await consultAsApplier(source, { section, files: files.parsed, query }, context)
+      : { consulted: await consultGarden(source, query, context.now), applying: undefined };
+    return { section, files, consulted, applying, findings: [...files.findings, ...consulted.findings] };
   } catch (error) {
     return { section, files, consulted: undefined, findings: [...files.findings, ...readFailure(error, "fleet")] };
   }
