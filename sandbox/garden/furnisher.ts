@@ -2,28 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ApiError } from "../../cluster/api-error";
 import type { KubeClient } from "../../cluster/kube-client";
-import { type KubeObject, kubeObjectSchema } from "../../objects/kube-object";
+import { type KubeObject, kubeObjectSchema, objectPath } from "../../objects/kube-object";
 import type { Oracle } from "../oracle/oracle";
 import { applyAs, gardenKinds } from "./kinds";
+import { needsOf, type ShootNeeds } from "./shoot-needs";
 
 /** Each is in every project: the first with the role `admin`, the second with `viewer`. */
 export const projectUsers = { member: "member", viewer: "viewer" } as const;
-
-const typed = z.object({ type: z.string().optional() });
-
-const poolSchema = z.object({ cri: z.object({ containerRuntimes: z.array(typed).default([]) }).optional() });
-
-const shootSchema = z.object({
-  metadata: z.object({ namespace: z.string() }),
-  spec: z.object({
-    credentialsBindingName: z.string().optional(),
-    secretBindingName: z.string().optional(),
-    networking: typed.optional(),
-    extensions: z.array(typed).default([]),
-    resources: z.array(z.object({ resourceRef: z.object({ kind: z.string(), name: z.string() }) })).default([]),
-    provider: z.object({ type: z.string(), workers: z.array(poolSchema).default([]) }),
-  }),
-});
 
 const profileSchema = z.object({
   spec: z.object({ machineImages: z.array(z.object({ name: z.string() })).default([]) }),
@@ -51,9 +36,10 @@ export class Furnisher {
   async prepare(object: KubeObject): Promise<void> {
     const { namespace } = object.metadata;
     if (namespace) await this.project(namespace);
-    if (object.kind === "Shoot") await this.#prepareShoot(shootSchema.parse(object));
+    const needs = object.kind === "Shoot" ? needsOf(object) : undefined;
+    if (namespace && needs) await this.#prepareShoot(namespace, needs);
     if (!object.kind.endsWith("CloudProfile")) return;
-    const images = profileSchema.parse(object).spec.machineImages;
+    const images = profileSchema.safeParse(object).data?.spec.machineImages ?? [];
     await Promise.all(images.map(({ name }) => this.register("OperatingSystemConfig", name)));
   }
 
@@ -88,32 +74,32 @@ export class Furnisher {
 
   /** An empty Secret, and the reference to it. */
   async secret(namespace: string, name: string): Promise<object> {
-    const secret = { apiVersion: "v1", kind: "Secret" };
-    await this.#once(`secret ${namespace}/${name}`, () => this.apply({ ...secret, metadata: { namespace, name } }));
-    return { ...secret, namespace, name };
+    await this.#empty("Secret", { namespace, name });
+    return { apiVersion: "v1", kind: "Secret", namespace, name };
   }
 
-  async #prepareShoot({ metadata: { namespace }, spec }: z.infer<typeof shootSchema>): Promise<void> {
-    const { type, workers } = spec.provider;
-    const runtimes = workers.flatMap(({ cri }) => cri?.containerRuntimes ?? []);
+  async #prepareShoot(namespace: string, needs: ShootNeeds): Promise<void> {
     const bind = async (kind: TypeMeta, name: string | undefined, field: string): Promise<void> => {
       if (name === undefined) return;
       const reference = await this.secret(namespace, name);
       const target = field === "secretRef" ? { namespace, name } : reference;
-      const binding = objectOf(kind, { namespace, name }, { provider: { type }, [field]: target });
+      const binding = objectOf(kind, { namespace, name }, { provider: { type: needs.provider }, [field]: target });
       await this.#once(`${kind.kind} ${namespace}/${name}`, () => this.apply(binding));
     };
+    const labels = { "gardener.cloud/role": "shoot-service-account-issuer" };
     await Promise.all([
-      ...["Infrastructure", "ControlPlane", "Worker"].map((kind) => this.register(kind, type)),
-      this.register("Network", spec.networking?.type),
-      ...spec.extensions.map((extension) => this.register("Extension", extension.type)),
-      ...spec.resources.flatMap(({ resourceRef: { kind, name } }) =>
-        kind === "Secret" ? this.secret(namespace, name) : [],
-      ),
-      ...runtimes.map((runtime) => this.register("ContainerRuntime", runtime.type)),
-      bind(gardenKinds.credentialsBinding, spec.credentialsBindingName, "credentialsRef"),
-      bind(gardenKinds.secretBinding, spec.secretBindingName, "secretRef"),
+      ...needs.registrations.map(([kind, type]) => this.register(kind, type)),
+      ...needs.secrets.map((name) => this.secret(namespace, name)),
+      ...needs.configMaps.map((name) => this.#empty("ConfigMap", { namespace, name })),
+      needs.managedIssuer && this.#empty("Secret", { namespace: "garden", name: "issuer", labels }),
+      bind(gardenKinds.credentialsBinding, needs.credentialsBinding, "credentialsRef"),
+      bind(gardenKinds.secretBinding, needs.secretBinding, "secretRef"),
     ]);
+  }
+
+  /** An object of that name that exists keeps its data. */
+  #empty(kind: string, metadata: KubeObject["metadata"]): Promise<unknown> {
+    return this.#once(`${kind} ${objectPath(metadata)}`, () => this.apply({ apiVersion: "v1", kind, metadata }));
   }
 
   #once(what: string, make: () => Promise<unknown>): Promise<unknown> {

@@ -23,7 +23,9 @@ export async function keepGardenUp(patterns: readonly string[]): Promise<void> {
     await findGardenerProgram("gardener-apiserver", note);
   });
   const title = `Start a garden: etcd, kube-apiserver, and Gardener ${pinnedGardener}'s API server and controllers`;
-  const garden = await step(title, () => startGarden({ controllerManager: true }));
+  // Which tolerations a garden allows is its operator's choice, and no manifest tells.
+  const gardener = { flags: ["--disable-admission-plugins=ShootTolerationRestriction"] };
+  const garden = await step(title, () => startGarden({ controllerManager: true, gardener }));
   const seeds = new Map<string, StandInGardenlet>();
   await step(`Start a stand-in gardenlet for each seed: ${seedNames.join(", ")}`, async () => {
     for (const name of seedNames) seeds.set(name, await garden.addSeed(name, { bootMs }));
@@ -31,6 +33,8 @@ export async function keepGardenUp(patterns: readonly string[]): Promise<void> {
   await step("Apply the manifests, and wait for their Machines", async () => {
     for (const object of objects) note(`${objectLabel(object)}: ${await outcomeOfApplying(garden, object)}`);
     for (const seed of seeds.values()) await seed.settled();
+    const failed = [...seeds.values()].flatMap(({ events }) => events).filter(({ state }) => state === "Failed");
+    for (const { shoot } of failed) note(`Shoot ${shoot}: failed, and its status says why`);
   });
 
   const [firstSeed] = seeds.values();

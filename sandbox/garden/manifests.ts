@@ -1,7 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { describeFinding, isError } from "../../findings/finding";
-import { parseDocument } from "../../input/document";
+import { isMapping, parseDocument } from "../../input/document";
 import { readDocuments } from "../../input/read-documents";
 import { listFiles } from "../../input/read-file-list";
 import { type KubeObject, kubeObjectSchema, objectLabel } from "../../objects/kube-object";
@@ -49,7 +49,9 @@ export function readGardenManifests(patterns: readonly string[]): GardenManifest
 function asNew({ status: _status, metadata, ...object }: KubeObject): KubeObject {
   const { name, namespace, labels } = metadata;
   const { "shoot.gardener.cloud/ignore": _ignore, ...annotations } = metadata.annotations ?? {};
-  return { ...object, metadata: { name, namespace, labels, annotations } };
+  // No seed of the sandbox has the labels or the provider that a profile may ask for.
+  const spec = object.kind === "CloudProfile" && isMapping(object.spec) && { ...object.spec, seedSelector: undefined };
+  return { ...object, ...(spec && { spec }), metadata: { name, namespace, labels, annotations } };
 }
 
 function faultOf(shoot: KubeObject, objects: readonly KubeObject[]): string | undefined {

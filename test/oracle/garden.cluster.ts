@@ -62,6 +62,23 @@ describe("the sandbox's garden", () => {
     assert.equal((await machinesOf("plain")).length, 4);
   });
 
+  it("makes what a Shoot refers to, and fails one that its seed cannot take", async () => {
+    const credentialsRef = { apiVersion: "v1", kind: "Secret", name: "route53" };
+    const dns = { domain: "refers.example.com", providers: [{ type: "aws-route53", credentialsRef }] };
+    const kubernetes = { version: "1.33.7", kubeAPIServer: { structuredAuthentication: { configMapName: "login" } } };
+    const accessRestrictions = [{ name: "eu-only" }];
+    const regions = profile.spec.regions.map((region) => ({ ...region, accessRestrictions }));
+    await settle(
+      { ...profile, spec: { ...profile.spec, regions } },
+      shootOf("refers", {}, { dns, kubernetes }),
+      shootOf("restricted", {}, { accessRestrictions }),
+    );
+    assert.equal((await read("refers")).status.lastOperation.state, "Succeeded");
+    const { state, description } = (await read("restricted")).status.lastOperation;
+    assert.equal(state, "Failed");
+    assert.match(description, /access restrictions/);
+  });
+
   it("gives a member and a viewer the rights of Gardener's roles, and logs their requests", async () => {
     await settle(shootOf("rights"));
     await garden.audit.clear();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -8,7 +8,7 @@ import { eventually } from "../../sandbox/eventually";
 import { checkout } from "../../sandbox/folders";
 import { runProcess, startProcess } from "../../sandbox/processes";
 import { cacheFolder } from "../../sandbox/tools/cache";
-import { findTool } from "../../sandbox/tools/find-tool";
+import { clusterTools, findTool } from "../../sandbox/tools/find-tool";
 import { scratchFolder } from "../support/scratch";
 import { processesWith } from "./alive";
 
@@ -161,6 +161,39 @@ describe("the sandbox's commands", function () {
     await eventually("its processes to end", () => script.processes().length === 0, 10_000);
     assert.deepEqual(script.folders(), []);
     assert.doesNotMatch(readdirSync(path.join(checkout, "landscapes/dev")).join(), /kubeconfig/);
+  });
+
+  it("npm run sandbox -- garden keeps the user's Shoots up, names a refused one, and cleans up on Ctrl-C", async () => {
+    const shop = path.join(checkout, "landscapes/dev/shoots/shop.yaml");
+    const odd = readFileSync(shop, "utf8").replace("name: shop", "name: odd").replace("1.33.7", "1.33.1");
+    const manifests = [shop, scratchFolder({ "odd.yaml": odd }), "landscapes/dev/cloudprofile.yaml"];
+    const script = startScript(["sandbox/keep-up.ts", "garden", ...manifests], { ...decoys, INIT_CWD: checkout });
+    try {
+      const [, file] = await script.printed(/^ {4}\. (.*env\.sh)$/m);
+      assert.match(script.output(), /garden-dev\/odd: refused: .*1\.33\.1/);
+      const commands = `. "$0" && kubectl --kubeconfig "$VIEWER_KUBECONFIG" -n garden-dev get shoots -o name &&
+        kubectl --kubeconfig "$SEED_KUBECONFIG" get machines -A -o name`;
+      const env = { ...process.env, ...decoys };
+      const { stdout } = await runProcess("/bin/sh", ["-c", commands, file], { cwd: scratchFolder(), env });
+      assert.deepEqual(stdout.match(/^shoot\..*/gm), ["shoot.core.gardener.cloud/shop"]);
+      assert.equal(stdout.match(/^machine\./gm)?.length, 4 + 2, stdout);
+      assert.equal(connections, 0);
+    } finally {
+      await script.kill("SIGINT");
+    }
+    await eventually("its processes to end", () => script.processes().length === 0, 10_000);
+    assert.deepEqual(script.folders(), []);
+  });
+
+  it("npm run sandbox -- garden says that it needs Go, and a wrong name gets the usage", async () => {
+    const tools = Object.fromEntries(
+      await Promise.all(["kubectl", ...clusterTools].map(async (name) => [name, await findTool(name)])),
+    );
+    const machine = { ...machineWith(tools), SHOOTWRIGHT_OFFLINE: "" };
+    const { status, stderr } = await startScript(["sandbox/keep-up.ts", "garden"], machine).done;
+    assert.equal(status, 1);
+    assert.match(stderr, /go is not on PATH\nIt needs Go/);
+    assert.match((await startScript(["sandbox/keep-up.ts", "park"]).done).stderr, /no sandbox "park"\.\nUsage/);
   });
 
   it("npm test counts what passed, failed and was skipped, and fails for a file that does not load", async () => {

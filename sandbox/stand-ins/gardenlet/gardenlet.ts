@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { hasStatus } from "../../../cluster/api-error";
 import { listAll } from "../../../cluster/object-source";
 import { type KubeObject, objectPath } from "../../../objects/kube-object";
 import { type Cluster, type ClusterOptions, startCluster } from "../../cluster/cluster";
 import { installCrds, seedCrds } from "../../cluster/crds";
 import { eventually } from "../../eventually";
-import type { Furnisher } from "../../garden/furnisher";
+import { type Furnisher, patiently } from "../../garden/furnisher";
 import { gardenKinds } from "../../garden/kinds";
 import { GardenerError, type Oracle } from "../../oracle/oracle";
 import { type StoredShoot, storedShootSchema } from "../../oracle/stored-shoot";
@@ -118,8 +119,11 @@ export class StandInGardenlet {
   }
 
   #hasWork({ metadata, spec, status }: StoredShoot): boolean {
-    if (spec.seedName === undefined) return this.host.schedules && !metadata.deletionTimestamp;
-    if (spec.seedName !== this.host.name) return false;
+    const isOurs =
+      spec.seedName === undefined
+        ? this.host.schedules && !metadata.deletionTimestamp
+        : spec.seedName === this.host.name;
+    if (!isOurs) return false;
     // A Shoot is ignored only once it exists, so that the seed has something to show for it.
     if (status.lastOperation?.state === "Succeeded" && metadata.annotations?.["shoot.gardener.cloud/ignore"] === "true")
       return false;
@@ -128,12 +132,9 @@ export class StandInGardenlet {
   }
 
   async #work(shoot: StoredShoot, stopped: AbortSignal): Promise<"retry" | undefined> {
-    const { garden, name } = this.host;
+    const { garden } = this.host;
     const { metadata, spec, status } = shoot;
-    if (spec.seedName === undefined) {
-      await garden.client.mergePatch(gardenKinds.shoot, metadata, { spec: { seedName: name } }, "binding");
-      return undefined;
-    }
+    if (spec.seedName === undefined) return this.#schedule(shoot);
     const isInError = status.lastOperation?.state === "Error" && status.observedGeneration === metadata.generation;
     if (this.#paused || (isInError && this.#failures.has(objectPath(metadata)))) return "retry";
     const cloudProfile = await cloudProfileOf(garden.client, shoot);
@@ -148,6 +149,21 @@ export class StandInGardenlet {
     record(failure?.state ?? "Succeeded");
     if (failure) await writer.fail(failure);
     return undefined;
+  }
+
+  /** A Shoot that the garden does not let onto this seed fails, so that nobody waits for it. */
+  async #schedule(shoot: StoredShoot): Promise<undefined> {
+    const { garden, name } = this.host;
+    const { metadata } = shoot;
+    try {
+      await patiently(() =>
+        garden.client.mergePatch(gardenKinds.shoot, metadata, { spec: { seedName: name } }, "binding"),
+      );
+    } catch (error) {
+      if (!hasStatus(error, 403) && !hasStatus(error, 422)) throw error;
+      this.events.push({ shoot: objectPath(metadata), generation: metadata.generation, state: "Failed" });
+      await new ShootStatus(garden.client, shoot).fail({ state: "Failed", description: error.message });
+    }
   }
 
   async #operate(operation: Operation): Promise<Failure | undefined> {

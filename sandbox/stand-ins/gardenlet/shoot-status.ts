@@ -85,7 +85,8 @@ export class ShootStatus {
 
   async fail({ state, description }: Failure): Promise<void> {
     const lastErrors = [{ description, lastUpdateTime: timestamp() }];
-    await this.#write({ lastOperation: this.#operation(state, description), lastErrors });
+    const observedGeneration = this.shoot.metadata.generation;
+    await this.#write({ observedGeneration, lastOperation: this.#operation(state, description), lastErrors });
   }
 
   async check(failing: ConditionType | undefined): Promise<void> {
