@@ -1,39 +1,12 @@
-import { appendFileSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { dump } from "js-yaml";
 import { temporaryFolder } from "../sandbox/folders";
 import type { Benchmark } from "./benchmark";
-import { liveObjects, poolsPerShoot, runningVersion, shootManifest } from "./fleet";
+import { poolsPerShoot, runningVersion, shootManifest } from "./fleet";
 import { describeMeasurement, type Measurement, measureCli, repeat } from "./measure";
+import { type Format, writeSeed } from "./seed-file";
 import { expectRolls, upgradeFlags } from "./upgrade";
-
-/** A List as kubectl prints it. */
-const layouts = {
-  json: {
-    head: '{\n    "apiVersion": "v1",\n    "items": [\n',
-    item: (object: object) => JSON.stringify(object, undefined, 4).replace(/^/gm, " ".repeat(8)),
-    separator: ",\n",
-    tail: '\n    ],\n    "kind": "List"\n}\n',
-  },
-  yaml: {
-    head: "apiVersion: v1\nitems:\n",
-    item: (object: object) => dump([object], { noRefs: true, noArrayIndent: true, lineWidth: -1 }),
-    separator: "",
-    tail: "kind: List\n",
-  },
-};
-type Format = keyof typeof layouts;
-
-function writeSeed(folder: string, format: Format, shoots: number): string {
-  const file = path.join(folder, `seed-${shoots}.${format}`);
-  const { head, item, separator, tail } = layouts[format];
-  writeFileSync(file, head);
-  for (let index = 0; index < shoots; index++) {
-    appendFileSync(file, (index > 0 ? separator : "") + liveObjects(index).map(item).join(separator));
-  }
-  appendFileSync(file, tail);
-  return file;
-}
 
 export const benchmark: Benchmark = async ({ figure, goal }) => {
   const folder = temporaryFolder("bench");

@@ -47,6 +47,7 @@ export async function forecastManifests(
       manifests: manifests.extensions,
       earlier: base.extensions,
     },
+    changesOnly: request.changesOnly,
     now: new Date(),
   };
   const flags = { gardenerVersion: request.gardenerVersion, featureGates: request.featureGate };

@@ -27,6 +27,8 @@ export interface ForecastOptions extends SnapshotOptions {
 }
 
 export interface ForecastRequest extends ForecastOptions {
+  /** See `Target`. */
+  readonly changesOnly?: boolean;
   readonly manifests: readonly string[];
   /** The standing approvals of a landscape. */
   readonly allow?: readonly AllowRule[] | undefined;

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Report } from "../planner/report/report";
 import { forecastManifests } from "./forecast-manifests";
-import type { ForecastOptions } from "./forecast-options";
+import type { ForecastOptions, ForecastRequest } from "./forecast-options";
 import { landscapeForecast } from "./on-demand";
 import { featureGates, gardenerVersion, newShoots, releases, repeated } from "./option-values";
 import { projectOf, readSources } from "./read-sources";
@@ -47,9 +47,10 @@ export async function forecastReport(
   manifests: readonly string[],
   options: ForecastOptions,
   terminal: Terminal,
+  { changesOnly }: Pick<ForecastRequest, "changesOnly"> = {},
 ): Promise<Report> {
   const stdin = stdinReaders(manifests, options) > 0 ? await terminal.stdin() : undefined;
-  const request = { ...options, manifests, stdin, namespace: options.namespace ?? projectOf(options) };
+  const request = { ...options, manifests, stdin, changesOnly, namespace: options.namespace ?? projectOf(options) };
   const { landscape } = options;
   return landscape
     ? landscapeForecast().forecastLandscape(landscape, request, terminal)

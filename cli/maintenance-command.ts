@@ -51,7 +51,7 @@ export function addMaintenanceCommand(program: Command, terminal: Terminal, fini
       if (typeof when === "string") return command.error(`error: ${when}`);
       finish(
         await maintenancePrinter().printMaintenance(
-          forecastReport(manifests, options, terminal),
+          forecastReport(manifests, options, terminal, { changesOnly: true }),
           when,
           options,
           terminal,

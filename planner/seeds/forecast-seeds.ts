@@ -32,7 +32,9 @@ export interface LiveSeed extends SeedShoots, Pick<Target, "featureGates" | "clo
 
 /** What holds for all seeds. */
 export type Proposal = ManifestChange &
-  Pick<Target, "admission" | "cloudProfiles" | "storedProfiles" | "now"> & { readonly releases?: ReleaseEvidence };
+  Pick<Target, "admission" | "cloudProfiles" | "storedProfiles" | "changesOnly" | "now"> & {
+    readonly releases?: ReleaseEvidence;
+  };
 
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {
@@ -56,7 +58,7 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
   // A Shoot that could not be read may well tell the version.
   if (!gardenerVersion)
     return failedForecast([...input.live.findings, ...(input.live.unreadable.length > 0 ? [] : findings)]);
-  const { admission, storedProfiles, now } = proposal;
+  const { admission, storedProfiles, changesOnly, now } = proposal;
   const { featureGates, cloudProfiles = proposal.cloudProfiles } = seed;
   const releases = resolveReleases(seed.live ?? input.live, { ...proposal.releases, ...seed.releases }, seed.label);
   const forecast = withMaintenance(
@@ -66,6 +68,7 @@ function forecastSeed(seed: LiveSeed, input: FleetInput, proposal: Proposal): Fo
       admission,
       cloudProfiles,
       storedProfiles,
+      changesOnly,
       extensions: releases.extensions,
       wholeSeed: [proposal.manifests, proposal.base, cloudProfiles].every((each) => !each?.length),
       now,

@@ -29,6 +29,7 @@ export function forecastSettled(
     before: states(withRotations(live.shoot, [])).map(knownNodes),
     after: states(withRotations(next, operations)),
     machines: machinesOf(live),
+    withoutIds: true,
     amend: (judgement, { view }) => amendForOperations(judgement, operations, view.pool.name),
   });
 }

@@ -80,6 +80,8 @@ function forecastProposal(live: LiveShoot, { manifest, base, previous, admitted 
           value: admitted ? { ...admitted, status: admitted.status ?? stored.value.status } : stored.value,
           findings: [],
         };
+  const changes = next.value ? [{ live, stored: stored.value, next: next.value, manifest, previous, target }] : [];
+  if (target.changesOnly && !manifest) return { pools: [], shoots: [], findings: [], changes };
   const secret = readSecret(live, targetBehaviour);
   if (!next.value || !secret.value) return failedForecast([...next.findings, ...secret.findings]);
 
@@ -96,7 +98,6 @@ function forecastProposal(live: LiveShoot, { manifest, base, previous, admitted 
   };
   const judged = live.noSeed ? forecastWithoutSeed(live, change, target) : forecastChange(live, change, target);
   const forecast = withUnreconciled(judged, live, next.value, manifest ? operationsOf(manifest.shoot) : []);
-  const changes = [{ live, stored: stored.value, next: next.value, manifest, previous, target }];
   return { ...forecast, findings: [...next.findings, ...forecast.findings], changes };
 }
 

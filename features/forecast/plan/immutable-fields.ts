@@ -78,6 +78,7 @@ function* familyRejections(stored: Shoot, next: Shoot): Iterable<Problem> {
 
 /** Gardener leaves this field to the provider's admission. */
 function* nodeRangeProblems(stored: Shoot, next: Shoot): Iterable<Problem> {
+  if (stored.spec.networking?.nodes === next.spec.networking?.nodes) return;
   const [old, given] = [stored, next].map(({ spec }) => parseCidr(spec.networking?.nodes ?? ""));
   if (!old || !given) return;
   const overlaps = cidrsOverlap(old, given);

@@ -100,6 +100,8 @@ export interface Target {
   readonly storedProfiles?: readonly CloudProfile[] | undefined;
   /** No manifest is proposed anywhere, so the question is the seed's next reconcile. @default by this seed's manifests */
   readonly wholeSeed?: boolean;
+  /** A shoot without a manifest gets its entry in `changes`, and no verdicts. A calendar needs no more. @default false */
+  readonly changesOnly?: boolean | undefined;
   /** Decides which versions of a CloudProfile have expired. */
   readonly now: Date;
 }

@@ -81,7 +81,8 @@ export function defaultImageName(profile: CloudProfileSpec, pool: Pool, byFlavor
 }
 
 /** By the image's `kubeletVersionConstraint`. Beyond npm's ranges, that syntax has commas for "and", and `!=`. */
-export function admitsKubelet({ kubeletVersionConstraint = "*" }: ImageVersion, kubernetes: string): boolean {
+export function admitsKubelet({ kubeletVersionConstraint }: ImageVersion, kubernetes: string): boolean {
+  if (kubeletVersionConstraint === undefined) return true;
   const holds = (range: string): boolean => validRange(range) === null || satisfies(kubernetes, range);
   return kubeletVersionConstraint.split("||").some((alternative) => {
     const excluded = /!=\s*([^\s,]+)/g;

@@ -35,7 +35,10 @@ export function paceChanges(before: Pace, after: Pool): Reason[] {
       },
     };
   };
-  return before === after ? [] : changedLeaves(poolField(after.name), settings(before), settings(after));
+  const isSame = (["maxSurge", "maxUnavailable", "machineControllerManager"] as const).every(
+    (field) => before[field] === after[field],
+  );
+  return isSame ? [] : changedLeaves(poolField(after.name), settings(before), settings(after));
 }
 
 function asStored(duration: string): string {

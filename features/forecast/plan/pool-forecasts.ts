@@ -23,6 +23,8 @@ export interface Transition {
   readonly settingsBefore?: (pool: Pool) => Pool;
   /** How often the stack has replaced or drained a pool's nodes. @default nobody counts */
   readonly rollsOf?: (pool: string) => number;
+  /** Leaves the ids empty, which are a third of the work, for a caller that gives its own or none. @default false */
+  readonly withoutIds?: boolean;
 }
 
 export function poolForecasts(transition: Transition): PoolForecast[] {
@@ -132,7 +134,7 @@ function entry(
   next: NextState | undefined,
   judgement: Judgement,
 ): PoolForecast {
-  const { shoot, settingsBefore, rollsOf } = transition;
+  const { shoot, settingsBefore, rollsOf, withoutIds } = transition;
   const after = next?.view.pool;
   const pool: Sized = after ?? old?.view?.pool ?? { name: old?.name ?? "" };
   const before = old?.view && (settingsBefore?.(after ?? old.view.pool) ?? old.view.pool);
@@ -154,7 +156,7 @@ function entry(
     shoot,
     pool: pool.name,
     verdict: change.verdict,
-    id: idOf(change),
+    id: withoutIds ? "" : idOf(change),
     key,
     hashVersion: {
       before: shownVersion(old?.states.length === 1 ? old.states[0] : undefined),
@@ -164,7 +166,7 @@ function entry(
     nodes: nodeCounts(old?.view?.pool ?? pool, machines, pool),
     underway: false,
     impact: impactOf(change.verdict, { provider, before: before ?? pool, after: pool, machines }),
-    related: relatedIds(change),
+    related: withoutIds ? undefined : relatedIds(change),
   };
 }
 

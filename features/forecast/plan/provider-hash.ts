@@ -62,10 +62,14 @@ export function doubtedEdits(before: PoolView, after: PoolView): Reason[] {
   );
 }
 
-/** Most pools of a fleet have no manifest, so both views hold the very same values. */
+/** Without a manifest, and in maintenance, both views mostly hold the very same values for `providerPool`. */
 function isUntouched(before: PoolView, after: PoolView): boolean {
   const [old, next] = [before.providerInputs, after.providerInputs];
-  const same = before.pool === after.pool && before.shoot.metadata === after.shoot.metadata;
+  const same =
+    old.provider === next.provider &&
+    before.inputs.kubernetes.text === after.inputs.kubernetes.text &&
+    before.inputs.inPlace === after.inputs.inPlace &&
+    before.shoot.metadata.annotations === after.shoot.metadata.annotations;
   return same && PROVIDER_FIELDS.every((field) => old[field] === next[field]);
 }
 

@@ -96,16 +96,18 @@ function imageSteps(shoot: Shoot, stoppedAt: Pool | undefined, { profile }: Rule
   // A self-hosted shoot without credentials runs on machines that Gardener does not make.
   const { credentialsBindingName, secretBindingName } = shoot.spec;
   if (all.some(({ controlPlane }) => controlPlane) && !(credentialsBindingName ?? secretBindingName)) return [];
+  const autoUpdate = autoUpdateOf(shoot).image;
   const steps = all.slice(0, stoppedAt && all.indexOf(stoppedAt)).flatMap((pool): Step[] => {
     const { name: image, version: current } = pool.machine.image ?? {};
     const { versions = [], updateStrategy = "major" } = profile.machineImages?.find(({ name }) => name === image) ?? {};
     if (image === undefined || current === undefined) return [];
-    const offered = versions.filter((version) => suits(version, shoot, pool, profile));
+    const fits = (version: ImageVersion): boolean => suits(version, shoot, pool, profile);
     const choice = nextVersion({
       current,
-      offered,
+      offered: versions,
+      fits,
       strategy: updateStrategy,
-      autoUpdate: autoUpdateOf(shoot).image,
+      autoUpdate,
       at,
     });
     return choice ? [{ ...choice, pool: pool.name, image, current }] : [];

@@ -14,9 +14,11 @@ export interface VersionChoice {
   readonly target: string | undefined;
 }
 
-export interface VersionQuestion {
+export interface VersionQuestion<Offered extends OfferedVersion> {
   readonly current: string;
-  readonly offered: readonly OfferedVersion[];
+  readonly offered: readonly Offered[];
+  /** The others count as not offered. @default all fit */
+  readonly fits?: (offered: Offered) => boolean;
   readonly strategy: Strategy;
   readonly autoUpdate: boolean;
   readonly at: Date;
@@ -28,22 +30,24 @@ interface Candidate extends Version {
 }
 
 /** What one run does to one version. Undefined if it leaves the version alone. */
-export function nextVersion({
+export function nextVersion<Offered extends OfferedVersion>({
   current,
   offered,
+  fits = () => true,
   strategy,
   autoUpdate,
   at,
-}: VersionQuestion): VersionChoice | undefined {
+}: VersionQuestion<Offered>): VersionChoice | undefined {
   const running = parseVersion(current);
   if (!running) return undefined;
-  const listed = offered.find(({ version }) => version === current);
+  const listed = offered.find((entry) => entry.version === current && fits(entry));
   const forced = listed ? classificationAt(listed, at) === "expired" : true;
   if (!forced && !autoUpdate) return undefined;
   const all = offered
     .flatMap((entry): Candidate[] => {
       const parsed = parseVersion(entry.version);
-      return parsed ? [{ ...parsed, written: entry.version, stage: classificationAt(entry, at) }] : [];
+      if (!parsed || !fits(entry)) return [];
+      return [Object.assign(parsed, { written: entry.version, stage: classificationAt(entry, at) })];
     })
     .sort(compareVersions);
   const target = (ordinaryStep(all, running, strategy) ?? (forced ? forcedStep(all, running, strategy) : undefined))

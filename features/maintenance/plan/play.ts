@@ -1,6 +1,7 @@
 import type { CloudProfileSpec, OfferedVersion } from "../../../objects/cloud-profile";
-import type { Shoot } from "../../../objects/shoot";
-import { maintain, type Rules, type Run } from "./maintain";
+import { poolsOf, type Shoot } from "../../../objects/shoot";
+import { imageVersions } from "../../forecast/plan/offered-versions";
+import { autoUpdateOf, maintain, type Rules, type Run } from "./maintain";
 import { DAY_MS, daysLater, lastStart, type Window, windowAt } from "./time-window";
 
 /** In milliseconds since 1970. `until` may be infinite: versions only rise, and a profile has a last date. */
@@ -34,23 +35,31 @@ export function* play(start: Shoot, rules: Rules, { from, until }: Span): Iterab
     const at = lastStart(window);
     const run = maintain(before, rules, new Date(at));
     // Until some version enters another stage, an idle run is followed by its like.
-    const alike = run.shoot === before ? Math.ceil((nextStageChange(rules.profile, at) - at) / DAY_MS) : 1;
+    const change = run.shoot === before ? nextStageChange(heededVersions(run, rules.profile), at) : at + DAY_MS;
+    const alike = Math.ceil((change - at) / DAY_MS);
     const days = Math.min(alike, Math.ceil((until - window.begin) / DAY_MS));
     yield { window, before, run, days };
     [before, window] = [run.shoot, daysLater(window, days)];
   }
 }
 
-const stageChanges = new WeakMap<CloudProfileSpec, readonly number[]>();
+function nextStageChange(versions: readonly OfferedVersion[], after: number): number {
+  return Math.min(...versions.flatMap(datesOf).filter((time) => time > after));
+}
 
-function nextStageChange(profile: CloudProfileSpec, after: number): number {
-  let times = stageChanges.get(profile);
-  if (!times) {
-    const lists = [profile.kubernetes, ...(profile.machineImages ?? [])];
-    times = lists.flatMap((list) => list?.versions?.flatMap(datesOf) ?? []).sort((left, right) => left - right);
-    stageChanges.set(profile, times);
-  }
-  return times.find((time) => time > after) ?? Number.POSITIVE_INFINITY;
+/** The versions whose stage can change what a run does. Without auto-update, a quiet shoot heeds only its own. */
+function heededVersions({ shoot, steps }: Run, profile: CloudProfileSpec): OfferedVersion[] {
+  const autoUpdate = autoUpdateOf(shoot);
+  const heeded = (offered: OfferedVersion[], auto: boolean, own: (string | undefined)[]): OfferedVersion[] =>
+    auto || steps.length > 0 ? offered : offered.filter(({ version }) => own.includes(version));
+  const pools = poolsOf(shoot);
+  const releases = [shoot.spec, ...pools].map(({ kubernetes }) => kubernetes?.version);
+  return [
+    ...heeded(profile.kubernetes?.versions ?? [], autoUpdate.kubernetes, releases),
+    ...pools.flatMap(({ machine: { image } }) =>
+      heeded(imageVersions(profile, image?.name), autoUpdate.image, [image?.version]),
+    ),
+  ];
 }
 
 function datesOf({ expirationDate, lifecycle = [] }: OfferedVersion): number[] {
