@@ -102,9 +102,10 @@ function refuseNesting(folder: string): void {
 
 function withDependencies(file: string, source: string): string {
   const settings = readSettings(file, packageSchema);
-  // An absolute path would hold on this machine only.
+  // An absolute path would hold on this machine only, and one that the shell has completed starts at the working directory.
   const local = source.replace(/^file:/, "");
-  const shootwright = path.isAbsolute(local) ? `file:${path.relative(path.dirname(file), local)}` : source;
+  const isPath = path.isAbsolute(local) || (/^\.|\.tgz$/.test(local) && existsSync(local));
+  const shootwright = isPath ? `file:${path.relative(path.dirname(file), local)}` : source;
   const missing = Object.entries(projectDependencies(shootwright)).filter(
     ([name]) => !settings.dependencies?.[name] && !settings.devDependencies?.[name],
   );

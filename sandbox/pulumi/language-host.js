@@ -1,5 +1,5 @@
 // Stands in for pulumi-language-nodejs where the Pulumi CLI came without it. Like the official host, it only starts
-// the SDK's own runner. Plain JavaScript, because the engine starts it for every command.
+// the SDK's own runner, or npm. Plain JavaScript, because the engine starts it for every command.
 const { spawn } = require("node:child_process");
 const grpc = require("@grpc/grpc-js");
 const { LanguageRuntimeService } = require("@pulumi/pulumi/proto/language_grpc_pb");
@@ -59,11 +59,21 @@ function run({ request }, answer) {
   });
 }
 
+function installDependencies(call) {
+  const cwd = call.request.getInfo().getProgramDirectory();
+  const npm = spawn("npm", ["install", "--loglevel=error"], { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  npm.stdout.on("data", (bytes) => call.write(new messages.InstallDependenciesResponse().setStdout(bytes)));
+  npm.stderr.on("data", (bytes) => call.write(new messages.InstallDependenciesResponse().setStderr(bytes)));
+  npm.once("error", (error) => call.emit("error", error));
+  npm.once("close", (status) => (status === 0 ? call.end() : call.emit("error", new Error("npm install failed"))));
+}
+
 const answerEmpty = (Message) => (_call, answer) => answer(null, new Message());
 
 const server = new grpc.Server({ "grpc.max_receive_message_length": -1 });
 server.addService(LanguageRuntimeService, {
   run,
+  installDependencies,
   getPluginInfo: answerEmpty(PluginInfo),
   getRequiredPlugins: answerEmpty(messages.GetRequiredPluginsResponse),
   getRequiredPackages: answerEmpty(messages.GetRequiredPackagesResponse),

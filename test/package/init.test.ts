@@ -55,6 +55,17 @@ describe("shootwright init", () => {
     assert.match(read(folder, "landscapes/dev/landscape.yaml"), /kubeconfig: "..\/..\/..\/seed.kubeconfig"/);
   });
 
+  it("takes a relative --package from where it was typed, and leaves an address alone", async () => {
+    const folder = scratchFolder({ "x.tgz": "" });
+    const written = async (name, source) => {
+      await runCli(["init", path.join(folder, name), "--package", source]);
+      return JSON.parse(read(folder, `${name}/package.json`)).dependencies.shootwright;
+    };
+    // The command runs in a scratch folder beside this one.
+    assert.equal(await written("a", `../${path.basename(folder)}/x.tgz`), "file:../x.tgz");
+    assert.equal(await written("b", "https://example.com/x.tgz"), "https://example.com/x.tgz");
+  });
+
   it("warns of a kubeconfig that is not there", async () => {
     const { status, stderr } = await runCli(["init", "--kubeconfig", "nope", "--gardener-version", "1.140.5"]);
     assert.equal(status, 0);
