@@ -1,52 +1,63 @@
-# On each merge: checks the plan against the clusters, applies the Shoots only if it passes, and then runs the stack.
+# A GitHub workflow. On each merge it checks the plan against the garden, and only then moves the branch `applied`,
+# which Flux or Argo CD follows.
 name: Merge
 on:
   push:
     branches: [main]
   workflow_dispatch:
 permissions: {}
-# A later merge waits, so that nothing comes between a check and its apply.
+# A later merge waits, so that nothing comes between a check and its push.
 concurrency:
   group: merge-prod
   cancel-in-progress: false
 env:
   STACK: prod
 jobs:
-  shoots:
+  check:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     environment: prod
     permissions:
       contents: read
+    outputs:
+      commit: ${{ steps.plan.outputs.commit }}
     steps:
       - uses: actions/checkout@v5
         with:
-          # A re-run of an old run must not apply old Shoots.
+          # A re-run of an old run must not check old Shoots.
           ref: main
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: npm ci
-      - name: Write the kubeconfigs
-        run: |
-          umask 077
-          printenv SEED_KUBECONFIG > "landscapes/$STACK/seed.kubeconfig"
-          printenv GARDEN_KUBECONFIG > "$RUNNER_TEMP/garden.kubeconfig"
+      - name: Write the kubeconfig
+        run: umask 077 && printenv GARDEN_KUBECONFIG > "landscapes/$STACK/garden.kubeconfig"
         env:
-          SEED_KUBECONFIG: ${{ secrets.SEED_KUBECONFIG }}
           GARDEN_KUBECONFIG: ${{ secrets.GARDEN_KUBECONFIG }}
       - name: Plan
+        id: plan
         shell: bash
         run: |
+          echo "commit=$(git rev-parse HEAD)" >> "$GITHUB_OUTPUT"
           npx --no-install shootwright plan --landscape "landscapes/$STACK/landscape.yaml" --check --output markdown |
             tee -a "$GITHUB_STEP_SUMMARY"
-      - name: Apply the Shoots
-        run: kubectl --kubeconfig "$RUNNER_TEMP/garden.kubeconfig" apply --recursive --filename "landscapes/$STACK/shoots"
 
-  up:
-    needs: shoots
+  # The one job that may push runs none of the repository's code.
+  promote:
+    needs: check
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    environment: prod
     permissions:
       contents: read
-    uses: ./.github/workflows/up.yaml
-    secrets: inherit
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # The commit that was checked, though main may have moved on.
+          ref: ${{ needs.check.outputs.commit }}
+          # Without the history, Git cannot see that the push is a fast-forward, and refuses it.
+          fetch-depth: 0
+          ssh-key: ${{ secrets.APPLIED_DEPLOY_KEY }}
+      - name: Push
+        run: git push origin HEAD:refs/heads/applied

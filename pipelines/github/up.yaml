@@ -1,8 +1,9 @@
-# Runs the stack after a merge, and each hour, since a key rotation makes no commit. It never applies Shoots.
-# Then it takes the snapshots that pull requests are checked against.
+# Runs the stack on each merge, which applies the fleet in its waves. The hourly run goes on with a long rollout, and
+# mends a rotated key, which makes no commit. Then it takes the snapshots that pull requests are checked against.
 name: Up
 on:
-  workflow_call:
+  push:
+    branches: [main]
   workflow_dispatch:
   schedule:
     - cron: "17 * * * *"
@@ -12,6 +13,7 @@ env:
 jobs:
   up:
     runs-on: ubuntu-24.04
+    # Well above fleet.timeout, after which up ends by itself.
     timeout-minutes: 120
     environment: prod
     permissions:
@@ -34,9 +36,9 @@ jobs:
           pulumi-version: 3.248.0
       - run: npm ci
       - name: Write the kubeconfig
-        run: umask 077 && printenv SEED_KUBECONFIG > "landscapes/$STACK/seed.kubeconfig"
+        run: umask 077 && printenv GARDEN_KUBECONFIG > "landscapes/$STACK/garden.kubeconfig"
         env:
-          SEED_KUBECONFIG: ${{ secrets.SEED_KUBECONFIG }}
+          GARDEN_KUBECONFIG: ${{ secrets.GARDEN_KUBECONFIG }}
       - name: Up
         run: pulumi up --yes --non-interactive --stack "$STACK"
         env:

@@ -4,6 +4,8 @@ kind: Stack
 metadata:
   name: prod
   namespace: landscapes
+  labels:
+    shootwright/retry: "true"
 spec:
   serviceAccountName: shootwright
   stack: example/landscapes/prod
@@ -18,15 +20,7 @@ spec:
     PULUMI_ACCESS_TOKEN:
       type: Secret
       secret: { name: pulumi, key: accessToken }
-  # Each stands in the landscape file as kubeconfig: {secretConfig: KEY}.
-  secretsRef:
-    shootwright:runtime:
-      type: Secret
-      secret: { name: kubeconfigs, key: runtime }
-    shootwright:seedEu:
-      type: Secret
-      secret: { name: kubeconfigs, key: seed-eu }
-  # A key rotation makes no commit, and a refused run must not put off the next by up to a day.
+  # A long rollout goes on in the next run, and a key rotation makes no commit. After failures, retry.yaml does this.
   continueResyncOnCommitMatch: true
   resyncFrequencySeconds: 600
   retryMaxBackoffDurationSeconds: 600
@@ -36,3 +30,15 @@ spec:
   workspaceTemplate:
     spec:
       image: pulumi/pulumi:3.248.0-nonroot
+      # The landscape file names each by its path, such as /etc/kubeconfigs/garden. A mounted Secret follows a rotation,
+      # while secretsRef is copied once for each pod, and so is a mount with subPath.
+      podTemplate:
+        spec:
+          containers:
+            - name: pulumi
+              volumeMounts:
+                - { name: kubeconfigs, mountPath: /etc/kubeconfigs, readOnly: true }
+          volumes:
+            - name: kubeconfigs
+              secret:
+                secretName: kubeconfigs

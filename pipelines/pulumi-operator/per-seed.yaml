@@ -5,6 +5,8 @@ kind: Stack
 metadata:
   name: prod-garden
   namespace: landscapes
+  labels:
+    shootwright/retry: "true"
 spec:
   serviceAccountName: shootwright
   stack: example/landscapes/prod-garden
@@ -19,10 +21,6 @@ spec:
     PULUMI_ACCESS_TOKEN:
       type: Secret
       secret: { name: pulumi, key: accessToken }
-  secretsRef:
-    shootwright:runtime:
-      type: Secret
-      secret: { name: kubeconfigs, key: runtime }
   continueResyncOnCommitMatch: true
   resyncFrequencySeconds: 600
   retryMaxBackoffDurationSeconds: 600
@@ -31,12 +29,26 @@ spec:
   workspaceTemplate:
     spec:
       image: pulumi/pulumi:3.248.0-nonroot
+      podTemplate:
+        spec:
+          containers:
+            - name: pulumi
+              volumeMounts:
+                - { name: kubeconfigs, mountPath: /etc/kubeconfigs, readOnly: true }
+          volumes:
+            - name: kubeconfigs
+              secret:
+                secretName: kubeconfigs
+                items:
+                  - { key: runtime, path: runtime }
 ---
 apiVersion: pulumi.com/v1
 kind: Stack
 metadata:
   name: prod-seed-eu
   namespace: landscapes
+  labels:
+    shootwright/retry: "true"
 spec:
   serviceAccountName: shootwright
   stack: example/landscapes/prod-seed-eu
@@ -51,10 +63,6 @@ spec:
     PULUMI_ACCESS_TOKEN:
       type: Secret
       secret: { name: pulumi, key: accessToken }
-  secretsRef:
-    shootwright:seedEu:
-      type: Secret
-      secret: { name: kubeconfigs, key: seed-eu }
   continueResyncOnCommitMatch: true
   resyncFrequencySeconds: 600
   retryMaxBackoffDurationSeconds: 600
@@ -63,12 +71,27 @@ spec:
   workspaceTemplate:
     spec:
       image: pulumi/pulumi:3.248.0-nonroot
+      podTemplate:
+        spec:
+          containers:
+            - name: pulumi
+              volumeMounts:
+                - { name: kubeconfigs, mountPath: /etc/kubeconfigs, readOnly: true }
+          volumes:
+            - name: kubeconfigs
+              secret:
+                secretName: kubeconfigs
+                items:
+                  - { key: garden, path: garden }
+                  - { key: seed-eu, path: seed-eu }
 ---
 apiVersion: pulumi.com/v1
 kind: Stack
 metadata:
   name: prod-seed-us
   namespace: landscapes
+  labels:
+    shootwright/retry: "true"
 spec:
   serviceAccountName: shootwright
   stack: example/landscapes/prod-seed-us
@@ -83,10 +106,6 @@ spec:
     PULUMI_ACCESS_TOKEN:
       type: Secret
       secret: { name: pulumi, key: accessToken }
-  secretsRef:
-    shootwright:seedUs:
-      type: Secret
-      secret: { name: kubeconfigs, key: seed-us }
   continueResyncOnCommitMatch: true
   resyncFrequencySeconds: 600
   retryMaxBackoffDurationSeconds: 600
@@ -95,3 +114,16 @@ spec:
   workspaceTemplate:
     spec:
       image: pulumi/pulumi:3.248.0-nonroot
+      podTemplate:
+        spec:
+          containers:
+            - name: pulumi
+              volumeMounts:
+                - { name: kubeconfigs, mountPath: /etc/kubeconfigs, readOnly: true }
+          volumes:
+            - name: kubeconfigs
+              secret:
+                secretName: kubeconfigs
+                items:
+                  - { key: garden, path: garden }
+                  - { key: seed-us, path: seed-us }

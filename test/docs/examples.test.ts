@@ -6,7 +6,7 @@ import { checkout } from "../../sandbox/folders";
 import { scratchFolder } from "../support/scratch";
 
 describe("the first landscape file of a guide", () => {
-  for (const guide of ["landscape", "owned-shoots", "operator", "migration", "fleet"]) {
+  for (const guide of ["landscape", "owned-shoots", "operator", "migration", "fleet", "pipelines"]) {
     it(`is accepted as it stands in ${guide}.md`, () => {
       const [, text] = /```yaml\n(.*?)```/s.exec(readFileSync(path.join(checkout, "docs", `${guide}.md`), "utf8"));
       const folder = scratchFolder({ "landscape.yaml": text });
