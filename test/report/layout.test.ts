@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
 import { meetsAll, parseSelector } from "../../planner/report/label-selector";
-import { bumped, edited, forecast, shootOf } from "./example-fleet";
+import { listOf, runCli } from "../cli/run-cli";
+import { bumped, edited, forecast, seedWith, shootOf } from "./example-fleet";
 
 const asleep = { hibernation: { enabled: true }, status: { hibernated: true } };
 const count = (text, part) => text.split(part).length - 1;
+/** On a screen 120 characters wide. */
+const screenLines = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .reduce((sum, line) => sum + Math.max(1, Math.ceil(line.length / 120)), 0);
 
 describe("the report of an image bump on 40 shoots", () => {
   const shoots = Array.from({ length: 40 }, (_, index) => {
@@ -21,12 +28,21 @@ describe("the report of an image bump on 40 shoots", () => {
 
   it("fits on one screen, and still names every shoot", async () => {
     const text = await print();
-    const screenLines = text
-      .trimEnd()
-      .split("\n")
-      .map((line) => Math.max(1, Math.ceil(line.length / 120)));
-    assert.ok(screenLines.reduce((sum, each) => sum + each) <= 30, text);
+    assert.ok(screenLines(text) <= 30, text);
     for (const { metadata } of shoots) assert.match(text, new RegExp(`${metadata.namespace}:[^;]*${metadata.name}`));
+  });
+
+  it("fits there from a garden too, when each shoot waits for a window of its own", async () => {
+    const stored = seedWith(shoots).items.map(({ spec: { shoot } }, index) => {
+      const at = (hour) => `${String(hour % 24).padStart(2, "0")}0000+0000`;
+      const timeWindow = { begin: at(index), end: at(index + 1) };
+      return { ...shoot, spec: { ...shoot.spec, maintenance: { confineSpecUpdateRollout: true, timeWindow } } };
+    });
+    const { cloudProfile } = seedWith(shoots).items[0].spec;
+    const files = { "garden.json": listOf([cloudProfile, ...stored]), "shoots.json": listOf(stored.map(bumped)) };
+    const { stdout } = await runCli(["forecast", "shoots.json", "--live", "garden.json"], files);
+    assert.match(stdout, /^roll +10 shoots .* production, start from .* UTC$/m);
+    assert.ok(screenLines(stdout) <= 40, stdout);
   });
 
   it("says the edit and its advice once, with production first and the hibernated shoots marked", async () => {
