@@ -3,7 +3,7 @@ import { applyBody } from "../../features/fleet/plan/apply-body";
 import { changedFields } from "../../features/fleet/plan/changed-fields";
 import { gitOpsOf } from "../../features/fleet/plan/gitops";
 import { listOf, runCli } from "../cli/run-cli";
-import { codesIn, larger, manifestOf, profile, seedOf, storedOf } from "../forecast/garden-objects";
+import { codesIn, larger, manifestOf, outcomes, profile, seedOf, storedOf } from "../forecast/garden-objects";
 import { fieldsV1, managerOf } from "../forecast/managed-fields";
 
 /** As a stack has left it. */
@@ -60,6 +60,19 @@ describe("the plan of a fleet", () => {
     const result = await run(["plan", "--check", "--base", "base.json"], { ...fleet, files });
     const asked = result.json().approvals.unapproved.map((id) => id.split("@")[0]);
     assert.deepEqual([result.status, asked], [2, ["garden-dev/edited/a", "delete:garden-dev/old"]]);
+  });
+
+  it("knows without a dry run that a pool goes only if the stack has applied it", async () => {
+    const twoPools = ({ spec }, pool) => spec.provider.workers.push({ ...pool, name: "b" });
+    const stored = [applied("ours", twoPools), storedOf("theirs", twoPools)];
+    const result = await run(["plan"], { stored, manifests: [manifestOf("ours"), manifestOf("theirs")] });
+    assert.deepEqual(outcomes(result.json()).sort(), [
+      "ours/a none",
+      "ours/b remove",
+      "theirs/a none",
+      "theirs/b none",
+    ]);
+    assert.ok(codesIn(result.json()).includes("pool-kept"));
   });
 
   it("neither releases nor deletes another stack's Shoot", async () => {

@@ -47,7 +47,12 @@ export async function consultAsApplier(
   const manifests = query.manifests.map((manifest) => {
     const object = objectOf(manifest);
     return object
-      ? { ...manifest, shoot: shootOfBody(object), document: { ...manifest.document, value: object.body } }
+      ? {
+          ...manifest,
+          manager: fieldManager,
+          shoot: shootOfBody(object),
+          document: { ...manifest.document, value: object.body },
+        }
       : manifest;
   });
   // The stack applies no other kind, so a Shoot that needs one of them is refused until somebody has.

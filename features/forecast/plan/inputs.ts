@@ -22,6 +22,8 @@ export interface Manifest {
   readonly locate?: ((path: FieldPath) => Location | undefined) | undefined;
   /** As it was written, with the fields that parsing drops. */
   readonly document?: { readonly value: unknown } | undefined;
+  /** The field manager that will apply it. @default whoever applied the Shoot last */
+  readonly manager?: string | undefined;
   /** Takes the place of the model of admission. */
   readonly admitted?: GardenAnswer | undefined;
 }

@@ -61,13 +61,18 @@ export function fieldSetOf(manifest: object): FieldSet {
 
 /**
  * From the best evidence there is: the Shoot's `managedFields`, then what kubectl applied last, then `base`, the
- * manifest before the change. Undefined if there is none of them.
+ * manifest before the change. Undefined if there is none of them. `manager` is who will apply, server-side,
+ * where that is known.
  */
-export function ownershipOf(stored: Shoot, manifest: Shoot, base?: Shoot): Ownership | undefined {
+export function ownershipOf(stored: Shoot, manifest: Shoot, base?: Shoot, manager?: string): Ownership | undefined {
   const entries = (stored.metadata.managedFields ?? []).filter(({ fieldsV1 }) => subset(fieldsV1, "f:spec"));
   const without = (applier: unknown): FieldSet =>
     union(entries.filter((entry) => entry !== applier).map(({ fieldsV1 = {} }) => fieldsV1));
   const appliers = entries.filter(({ operation, subresource }) => operation === "Apply" && !subresource);
+  if (manager !== undefined) {
+    const own = appliers.find((entry) => entry.manager === manager);
+    return { own: own?.fieldsV1 ?? {}, others: without(own), serverSide: true, applier: manager };
+  }
   const applier = closest(appliers, manifest);
   if (applier)
     return { own: applier.fieldsV1 ?? {}, others: without(applier), serverSide: true, applier: applier.manager };

@@ -60,7 +60,7 @@ function refusal(manifest: Manifest, { status, message }: { status: number; mess
 
 function modelled(manifest: Manifest, context: AdmissionContext, base: Shoot | undefined): Checked<Shoot> {
   const { stored, behaviour } = context;
-  const ownership = stored && ownershipOf(stored, manifest.shoot, base);
+  const ownership = stored && ownershipOf(stored, manifest.shoot, base, manifest.manager);
   const { shoot, problems } = applyManifest(stored, manifest.shoot, ownership, context);
   // An operation that waits on the stored Shoot has been accepted already.
   const asked = { ...shoot, metadata: manifest.shoot.metadata };
