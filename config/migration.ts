@@ -72,6 +72,10 @@ export const migrateFromSchema = z.strictObject({
     .array(z.enum(apiServerNames))
     .default([])
     .describe("The API servers that store their data in plain text, and so have no key to import."),
+  keyInUse: z
+    .partialRecord(z.enum(apiServerNames), z.string().min(1))
+    .optional()
+    .describe("For an API server with several encryption keys: the name of the one that all its rows are under."),
   adminKubeconfig: keySourceSchema
     .default({ secret: "garden-kubeconfig-for-admin", key: "kubeconfig" })
     .describe("An administrator's kubeconfig for the legacy garden, with a client certificate."),

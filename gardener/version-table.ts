@@ -71,6 +71,8 @@ const TABLE = {
   rfc3339Timestamps: [70, LAST_MINOR],
   /** The operator needs an Extension for the garden's BackupEntry, beside that for its bucket. */
   gardenBackupEntry: [142, Number.POSITIVE_INFINITY],
+  /** The operator encrypts with the provider that a key's Secret names, and not always with `aescbc`. */
+  gardenEncryptionProviders: [141, Number.POSITIVE_INFINITY],
   /** Under gate `RemoveHTTPProxyLegacyPort`, gardenlet starts only if every shoot uses the unified proxy port. */
   proxyPortGate: [148, LAST_MINOR],
   proxyPortRemovedByDefault: [154, LAST_MINOR],

@@ -4,7 +4,13 @@ import { LegacyControlPlane } from "../components/legacy-control-plane";
 import { StepResource } from "../components/step-resource";
 import { dnsRecords } from "../features/garden/plan/dns-records";
 import type { MigrationWork } from "../features/migration/section";
-import { preparationStep, type RestoreInputs, retirementStep, switchStep } from "../features/migration/write/steps";
+import {
+  clearanceStep,
+  preparationStep,
+  type RestoreInputs,
+  retirementStep,
+  switchStep,
+} from "../features/migration/write/steps";
 import type { PlanContext } from "../features/shared/section";
 import type { Declared, Placement } from "./declared";
 import { declareGardenObject, declareOperator } from "./garden-resources";
@@ -23,6 +29,9 @@ export function declareMigration(
   // Left out, the operator and the Garden are forgotten and not deleted; declared, they would be started.
   if (goal === "rollback") {
     return { outputs: {}, finished: new LegacyControlPlane("legacy", { migration, state: "running" }, at).finished };
+  }
+  if (goal === "clearance") {
+    return { outputs: {}, finished: new StepResource(clearanceStep, "migration", migration, at).inputsDigest };
   }
   const base = declareOperator(plan, context, at);
   const after = (...dependsOn: Resource[]): CustomResourceOptions => ({ ...at, dependsOn });

@@ -6,7 +6,9 @@ import { asStored } from "../../objects/secret-data";
 import type { CheckedGarden, GardenPlan } from "../garden/plan/garden-plan";
 import type { Consent } from "../shared/plan/consent";
 import type { PlanContext, SectionPlan } from "../shared/section";
+import { checkEncryptionKept } from "./plan/check-encryption";
 import { checkTargetManifest } from "./plan/check-target";
+import { checkClearance, clearanceConsent, needsClearance } from "./plan/next-clearance";
 import { nextCutOver } from "./plan/next-cut-over";
 import { nextPreparation } from "./plan/next-preparation";
 import { nextRollback } from "./plan/next-rollback";
@@ -14,6 +16,7 @@ import { forwardFindings, goalOf, hasWork, leftoverLines, outlookLines, refusalO
 import { isDowntime, type Stage, stageOf } from "./plan/stage";
 import { type TargetGarden, targetGardenOf } from "./plan/target-garden";
 import { type Migration, textsOf } from "./read/migration";
+import { readClearance } from "./read/read-clearance";
 import { readLeftovers } from "./read/read-leftovers";
 import { readLegacyObjects } from "./read/read-legacy-objects";
 import { readRecordedObjects, readRollback } from "./read/read-rollback";
@@ -23,7 +26,7 @@ export interface MigrationWork {
   readonly plan: GardenPlan;
   readonly from: MigrateFrom;
   readonly target: TargetGarden;
-  readonly goal: Goal | "rollback";
+  readonly goal: Goal | "rollback" | "clearance";
 }
 
 interface Course {
@@ -65,9 +68,9 @@ export async function planMigrationSection(
       urgent: false,
     }),
   );
-  // A rollback writes neither the operator nor the Garden, so their faults must not hold it up.
+  // These two write neither the operator nor the Garden's manifest, whose faults must thus not hold them up.
   const findings = [
-    ...(from.rollback ? [] : checked.findings),
+    ...(from.rollback || course.goal === "clearance" ? [] : checked.findings),
     ...course.findings.map((each) => locate(each, context, plan)),
   ];
   const work = findings.some(isError) ? undefined : { plan, from, target, goal: course.goal };
@@ -96,6 +99,8 @@ async function forward(
   const goal = goalOf(from, record);
   // The legacy cluster may be gone by now.
   if (known === "retired") return { stage: known, goal, findings: [], lines: outlookLines(known, goal), urgent: false };
+  const clearing = known === "rolled-back" ? await clear(migration, context) : undefined;
+  if (clearing) return clearing;
   const state = await readState(migration, context.now);
   const { facts, preflight, legacy } = state;
   const readiness = facts.readiness && { ...facts.readiness, blockers: [] };
@@ -105,7 +110,7 @@ async function forward(
   // The legacy garden no longer answers, so the record speaks for it.
   const { clusterIdentity, backupBuckets = [] } = record?.cutOver ?? {};
   const content = { value: { clusterIdentity, readySeeds: [], backupBuckets } };
-  const retires = reaches(goal, "retire") && hasWork(stage, goal) && !(record?.rollback && facts.gardenExists);
+  const retires = reaches(goal, "retire") && hasWork(stage, goal);
   return {
     stage,
     goal,
@@ -113,14 +118,30 @@ async function forward(
       ...forwardFindings(from, target, stage, facts),
       ...(preflight?.findings ?? []),
       ...(stage === "cutting-over" ? checkTargetManifest({ from, target, legacy, content }) : []),
+      ...(stage === "cutting-over" ? checkEncryptionKept(record?.cutOver ?? {}, target) : []),
       ...(reaches(goal, "retire") ? kitFindings(migration) : []),
     ],
     lines: [
-      ...(stage === "rolled-back" && facts.gardenExists ? [] : outlookLines(stage, goal)),
+      ...outlookLines(stage, goal),
       ...(retires ? leftoverLines(stage, await foreseeLeftovers(migration, state)) : []),
       ...(next?.kind === "act" || next?.kind === "wait" ? [`  next: ${next.why}`] : []),
     ],
     urgent: isDowntime(stage) && hasWork(stage, goal),
+  };
+}
+
+/** A run of its own: beside the old Garden the operator must not start, and the preflight cannot judge the next attempt. */
+async function clear(migration: Migration, context: PlanContext): Promise<Course | undefined> {
+  const { facts } = await readClearance(migration, context.now);
+  if (!needsClearance(facts)) return undefined;
+  const [findings, consent] = [checkClearance(facts), clearanceConsent(facts)];
+  return {
+    stage: "rolled-back",
+    goal: "clearance",
+    findings,
+    lines: ["  up will clear the first attempt away, with no downtime, and stop there; the next up begins the second"],
+    urgent: false,
+    consents: consent && findings.length === 0 ? [consent] : [],
   };
 }
 

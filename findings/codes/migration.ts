@@ -24,9 +24,11 @@ export const migrationCodes = {
   "key-unusable": "A key cannot be converted for the operator",
   "ca-expires": "A CA is due for renewal, so the operator would replace it at once",
   "encryption-unusable": "The legacy encryption configuration cannot be carried over",
+  "encryption-keys-dropped": "Of several encryption keys, only the one in use is imported",
   "source-encrypted": "An API server is listed as unencrypted, but encrypts its data",
   "source-unencrypted": "The encryption key will be new, since the legacy side has none",
-  "extra-encrypted-resources": "The legacy side encrypts resources that the new one could not read",
+  "extra-encrypted-resources":
+    "The legacy side encrypts resources that the Garden does not list, and so could not read",
   "etcd-split": "Some of the data is in another ETCD, which is not restored",
   "etcd-prefix": "The data is under another prefix than the operator's API server uses",
   "workload-missing": "The legacy cluster lacks a workload of the control plane",
@@ -46,6 +48,9 @@ export const migrationCodes = {
   "legacy-garden-not-read": "A snapshot does not show the legacy garden's Seeds and buckets, so they were not checked",
   "host-name-survives": "The new gateway serves a legacy host name",
   "host-name-changes": "The new gateway does not serve a host name that clients use",
+  "garden-address-stored":
+    "A Gardenlet, ManagedSeed or ManagedSeedSet holds an address of the garden that the switch replaces",
+  "managed-seed-renewed": "The switch has a managed seed's gardenlet bootstrapped anew by its parent",
   "gardenlet-missing": "A listed gardenlet's Deployment or kubeconfig Secret is absent",
   "gardenlet-identity": "A gardenlet does not sign in as the user that the seed authorizer expects",
   "legacy-changed": "The legacy namespace is not the one where the migration began",
@@ -57,7 +62,7 @@ export const migrationCodes = {
   "rollback-webhooks-unread":
     "The kubeconfig may not read the operator's webhook configurations, which a rollback removes",
   "rollback-unfinished": "A rollback is under way, and `rollback` is no longer set",
-  "garden-left": "After a rollback, the new Garden still exists",
+  "garden-left": "A second attempt names the same folder of the bucket as the Garden that was rolled back",
   "recovery-kit-missing": "Nothing is retired before the old keys are in a recovery kit",
   "migration-unfinished": "`migrateFrom` is gone from the landscape while a migration is unfinished",
 };

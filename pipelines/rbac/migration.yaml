@@ -1,5 +1,6 @@
 # On the legacy cluster and the runtime cluster; the latter also needs the roles for the garden.
 # shootwright-migration-gardenlet goes on each cluster under migrateFrom.gardenlets.
+# shootwright-migration-retry goes on the runtime cluster, and only for a second attempt.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -112,3 +113,15 @@ rules:
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: shootwright-migration-retry
+rules:
+  - apiGroups: [operator.gardener.cloud]
+    resources: [gardens]
+    verbs: [delete]
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [delete]

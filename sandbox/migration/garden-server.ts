@@ -17,6 +17,8 @@ export const seedLease = { namespace: "gardener-system-seed-lease", name: seedNa
 
 export interface GardenServerOptions extends Omit<ApiServerOptions, "flags"> {
   readonly encryption: EncryptionKey;
+  /** Beside Secrets. @default nothing */
+  readonly encrypted?: readonly string[] | undefined;
   /** The first one signs. */
   readonly issuers: readonly string[];
   readonly audiences: readonly string[];
@@ -25,12 +27,13 @@ export interface GardenServerOptions extends Omit<ApiServerOptions, "flags"> {
 /** The kube-apiserver of a garden, legacy or new. */
 export function startGardenServer({
   encryption,
+  encrypted = [],
   issuers,
   audiences,
   ...options
 }: GardenServerOptions): Promise<ApiServer> {
   const file = path.join(temporaryFolder("encryption"), "config.yaml");
-  writeFileSync(file, encryptionConfiguration("secrets", encryption));
+  writeFileSync(file, encryptionConfiguration(["secrets", ...encrypted], encryption));
   const flags = [
     `--encryption-provider-config=${file}`,
     `--api-audiences=${audiences.join(",")}`,

@@ -16,6 +16,8 @@ export interface EncryptionKey {
   readonly name: string;
   /** In base64. */
   readonly secret: string;
+  /** @default aescbc */
+  readonly provider?: string | undefined;
 }
 
 export interface LegacyKeys {
@@ -40,8 +42,10 @@ export function createLegacyKeys(): LegacyKeys {
   };
 }
 
-export function encryptionConfiguration(resource: string, ...keys: EncryptionKey[]): string {
-  const resources = [{ resources: [resource], providers: [{ aescbc: { keys } }, { identity: {} }] }];
+/** `encrypted` is one resource or several. The first key writes. */
+export function encryptionConfiguration(encrypted: string | readonly string[], ...keys: EncryptionKey[]): string {
+  const providers = keys.map(({ provider = "aescbc", ...key }) => ({ [provider]: { keys: [key] } }));
+  const resources = [{ resources: [encrypted].flat(), providers: [...providers, { identity: {} }] }];
   return dump({ apiVersion: "apiserver.config.k8s.io/v1", kind: "EncryptionConfiguration", resources });
 }
 
@@ -67,7 +71,7 @@ function kubeconfig({ ca }: LegacyKeys, server: GardenAddress, commonName: strin
   return gardenKubeconfig(server, ca.certificate, issueCertificate(ca, { commonName, organizations: [group] }));
 }
 
-function virtualGardenSecrets(keys: LegacyKeys, port: number): KubeObject[] {
+function virtualGardenSecrets({ keys, port, encrypted = [] }: LegacySetting): KubeObject[] {
   // As cert-manager and recent OpenSSL write it, and as Gardener cannot read it.
   const caKey = createPrivateKey(keys.ca.key).export({ type: "pkcs8", format: "pem" }).toString();
   const serving = issueCertificate(keys.ca, { commonName: "kube-apiserver", hosts: [legacyHost] });
@@ -78,7 +82,7 @@ function virtualGardenSecrets(keys: LegacyKeys, port: number): KubeObject[] {
     secret("garden-kube-aggregator-ca", { "ca.crt": keys.frontProxyCa.certificate, "ca.key": keys.frontProxyCa.key }),
     secret("garden-service-account-key", { "service_account.key": keys.serviceAccountKey }),
     secret("garden-kube-apiserver-encryption", {
-      "config.yaml": encryptionConfiguration("secrets", keys.kubeEncryption),
+      "config.yaml": encryptionConfiguration(["secrets", ...encrypted], keys.kubeEncryption),
     }),
     secret("garden-kubeconfig-for-admin", { kubeconfig: admin }),
   ];
@@ -92,10 +96,13 @@ export interface LegacySetting {
   readonly buckets: string;
   /** A file with the rendered runtime half of upstream's chart. @default the example's small one */
   readonly controlPlane?: string | undefined;
+  /** What kube-apiserver encrypts beside Secrets. @default nothing */
+  readonly encrypted?: readonly string[] | undefined;
 }
 
 /** The content of the legacy cluster, as Helm would have left it. */
-export function legacyObjects({ keys, port, buckets, controlPlane }: LegacySetting): KubeObject[] {
+export function legacyObjects(setting: LegacySetting): KubeObject[] {
+  const { keys, buckets, controlPlane } = setting;
   const own = (name: string): KubeObject[] =>
     readManifests(path.join(checkout, "landscapes/migration/legacy", `${name}.yaml`));
   const encryption = encryptionConfiguration("shootstates.core.gardener.cloud", keys.gardenerEncryption);
@@ -111,7 +118,7 @@ export function legacyObjects({ keys, port, buckets, controlPlane }: LegacySetti
     );
   const releases = {
     etcd: own("etcd").map(inBuckets),
-    "virtual-garden": [...virtualGardenSecrets(keys, port), ...own("virtual-garden")],
+    "virtual-garden": [...virtualGardenSecrets(setting), ...own("virtual-garden")],
     controlplane: controlPlane
       ? readManifests(controlPlane)
       : [

@@ -29,7 +29,7 @@ export class LegacySide {
   };
 
   readonly runServer: Program = async (stopping) => {
-    const { keys, port } = this.setting;
+    const { keys, port, encrypted } = this.setting;
     await eventually("legacy ETCD", () => stopping.aborted || this.etcd, 600_000);
     if (!this.etcd) return undefined;
     const server = await startGardenServer({
@@ -39,6 +39,7 @@ export class LegacySide {
       authority: keys.ca,
       serviceAccountKey: keys.serviceAccountKey,
       encryption: keys.kubeEncryption,
+      encrypted,
       issuers: [legacyIssuer],
       audiences: [legacyIssuer],
     });

@@ -1,44 +1,25 @@
 import path from "node:path";
 import { ClusterError } from "../../cluster/api-error";
-import { objectUrl } from "../../cluster/api-urls";
 import { kinds } from "../../cluster/kinds";
 import type { KubeClient } from "../../cluster/kube-client";
 import { listAll } from "../../cluster/object-source";
 import { valueAt } from "../../input/document";
 import type { KubeObject } from "../../objects/kube-object";
-import { secretData } from "../../objects/secret-data";
 import type { ApiServer } from "../cluster/api-server";
-import { createAuthority, createKey, type KeyPair } from "../cluster/certificates";
+import type { KeyPair } from "../cluster/certificates";
 import { type Etcd, startEtcd } from "../cluster/etcd";
 import { eventually } from "../eventually";
 import type { Reconcile } from "../stand-ins/operator";
-import { createObjects, namespace } from "./create-objects";
+import { createObjects, kindOf, namespace } from "./create-objects";
 import { druidEtcd, workloadSpec } from "./druid";
 import { startGardenServer } from "./garden-server";
-import { createEncryptionKey, secret } from "./legacy-objects";
+import { adoptKeys, type Data, signIn, takeOver, volumeClaim } from "./operator-objects";
 import type { Program } from "./program";
 import { restoreSnapshot } from "./snapshot-store";
 
 // The operator's labels, paths and defaults are spelled out here, and not taken from the product, which they are to judge.
 
 const gatewayService = { namespace: "virtual-garden-istio-ingress", name: "istio-ingressgateway" };
-
-type Data = Record<string, string>;
-
-const freshAuthority = (): Data => {
-  const { certificate, key } = createAuthority({ commonName: "fresh" });
-  return { "ca.crt": certificate, "ca.key": key };
-};
-const freshEncryption = (): Data => ({ key: "key1", secret: createEncryptionKey("").secret });
-
-const generators: Readonly<Record<string, () => Data>> = {
-  ca: freshAuthority,
-  "ca-client": freshAuthority,
-  "ca-front-proxy": freshAuthority,
-  "service-account-key": () => ({ id_rsa: createKey() }),
-  "kube-apiserver-etcd-encryption-key": freshEncryption,
-  "gardener-apiserver-etcd-encryption-key": freshEncryption,
-};
 
 /** What the stand-in operator deploys. Like the real one, it makes new keys and starts empty without a word. */
 export class NewSide {
@@ -48,8 +29,10 @@ export class NewSide {
   sabotage: (() => Promise<void>) | undefined;
   private rewritten = false;
   private etcd: Etcd | undefined;
-  private dataFolder: string | undefined;
-  private readonly keys: Record<string, Data> = {};
+  /** The data on ETCD's volume, by the UID of its claim. */
+  private readonly volumes = new Map<string | undefined, string>();
+  private claim: string | undefined;
+  private keys: Record<string, Data> = {};
 
   constructor(
     private readonly buckets: string,
@@ -57,15 +40,22 @@ export class NewSide {
   ) {}
 
   async reconcile(client: KubeClient, garden: KubeObject, { progress }: Reconcile): Promise<void> {
-    if (!this.garden) {
+    if (this.garden?.metadata.uid !== garden.metadata.uid) {
+      this.rewritten = false;
+      await client.mergePatch(kindOf(garden), garden.metadata, {
+        metadata: { finalizers: ["gardener.cloud/operator"] },
+      });
       if (valueAt(garden, ["spec", "virtualCluster", "controlPlane", "highAvailability"]))
         throw new Error("three members cannot restore one snapshot");
       await this.sabotage?.();
     }
     this.garden = garden;
-    for (const [name, generate] of Object.entries(generators)) this.keys[name] ??= await adopt(client, name, generate);
+    this.keys = await adoptKeys(client);
     const home = (name: string) => ({ name, namespace: "garden" });
     const server = "virtual-garden-kube-apiserver";
+    const claim = volumeClaim("main-virtual-garden-etcd-virtual-garden-etcd-main-0");
+    await createObjects(client, [claim]);
+    this.claim = (await client.get(kindOf(claim), claim.metadata))?.metadata.uid;
     await createObjects(client, [
       {
         apiVersion: "networking.k8s.io/v1",
@@ -83,6 +73,7 @@ export class NewSide {
         spec: { type: "LoadBalancer", ports: [{ name: "tcp", port: this.port }] },
       },
     ]);
+    await client.mergePatch(kinds.deployment, home(server), { spec: { replicas: 1 } });
     await client.mergePatch(
       kinds.service,
       gatewayService,
@@ -90,6 +81,7 @@ export class NewSide {
       "status",
     );
     await eventually("the new kube-apiserver", () => this.server, 120_000);
+    await signIn(client, String(this.claim));
     for (const role of ["apiserver", "admission-controller", "controller-manager", "scheduler"])
       await takeOver(client, role);
     // With a wrong key the real one never gets past this, but the verification is to get its turn.
@@ -119,10 +111,11 @@ export class NewSide {
   readonly runEtcd: Program = async () => {
     const bucket = String(valueAt(this.garden, ["spec", "virtualCluster", "etcd", "main", "backup", "bucketName"]));
     const dataFolder =
-      this.dataFolder ??
+      this.volumes.get(this.claim) ??
       (await restoreSnapshot(path.join(this.buckets, bucket, "virtual-garden-etcd-main/etcd-main"))).folder;
     const etcd = await startEtcd(dataFolder ? { dataFolder } : {});
-    [this.etcd, this.dataFolder] = [etcd, etcd.dataFolder];
+    this.etcd = etcd;
+    this.volumes.set(this.claim, etcd.dataFolder);
     return () => {
       this.etcd = undefined;
       return etcd.stop();
@@ -140,7 +133,7 @@ export class NewSide {
       certificate: this.keys[name]?.["ca.crt"] ?? "",
       key: this.keys[name]?.["ca.key"] ?? "",
     });
-    const { key: name = "", secret = "" } = this.keys["kube-apiserver-etcd-encryption-key"] ?? {};
+    const { key: name = "", secret = "", provider } = this.keys["kube-apiserver-etcd-encryption-key"] ?? {};
     const server = await startGardenServer({
       etcdUrl: this.etcd.url,
       port: this.port,
@@ -148,7 +141,8 @@ export class NewSide {
       authority: pair("ca"),
       clientAuthority: pair("ca-client"),
       serviceAccountKey: this.keys["service-account-key"]?.id_rsa,
-      encryption: { name, secret },
+      encryption: { name, secret, provider },
+      encrypted: texts(setting("encryptionConfig", "resources")),
       issuers: [`https://api.${domain}`, ...(texts(setting("serviceAccountConfig", "acceptedIssuers")) ?? [])],
       audiences: [...(texts(setting("apiAudiences")) ?? ["kubernetes"]), "gardener"],
       // A server that cannot decrypt is never ready, and the verification is to get its turn.
@@ -160,45 +154,4 @@ export class NewSide {
       return server.stop();
     };
   };
-}
-
-async function adopt(client: KubeClient, name: string, generate: () => Data): Promise<Data> {
-  const offered = await listAll(client, kinds.secret, {
-    namespace: "garden",
-    labels: { "secrets-manager-use-data-for-name": name },
-  });
-  if (offered.length > 1) throw new Error(`several secrets are offered as ${name}`);
-  const entries = Object.entries(secretData(offered[0])).map(([key, bytes]) => [key, bytes.toString()]);
-  const data: Data = offered[0] ? Object.fromEntries(entries) : generate();
-  if (data["ca.key"]?.includes("BEGIN PRIVATE KEY")) throw new Error(`the key of ${name} is not PKCS #1`);
-  const labels = { name, "managed-by": "secrets-manager", "manager-identity": "gardener-operator" };
-  await createObjects(client, [{ ...secret(`${name}-0a1b2c3d`, data, labels), immutable: true }]);
-  return data;
-}
-
-/** As gardener-resource-manager does: an object of the same name keeps its UID and Helm's metadata, and gets a new spec. */
-async function takeOver(client: KubeClient, role: string): Promise<void> {
-  const ref = { namespace: "garden", name: `gardener-${role}` };
-  const resource = { ...ref, name: `${ref.name}-runtime` };
-  await createObjects(client, [
-    { apiVersion: "resources.gardener.cloud/v1alpha1", kind: "ManagedResource", metadata: resource },
-  ]);
-  const labels = { app: "gardener", role };
-  const specs = [
-    [kinds.deployment, workloadSpec(ref.name, labels)],
-    [kinds.service, { selector: labels, ports: [{ name: "operators", port: 8443 }] }],
-  ] as const;
-  for (const [kind, spec] of specs) {
-    const live = await client.get(kind, ref);
-    const annotations = { ...live?.metadata.annotations, "resources.gardener.cloud/origin": `garden/${resource.name}` };
-    const metadata = { ...ref, labels: live?.metadata.labels, annotations };
-    if (live)
-      await client.request("PUT", objectUrl(kind, ref), {
-        apiVersion: kind.apiVersion,
-        kind: kind.kind,
-        metadata,
-        spec,
-      });
-    else await client.create(kind, { metadata, spec });
-  }
 }

@@ -16,12 +16,14 @@ import { druidEtcd, startDruid } from "./druid";
 import { fillGarden } from "./garden-server";
 import { gardenletProgram } from "./gardenlet";
 import { JobPods, rehearsalNode } from "./job-pods";
-import { createLegacyKeys, type LegacySetting, legacyHost, legacyObjects } from "./legacy-objects";
+import { createLegacyKeys, type LegacyKeys, type LegacySetting, legacyHost, legacyObjects } from "./legacy-objects";
 import { LegacySide } from "./legacy-side";
 import { NewSide } from "./new-side";
 import type { Program } from "./program";
 
-export interface RehearsalOptions extends Pick<LegacySetting, "controlPlane"> {
+export interface RehearsalOptions extends Pick<LegacySetting, "controlPlane" | "encrypted"> {
+  /** @default new ones, with aescbc */
+  readonly keys?: LegacyKeys;
   /** Whether the operator gets a cluster of its own. @default false */
   readonly separate?: boolean;
   /** Legacy ETCD is a druid `Etcd`. @default false */
@@ -56,7 +58,7 @@ export class Rehearsal {
   static async start(options: RehearsalOptions = {}): Promise<Rehearsal> {
     const setting = {
       ...options,
-      keys: createLegacyKeys(),
+      keys: options.keys ?? createLegacyKeys(),
       port: await freePort(),
       buckets: temporaryFolder("buckets"),
     };
@@ -112,7 +114,7 @@ export class Rehearsal {
   }
 
   private async addCluster(audit: boolean): Promise<void> {
-    const controllers = ["garbagecollector", "deployment", "replicaset", "statefulset", "job"];
+    const controllers = ["garbagecollector", "deployment", "replicaset", "statefulset", "job", "pvc-protection"];
     // Upstream's chart fixes the address of one Service.
     const cluster = await startCluster({
       crds: false,

@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { failure } from "./in-memory/memory-api";
 import { assertServes, secretsWebhook } from "./in-memory/serving";
 import { Stack } from "./in-memory/stack";
+import { newFolder } from "./in-memory/stages";
 import { shoot, World } from "./in-memory/world";
 import { seeded } from "./model-world";
 
-// SHOOTWRIGHT_FAULTS=all runs every case, in a few minutes. A number chooses another sample, and another order of events.
+// SHOOTWRIGHT_FAULTS=all runs every case, in about ten minutes. A number chooses another sample, and another order of events.
 const wanted = process.env.SHOOTWRIGHT_FAULTS;
 const seed = Number(wanted) || 1;
-const share = wanted === "all" ? 1 : 0.05;
+const share = wanted === "all" ? 1 : 0.04;
 
 /** Where each starts from, its own goal, and the goals that the next `up` may have. */
 const phases = {
@@ -17,6 +18,8 @@ const phases = {
   "the rollback before the switch": ["cutOver", "rollback", ["rollback"]],
   "the rollback after the switch": ["switch", "rollback", ["rollback"]],
   "the retirement": ["switch", "retire", ["retire"]],
+  "the clearance for a second attempt": ["rollback", "clearance", ["switch", "rollback"]],
+  "the second cut-over": ["again", "cutOver", ["switch", "rollback"]],
 };
 
 /** A late write is the last of a killed run. It arrives amid the writes of the next run, or after them. */
@@ -29,9 +32,13 @@ const faults = [
 const dead = failure(418, "killed");
 
 async function up(stack, goal, options?) {
-  if (goal === "rollback") await stack.approveRollback();
-  else assert.deepEqual((await stack.plan(goal)).errors, []);
-  await stack.up(goal, options);
+  const { errors, consents, work } = await stack.plan(goal);
+  assert.deepEqual(errors, []);
+  stack.approved = consents.map(({ id }) => id);
+  if (work.goal === "clearance" && goal !== "clearance") {
+    await stack.up("clearance", options);
+    await up(stack, goal, options);
+  } else await stack.up(goal, options);
 }
 
 /** Runs up to the write of this number, and returns that if it is still under way. */
@@ -54,6 +61,7 @@ async function interrupt(stack, goal, fault, number) {
 
 async function play(world, goal, fault, number, next) {
   const stack = new Stack(world);
+  const files = [...world.buckets.keys()];
   let late = await interrupt(stack, goal, fault, number);
   const deliver = () => {
     if (late) world.answer(late);
@@ -68,13 +76,17 @@ async function play(world, goal, fault, number, next) {
     world.settle();
     await up(stack, next);
   }
+  assert.deepEqual(
+    files.filter((file) => !world.buckets.has(file)),
+    [],
+  );
   assertServes(world, next === "rollback" ? "legacy" : "new");
   if (next === "retire") assert.equal(world.legacy.get("statefulsets", "etcd-main"), undefined);
 }
 
 for (const separate of [false, true]) {
   describe(`a fault at a write of a migration ${separate ? "to another" : "within one"} cluster, in memory`, function () {
-    this.timeout(600_000);
+    this.timeout(1_200_000);
     const reached = {};
 
     before(async () => {
@@ -84,6 +96,11 @@ for (const separate of [false, true]) {
         await new Stack(world).up(goal);
         reached[goal] = world.fork(seed);
       }
+      await up(new Stack(world), "rollback");
+      world.edits = newFolder;
+      reached.rollback = world.fork(seed);
+      await up(new Stack(world), "prepare");
+      reached.again = world;
     });
 
     for (const [phase, [start, goal, nexts]] of Object.entries(phases)) {
@@ -95,12 +112,13 @@ for (const separate of [false, true]) {
           .flatMap((number) => faults.flatMap((fault) => nexts.map((next) => [fault, number, next, random()])))
           .sort((a, b) => a[3] - b[3]);
         const sample = cases.slice(0, Math.ceil(cases.length * share));
+        const failures = [];
         for (const [fault, number, next] of sample) {
-          await play(reached[start].fork(seed), goal, fault, number, next).catch((error) => {
-            error.message = `${fault} at write ${number}, and then ${next}: ${error.message}`;
-            throw error;
-          });
+          await play(reached[start].fork(seed), goal, fault, number, next).catch((error) =>
+            failures.push(`${fault} at write ${number}, and then ${next}: ${error.message}`),
+          );
         }
+        assert.deepEqual(failures, []);
         this.test.title += ` (${writes} writes, ${sample.length} of ${cases.length} cases)`;
       });
     }

@@ -3,37 +3,15 @@ import { cutOverStep } from "../../features/migration/write/steps";
 import { secret } from "../../sandbox/migration/legacy-objects";
 import { failure } from "./in-memory/memory-api";
 import { assertServes, secretsWebhook } from "./in-memory/serving";
-import { Stack } from "./in-memory/stack";
-import { object, shoot, World } from "./in-memory/world";
+import { at, killAt } from "./in-memory/stages";
+import { object, shoot } from "./in-memory/world";
 
 const apiServer = "spec.virtualCluster.kubernetes.kubeAPIServer";
 const targetPrefix = "garden-etcd/virtual-garden-etcd-main/etcd-main/v2";
-const reached = new Map();
-
-/** A stack whose migration within one cluster has come this far. */
-async function at(goal) {
-  if (!reached.has(goal)) {
-    const world = new World();
-    if (goal) await new Stack(world).up(goal);
-    reached.set(goal, world);
-  }
-  return new Stack(reached.get(goal).fork(1));
-}
 
 const recordOf = ({ runtime }) => runtime.get("configmaps", "shootwright-migration");
 const operatorWebhooks = ({ runtime }) =>
   ["validating", "mutating"].flatMap((sort) => runtime.list(`${sort}webhookconfigurations`));
-
-/** Kills the run at the first write that matches, and returns that write, which the server has not seen. */
-async function killAt(stack, goal, pattern) {
-  let held;
-  const intercept = (request) => {
-    if (pattern.test(`${request.method} ${request.path}`)) held ??= request;
-    return held && failure(418, "killed");
-  };
-  await assert.rejects(stack.up(goal, { intercept }), /killed/);
-  return held;
-}
 
 describe("the preparation, in memory", () => {
   const refused = {
@@ -105,6 +83,20 @@ describe("the cut-over, in memory", () => {
     assertServes(stack.world, "new");
   });
 
+  it("verifies by its own inventory, although the note of a killed run's arrives late", async () => {
+    const stack = await at("prepare");
+    const { world } = stack;
+    let late;
+    const hold = (request) => {
+      if (request.body?.data?.record?.includes('"inventory"')) late ??= request;
+      return late && failure(418, "killed");
+    };
+    await assert.rejects(stack.up("cutOver", { intercept: hold }), /killed/);
+    world.legacyGarden.put(shoot("meanwhile"));
+    await stack.up("switch", { intercept: ({ path }) => void (path.includes("inventory") && world.answer(late)) });
+    assertServes(world, "new");
+  });
+
   it("holds topology-aware routing back with HA", async () => {
     const stack = await at("prepare");
     stack.garden = { "spec.runtimeCluster.settings.topologyAwareRouting.enabled": true };
@@ -116,12 +108,12 @@ describe("the cut-over, in memory", () => {
     const stack = await at("prepare");
     const { world } = stack;
     const stored = world.legacyGarden.put(secretsWebhook);
-    assert.deepEqual((await stack.plan("cutOver")).warnings, ["webhook-blocks-garden"]);
+    assert.deepEqual((await stack.plan("cutOver")).warnings, ["webhook-blocks-garden", "garden-address-stored"]);
     await stack.up("cutOver");
     assert.match(stack.logged.join(), /Suspended until the Garden is ready: webhooks of admission-cloud/);
     assert.deepEqual(world.newGarden.list("validatingwebhookconfigurations")[0].webhooks, stored.webhooks);
     assert.deepEqual(world.legacyGarden.list("validatingwebhookconfigurations"), [stored]);
-    assert.deepEqual(await stack.approveRollback(), []);
+    assert.deepEqual(await stack.approve(), []);
   });
 });
 
@@ -194,7 +186,7 @@ describe("a rollback, in memory", () => {
       write(stack.world.newGarden);
       await assert.rejects(stack.up("rollback"), /would lose writes/);
       assert.ok(stack.world.serving("new"));
-      const [{ reason }] = await stack.approveRollback();
+      const [{ reason }] = await stack.approve();
       assert.match(reason, new RegExp(`^the new garden's ${resource}\\S* were written since the verification`));
       await assertEnds(stack);
     });
@@ -205,7 +197,7 @@ describe("a rollback, in memory", () => {
     await killAt(stack, "rollback", /gardener-scheduler\?/);
     stack.world.newGarden.put(shoot("new"));
     await assert.rejects(stack.up("rollback"), /would lose writes/);
-    assert.equal((await stack.approveRollback()).length, 1);
+    assert.equal((await stack.approve()).length, 1);
     await assertEnds(stack);
   });
 
@@ -221,7 +213,7 @@ describe("a rollback, in memory", () => {
     const stack = await at("switch");
     stack.world.runtime.remove(recordOf(stack.world));
     await assert.rejects(stack.up("rollback"), /would lose writes/);
-    await stack.approveRollback();
+    await stack.approve();
     await assertEnds(stack);
     assert.equal(stack.world.runtime.get("networkpolicies", "deny-all"), undefined);
   });

@@ -142,6 +142,7 @@ export class ModelWorld {
       newSide,
       lostServices: [],
       movedGardenlets: [],
+      movedManagedSeeds: [],
     };
   }
 

@@ -37,7 +37,11 @@ function answers({ identity = "legacy-example", buckets = [] }) {
 /** The preflight of a cut-over, with both clusters in memory and the legacy garden's own API on loopback. */
 async function check({ says = {}, away = false, admin = {}, changes = {}, garden = {}, from = {}, secrets = {} } = {}) {
   const all = { ...answers(says), ...says.faults };
-  const server = await startGarden(legacy().keys.ca, admin.host ?? legacyHost, ({ url }) => all[url.split("?")[0]]);
+  const server = await startGarden(
+    legacy().keys.ca,
+    admin.host ?? legacyHost,
+    ({ url }) => all[url.split("?")[0]] ?? status(404),
+  );
   if (away) server.stop();
   const { data } = legacyWith().find(({ metadata }) => metadata.name === adminSecret);
   const kubeconfig = kubeconfigOf({ ...accessOf(atob(data.kubeconfig)), server: server.url, ...admin });

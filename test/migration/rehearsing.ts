@@ -25,7 +25,9 @@ export async function rehearse(options = {}) {
   landscape.connect("soil.kubeconfig", { kubeconfig: await kubeconfigWith(legacy, "migration-gardenlet") });
   edit(rehearsal, "\nclusters:\n", "\nclusters:\n  soil: { kubeconfig: ./soil.kubeconfig }\n");
   edit(rehearsal, "{ cluster: legacy, seed: soil }", "{ cluster: soil }");
-  landscape.connect("runtime.kubeconfig", { kubeconfig: await kubeconfigWith(runtime, "garden", "migration") });
+  landscape.connect("runtime.kubeconfig", {
+    kubeconfig: await kubeconfigWith(runtime, "garden", "migration", "migration-retry"),
+  });
   addSetting(rehearsal, "unencrypted: [gardener-apiserver]");
   addSetting(rehearsal, "timeoutSeconds: 90");
   addSetting(rehearsal, "rollback: false");

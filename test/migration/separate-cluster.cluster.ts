@@ -28,7 +28,9 @@ describeWithShared("a druid ETCD moves to another cluster, in runs that die afte
       const request = client.request.bind(client);
       client.request = async (method, url, body, ...rest) => {
         const answer = await request(method, url, body, ...rest);
-        const write = JSON.stringify([method, url, url.includes("/secrets") ? body?.metadata?.name : body]);
+        // Each try at the inventory begins a new round.
+        const record = body?.data?.record?.replace(/"round": \d+/, "");
+        const write = JSON.stringify([method, url, url.includes("/secrets") ? body?.metadata?.name : (record ?? body)]);
         if (method === "GET" || rest[0]?.dryRun || made.has(write)) return answer;
         made.add(write);
         throw new Error("died");

@@ -40,9 +40,9 @@ const stopped = {
 const withGarden = (record, more = {}) =>
   planMigration({ changes: stopped, runtime: [recordMap(record), exampleGarden], ...more });
 
-const editedMidway = (garden) =>
+const editedMidway = (garden, encryption?) =>
   planMigration({
-    runtime: [recordMap({ cutOver: { ...begun, backupBuckets: ["shoots"] } })],
+    runtime: [recordMap({ cutOver: { ...begun, backupBuckets: ["shoots"], encryption } })],
     from: { until: "cutOver" },
     garden,
   });
@@ -82,6 +82,8 @@ describe("the stage of a migration", () => {
     ["cluster-identity", () => editedMidway({ "spec.virtualCluster.gardener.clusterIdentity": "another" })],
     ["bucket-shared", () => editedMidway({ "spec.virtualCluster.etcd.main.backup.bucketName": "legacy-etcd" })],
     ["bucket-shared", () => editedMidway({ "spec.virtualCluster.etcd.main.backup.bucketName": "shoots" })],
+    ["extra-encrypted-resources", () => editedMidway({}, { provider: "aescbc", resources: ["configmaps"] })],
+    ["encryption-unusable", () => editedMidway({}, { provider: "aesgcm", resources: [] })],
     ["minor-differs", () => withGarden({ cutOver, verified }, { version: "1.141.0" })],
     ["rollback-unfinished", () => withGarden({ cutOver, rollback: { startedAt: at } })],
     ["garden-left", () => withGarden({ cutOver, rollback: { startedAt: at, finishedAt: at } })],
@@ -240,6 +242,7 @@ describe("the switch", () => {
     now: at,
     record: { cutOver, verified, switch: { startedAt: at } },
     unmovedGardenlets: [],
+    redirects: [],
     seeds: { soil },
     mayBeMissing: [],
     labelledImports: ["shootwright-import-ca"],

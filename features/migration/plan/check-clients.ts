@@ -5,11 +5,12 @@ import { someOf } from "../../shared/plan/some-of";
 import { certificatesIn } from "./key-formats";
 import { describeSource } from "./key-sources";
 import type { PreflightInput } from "./preflight-input";
+import { checkStoredAddresses, type Redirect, redirectsOf } from "./stored-addresses";
 import { trustedHosts } from "./target-garden";
 
 /** Whether those who use the legacy garden will get into the new one. */
 export function checkClients(input: PreflightInput): Finding[] {
-  const { from, legacy, lookup } = input;
+  const { from, target, legacy, lookup, content } = input;
   const findings = input.gardenlets.flatMap(checkGardenlet);
   if (legacy.servers["kube-apiserver"]?.flag("token-auth-file")) {
     const message = "it accepts static tokens, which the operator's does not; nor does that fill token Secrets";
@@ -22,7 +23,14 @@ export function checkClients(input: PreflightInput): Finding[] {
     const fix = "Name one under migrateFrom.adminKubeconfig: the inventory and the verification need it.";
     return [...findings, error("admin-kubeconfig", "legacy garden", message, fix)];
   }
-  return [...findings, ...checkContent(input), checkHost(access, input)];
+  const { deployers = [] } = content && "value" in content ? content.value : {};
+  const redirects = redirectsOf(deployers, { from, target, legacyHost: hostOf(access) });
+  return [
+    ...findings,
+    ...checkContent(input),
+    checkHost(access, redirects, input),
+    ...checkStoredAddresses(redirects, target),
+  ];
 }
 
 function checkContent({ content }: PreflightInput): Finding[] {
@@ -34,7 +42,7 @@ function checkContent({ content }: PreflightInput): Finding[] {
   return [error("legacy-garden-unreachable", "legacy garden", content.fault, "Check migrateFrom.adminKubeconfig.")];
 }
 
-function checkHost(access: Access, { target, content, from }: PreflightInput): Finding {
+function checkHost(access: Access, redirects: readonly Redirect[], { target, content, from }: PreflightInput): Finding {
   const host = hostOf(access);
   const hosts = trustedHosts(target);
   if (hosts.includes(host)) {
@@ -45,7 +53,11 @@ function checkHost(access: Access, { target, content, from }: PreflightInput): F
       "Lower its DNS TTL before the cut-over.",
     );
   }
-  const listed = from.gardenlets.map(({ seed, cluster }) => seed ?? cluster);
+  // A parent that is not moved is an unlisted Seed itself.
+  const listed = [
+    ...from.gardenlets.map(({ seed, cluster }) => seed ?? cluster),
+    ...redirects.filter(({ renew, awaitsShoot }) => renew && !awaitsShoot).map(({ name }) => name),
+  ];
   const seeds = content && "value" in content ? content.value.readySeeds : undefined;
   const unlisted = seeds?.filter((seed) => !listed.includes(seed));
   const message = `the new gateway serves only ${hosts.join(", ")}, so pointing this name at it will not help`;
@@ -60,7 +72,8 @@ function checkHost(access: Access, { target, content, from }: PreflightInput): F
   }
   const fix =
     `The gardenlet of ${unlisted ? someOf(unlisted, 20) : "each seed"} needs ${change}. List it under ` +
-    "migrateFrom.gardenlets, or do that yourself at the switch and add host-name-changes to migrateFrom.acknowledged.";
+    "migrateFrom.gardenlets, or do that yourself at the switch and add host-name-changes to migrateFrom.acknowledged. " +
+    "A managed seed needs no entry, unless its Shoot is not reconciled or it has `bootstrap: None`.";
   return error("host-name-changes", host, message, fix);
 }
 

@@ -9,8 +9,8 @@ import { legacyStore, targetStores } from "./stores";
 import { trustedHosts } from "./target-garden";
 
 /** Whether the Garden, as it is written, would restore the legacy data and adopt the legacy keys. */
-export function checkTarget(input: PreflightInput): Finding[] {
-  return [...checkVersions(input), ...checkTargetManifest(input), ...checkLeftovers(input.runtime)];
+export function checkTarget(input: PreflightInput, imported: readonly string[]): Finding[] {
+  return [...checkVersions(input), ...checkTargetManifest(input), ...checkLeftovers(input.runtime, imported)];
 }
 
 type ManifestInput = Pick<PreflightInput, "from" | "legacy" | "target" | "content">;
@@ -123,9 +123,12 @@ function checkBackup({ from, legacy, target, content }: ManifestInput): Finding[
 }
 
 /** What the operator would prefer, without a word, to the imported keys and to the snapshot. */
-export function checkLeftovers(runtime: Omit<PreflightInput["runtime"], "localBuckets">): Finding[] {
+export function checkLeftovers(
+  runtime: Omit<PreflightInput["runtime"], "localBuckets">,
+  imported: readonly string[],
+): Finding[] {
   const generated = runtime.operatorKeys
-    .filter(({ metadata }) => importLabels.includes(metadata.labels?.name ?? ""))
+    .filter(({ metadata }) => imported.includes(metadata.labels?.name ?? ""))
     .map(({ metadata }) => {
       const message = `the operator already has a ${metadata.labels?.name}, and so would never look at the imported one`;
       return error("key-exists", `Secret ${metadata.name}`, message, "Delete it, if no Garden needs it any more.");

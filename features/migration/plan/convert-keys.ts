@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type ApiServerName, apiServerNames, type KeySource, type MigrateFrom } from "../../../config/migration";
 import type { FindingCode } from "../../../findings/codes/catalogue";
 import { error, type Finding, info, warning } from "../../../findings/finding";
+import { checkProvider, checkResources } from "./check-encryption";
 import { convertEncryption, type Encryption, encryptedByDefault, plainText } from "./encryption";
 import { certificatesIn, convertAuthority, convertSigningKey, type KeyData, renewalTime } from "./key-formats";
 import { describeSource, type KeySources, type Lookup } from "./key-sources";
@@ -127,24 +128,27 @@ function signingKey(
 }
 
 function encryptionKey(server: ApiServerName, input: KeyInput): One {
-  const { sources, lookup, servers } = input;
+  const { from, sources, lookup, servers } = input;
   const label = `${server}-etcd-encryption-key` as const;
   const source = sources.encryption[server];
   const text = lookup(source);
   const encrypts = servers[server]?.flag("encryption-provider-config") !== undefined;
   if (!text && (source || encrypts)) return missing(label, source);
-  const converted = text ? convertEncryption(text) : { value: plainText };
+  const keyInUse = from.keyInUse?.[server];
+  const converted = text ? convertEncryption(text, keyInUse) : { value: plainText };
   if ("fault" in converted) {
-    const fix = "On the legacy side, rewrite all encrypted objects with a single aescbc key, and then drop the others.";
+    const fix =
+      "On the legacy side, rewrite all encrypted objects with one key of aescbc, aesgcm or secretbox. Then drop the " +
+      `others, or name it under migrateFrom.keyInUse.${server}; \`shootwright rehearse\` counts the rows under each key.`;
     return refused("encryption-unusable", label, `the configuration ${converted.fault}`, fix);
   }
   const inUse = lookup(sources.mounted[server]);
-  if (inUse && !isDeepStrictEqual(convertEncryption(inUse), converted)) return differs(label);
+  if (inUse && !isDeepStrictEqual(convertEncryption(inUse, keyInUse), converted)) return differs(label);
   if (servers[server] && !encrypts && converted.value.key) return differs(label);
   return checkEncryption(server, converted.value, input);
 }
 
-function checkEncryption(server: ApiServerName, { key, resources }: Encryption, input: KeyInput): One {
+function checkEncryption(server: ApiServerName, { key, resources, dropped }: Encryption, input: KeyInput): One {
   const { from, target, sources, lookup } = input;
   const label = `${server}-etcd-encryption-key` as const;
   const declared = from.unencrypted.includes(server);
@@ -166,23 +170,18 @@ function checkEncryption(server: ApiServerName, { key, resources }: Encryption, 
       "Remove it from migrateFrom.unencrypted.",
     );
   }
-  const wanted = target.encryptionProviders[server];
-  if (key.provider !== "aescbc" || wanted !== "aescbc") {
-    const message = `the legacy side uses ${key.provider} and the Garden ${wanted}, but only aescbc can be carried over`;
-    return refused("encryption-unusable", label, message, "Move with aescbc on both sides, and change it afterwards.");
-  }
   // Where the mounted configuration cannot be compared, its resources still tell whose it is.
   const isOthers = (resource: string): boolean =>
     encryptedByDefault.includes(resource) && (resource === "secrets") !== (server === "kube-apiserver");
   if (!lookup(sources.mounted[server]) && resources.every(isOthers)) return differs(label);
-  const extra = resources.filter((resource) => !encryptedByDefault.includes(resource));
-  if (extra.length > 0) {
-    // The operator needs them in the Garden's status before its first reconcile, which the stack cannot arrange.
-    const message = `the legacy ${server} also encrypts ${extra.join(", ")}, which the new one could not read`;
-    const fix =
-      "Rewrite them in plain text and drop them from the legacy configuration; list them in the Garden after the switch.";
-    return refused("extra-encrypted-resources", label, message, fix);
+  const unfit = checkProvider(label, key.provider, target);
+  const findings = [...unfit, ...checkResources(server, resources, target)];
+  if (dropped) {
+    const message = `only the key ${key.name} is imported, so a row that is still under ${dropped.join(" or ")} cannot be read`;
+    const fix = "Run `shootwright rehearse` on a new backup before the cut-over. It fails if there is such a row.";
+    findings.push(warning("encryption-keys-dropped", label, message, fix));
   }
   // Without `encoding`, every Gardener release takes `secret` as the configuration's own text.
-  return { data: { key: key.name, secret: key.secret }, findings: [] };
+  const data = { key: key.name, secret: key.secret, ...(key.provider !== "aescbc" && { provider: key.provider }) };
+  return { data: unfit.length > 0 ? undefined : data, findings };
 }

@@ -26,6 +26,8 @@ const cutOverSchema = z.object({
   clusterIdentity: z.string().optional(),
   /** Those of the shoots, as the legacy garden last listed them. */
   backupBuckets: z.array(z.string()).optional(),
+  /** The Garden's, as the preflight accepted it. There is no provider if no encryption key is imported. */
+  encryption: z.object({ provider: z.string().optional(), resources: z.array(z.string()) }).optional(),
   /** By import label. */
   fingerprints: z.record(z.string(), z.string()),
   workloads: z.partialRecord(z.enum(legacyRoles), z.object({ name: z.string(), replicas: z.number() })),
@@ -88,9 +90,13 @@ export const migrationRecordSchema = z.object({
       startedAt: time,
       /** It began without an approval, since it had nothing to lose. */
       unapproved: z.boolean().optional(),
+      /** The ManagedSeeds that have been renewed in the legacy garden. */
+      renewed: z.array(z.string()).optional(),
       finishedAt: time.optional(),
     })
     .optional(),
+  /** After a rollback: the objects that may be deleted for a second attempt, and where their Garden kept its backups. */
+  clearance: z.object({ uids: z.array(z.string()), bucketName: z.string().optional() }).optional(),
 });
 
 export type MigrationRecord = z.infer<typeof migrationRecordSchema>;

@@ -33,15 +33,14 @@ export type PreparationAction =
 
 const trialLifeMs = 3_600_000;
 
-export const noRetry =
-  "a Garden is left from the attempt that was rolled back. A second attempt needs fresh volumes and an empty " +
-  "prefix, which the stack does not make: see docs/migration.md, or keep `rollback: true`";
+const notCleared =
+  "a Garden is left from the attempt that was rolled back, or a part of it. `pulumi preview` shows how to clear it away";
 
 export function nextPreparation(facts: PreparationFacts): Decision<PreparationAction> {
   const { record, readiness, now } = facts;
   if (record?.rollback) {
     if (!record.rollback.finishedAt) return refuse("a rollback is under way: set `rollback: true` until it has ended");
-    if (facts.gardenExists) return refuse(noRetry);
+    if (facts.gardenExists || record.clearance) return refuse(notCleared);
     return note("start over", { version: 1, id: record.id, round: record.round + 1, retried: true });
   }
   if (record?.cutOver) return done;

@@ -27,6 +27,8 @@ export interface RollbackFacts {
   readonly hasDenyAll: boolean;
   /** The listed gardenlets that have the new address, by cluster. */
   readonly movedGardenlets: readonly string[];
+  /** The ManagedSeeds whose gardenlets may have it, and that have not been renewed in the legacy garden. */
+  readonly movedManagedSeeds: readonly string[];
   /** Whether the user has agreed to the loss of writes. Undefined if there is none. */
   readonly consent: "given" | "lacking" | undefined;
   /** A legacy workload that is down although no record tells of a cut-over. */
@@ -40,7 +42,8 @@ export type RollbackAction =
   | { readonly type: "removeDenyAll" }
   | { readonly type: "restore"; readonly kind: "Service" | "Deployment"; readonly name: string }
   | { readonly type: "start"; readonly workload: MigrationWorkload; readonly replicas: number }
-  | { readonly type: "returnGardenlet"; readonly cluster: string };
+  | { readonly type: "returnGardenlet"; readonly cluster: string }
+  | { readonly type: "renew"; readonly managedSeed: string; readonly renewed: MigrationRecord };
 
 type Next = Decision<RollbackAction>;
 
@@ -74,14 +77,17 @@ export function nextRollback(facts: RollbackFacts): Next {
   const ending = rollback.finishedAt
     ? done
     : note("end the rollback", { ...record, rollback: { ...rollback, finishedAt: now } });
-  const [cluster] = facts.movedGardenlets;
-  return (
-    clearTheWay(cutOver, facts) ??
-    startLegacy(cutOver, facts.legacy) ??
-    (cluster === undefined
-      ? ending
-      : act(`give the gardenlet of ${cluster} the old address`, { type: "returnGardenlet", cluster }))
-  );
+  return clearTheWay(cutOver, facts) ?? startLegacy(cutOver, facts.legacy) ?? returnSeeds(record, facts) ?? ending;
+}
+
+/** The parents first, since they bootstrap the managed seeds. */
+function returnSeeds(record: MigrationRecord, facts: RollbackFacts): Next | undefined {
+  const [[cluster], [managedSeed]] = [facts.movedGardenlets, facts.movedManagedSeeds];
+  if (cluster) return act(`give the gardenlet of ${cluster} the old address`, { type: "returnGardenlet", cluster });
+  const { rollback } = record;
+  if (!managedSeed || !rollback) return undefined;
+  const renewed = { ...record, rollback: { ...rollback, renewed: [...(rollback.renewed ?? []), managedSeed] } };
+  return act(`have the gardenlet of ManagedSeed ${managedSeed} renewed`, { type: "renew", managedSeed, renewed });
 }
 
 /** druid and gardener-resource-manager keep running: they serve webhooks, and in a seed also the shoots. */

@@ -1,5 +1,6 @@
 import { act, type Decision, done, note, refuse, wait } from "./decision";
 import type { MigrationRecord } from "./migration-record";
+import { isWaitedFor, type Redirect } from "./stored-addresses";
 
 export interface SeedState {
   readonly gardenletReady: boolean;
@@ -14,9 +15,11 @@ export interface SwitchFacts {
   readonly lacksDns: boolean;
   /** The listed gardenlets that do not use the new address yet, by cluster. */
   readonly unmovedGardenlets: readonly string[];
+  /** What still holds, or inherits, the old address in the new garden. */
+  readonly redirects: readonly Redirect[];
   /** In the new garden, by name. Undefined when they are not needed. */
   readonly seeds: Readonly<Record<string, SeedState>> | undefined;
-  readonly mayBeMissing: readonly string[];
+  readonly mayBeMissing: string[];
   /** The import Secrets that still carry their label. */
   readonly labelledImports: readonly string[];
 }
@@ -24,9 +27,8 @@ export interface SwitchFacts {
 export type SwitchAction =
   | { readonly type: "addDns" }
   | { readonly type: "moveGardenlet"; readonly cluster: string }
+  | { readonly type: "redirect"; readonly redirect: Redirect }
   | { readonly type: "withdrawLabel"; readonly secret: string };
-
-const seedResource = "seeds.core.gardener.cloud";
 
 export function nextSwitch(facts: SwitchFacts): Decision<SwitchAction> {
   const { record, now } = facts;
@@ -38,6 +40,9 @@ export function nextSwitch(facts: SwitchFacts): Decision<SwitchAction> {
     if (facts.lacksDns) return act("have the DNS records written", { type: "addDns" });
     const [cluster] = facts.unmovedGardenlets;
     if (cluster) return act(`give the gardenlet of ${cluster} the new address`, { type: "moveGardenlet", cluster });
+    // After the gardenlets, so that one object that cannot be written does not keep them all away.
+    const [redirect] = facts.redirects;
+    if (redirect) return act(`give ${redirect.kind} ${redirect.name} the new address`, { type: "redirect", redirect });
     const away = seedsAway(record.verified.heartbeats, facts);
     if (away.length > 0) return wait(`no heartbeat with GardenletReady yet from ${away.join(", ")}`);
     return note("note that every Seed is back", { ...record, switch: { ...progress, seedsBackAt: now } });
@@ -52,6 +57,6 @@ function seedsAway(before: Readonly<Record<string, string>>, { seeds, mayBeMissi
   return Object.keys(before).filter((name) => {
     const seed = seeds?.[name];
     const back = seed?.gardenletReady && seed.heartbeat !== before[name];
-    return !back && !mayBeMissing.includes(`${seedResource}/${name}`);
+    return !back && isWaitedFor(name, { mayBeMissing });
   });
 }

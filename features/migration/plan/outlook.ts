@@ -6,7 +6,6 @@ import { checkMinor } from "./check-target";
 import type { Decision } from "./decision";
 import type { MigrationRecord } from "./migration-record";
 import { type CutOverFacts, nextCutOver } from "./next-cut-over";
-import { noRetry } from "./next-preparation";
 import type { Stage } from "./stage";
 import type { TargetGarden } from "./target-garden";
 
@@ -89,9 +88,7 @@ export function forwardFindings(from: MigrateFrom, target: TargetGarden, stage: 
       error("rollback-unfinished", "migration", "a rollback is under way", "Set `rollback: true` until it has ended."),
     ];
   }
-  if (stage === "rolled-back") {
-    return gardenExists ? [error("garden-left", "migration", noRetry, "Keep `rollback: true` until it is gone.")] : [];
-  }
+  if (stage === "rolled-back") return [];
   if (!record?.cutOver) {
     const message =
       "no recorded migration made it, so nothing shows that it has the legacy keys and data; nothing is stopped";

@@ -5,6 +5,7 @@ import type { KeySources, Lookup } from "./key-sources";
 import type { LegacyRole } from "./migration-record";
 import type { WebhookConfiguration } from "./restored-webhooks";
 import type { LegacyServers } from "./server";
+import type { Deployer } from "./stored-addresses";
 import type { TargetGarden } from "./target-garden";
 import type { Seen } from "./verification";
 
@@ -24,6 +25,7 @@ export interface GardenContent {
   readonly backupBuckets: readonly string[];
   readonly clusterIdentity: string | undefined;
   readonly webhooks?: readonly WebhookConfiguration[];
+  readonly deployers?: readonly Deployer[];
 }
 
 export interface PreflightInput {

@@ -34,7 +34,7 @@ export function preflight(input: PreflightInput): Preflight {
   const findings = [
     ...checkShutdown(input),
     ...converted.findings,
-    ...checkTarget(input),
+    ...checkTarget(input, Object.keys(converted.keys)),
     ...checkPrerequisites(input),
     ...checkStores(input),
     ...checkWebhooks(webhooks, target.encryptedResources),

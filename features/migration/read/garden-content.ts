@@ -11,6 +11,7 @@ import type { Contents } from "../plan/rollback-consent";
 import type { Inventory } from "../plan/verification";
 import type { GardenClient } from "./garden-client";
 import { webhookKinds } from "./kinds";
+import { readDeployers } from "./read-deployers";
 
 const core = "/apis/core.gardener.cloud/v1beta1";
 const conditionsSchema = z.array(z.object({ type: z.string(), status: z.string() })).catch([]);
@@ -37,17 +38,19 @@ async function readySeeds(garden: GardenClient): Promise<string[]> {
 }
 
 export async function readGardenContent(garden: GardenClient): Promise<GardenContent> {
-  const [seeds, buckets, identity, webhooks] = await Promise.all([
+  const [seeds, buckets, identity, webhooks, deployers] = await Promise.all([
     readySeeds(garden),
     garden.list(`${core}/backupbuckets`),
     garden.get("/api/v1/namespaces/kube-system/configmaps/cluster-identity"),
     readWebhooks(garden),
+    readDeployers(garden),
   ]);
   return {
     readySeeds: seeds,
     backupBuckets: buckets.map(({ metadata }) => metadata.name),
     clusterIdentity: z.string().safeParse(valueAt(identity, ["data", "cluster-identity"])).data,
     webhooks: webhooks.map(({ configuration }) => configuration),
+    deployers,
   };
 }
 

@@ -7,6 +7,7 @@ export const volumeKind = defineKind("v1", "PersistentVolume");
 export const networkPolicyKind = defineKind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 export const druidEtcdKind = defineKind("druid.gardener.cloud/v1alpha1", "Etcd");
 
+export const hpaKind = defineKind("autoscaling/v2", "HorizontalPodAutoscaler");
 export const vpaKind = defineKind("autoscaling.k8s.io/v1", "VerticalPodAutoscaler");
 
 export const webhookKinds: readonly Kind[] = ["Validating", "Mutating"].map((sort) =>
@@ -19,11 +20,7 @@ export const workloadKinds: Readonly<Record<MigrationWorkload["kind"], Kind>> = 
   Etcd: druidEtcdKind,
 };
 
-export const autoscalerKinds: readonly Kind[] = [
-  defineKind("autoscaling/v2", "HorizontalPodAutoscaler"),
-  vpaKind,
-  defineKind("autoscaling.k8s.io/v1alpha1", "Hvpa"),
-];
+export const autoscalerKinds: readonly Kind[] = [hpaKind, vpaKind, defineKind("autoscaling.k8s.io/v1alpha1", "Hvpa")];
 
 /** All that a retirement ever deletes, in its order. Volumes and cluster-wide objects are not among them. */
 export const retirableKinds: readonly Kind[] = [

@@ -2,6 +2,7 @@ import { kinds } from "../../../cluster/kinds";
 import { listAll } from "../../../cluster/object-source";
 import { isMapping, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
+import { isAdopted } from "../../garden/plan/operator-marks";
 import type { Migration } from "./migration";
 import type { Legacy } from "./read-legacy";
 
@@ -14,10 +15,11 @@ export async function readLegacyObjects({ clusters, from }: Migration, legacy: L
   );
 }
 
-/** druid makes and removes the Services of its own ETCDs. */
+/** druid makes and removes the Services of its own ETCDs, and an earlier attempt may have left one of the operator's. */
 function serves(service: KubeObject, workloads: readonly KubeObject[]): boolean {
   const selector = valueAt(service, ["spec", "selector"]);
-  if (!isMapping(selector) || Object.keys(selector).length === 0 || service.metadata.ownerReferences) return false;
+  if (service.metadata.ownerReferences || isAdopted(service)) return false;
+  if (!isMapping(selector) || Object.keys(selector).length === 0) return false;
   return workloads.some((workload) =>
     Object.entries(selector).every(
       ([key, value]) => valueAt(workload, ["spec", "template", "metadata", "labels", key]) === value,

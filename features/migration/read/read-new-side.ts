@@ -8,13 +8,14 @@ import { druidEtcdKind } from "./kinds";
 
 export const ignoreAnnotation = "resources.gardener.cloud/ignore";
 
-const gardenerDeployments = ["scheduler", "controller-manager", "admission-controller", "apiserver"].map(
+export const gardenerDeployments = ["scheduler", "controller-manager", "admission-controller", "apiserver"].map(
   (name) => `gardener-${name}`,
 );
+export const runtimeResources = gardenerDeployments.map((name) => `${name}-runtime`);
 const virtualDeployments = ["gardener-resource-manager", "kube-controller-manager", "kube-apiserver"].map(
   (name) => `virtual-garden-${name}`,
 );
-const etcds = ["virtual-garden-etcd-main", "virtual-garden-etcd-events"];
+export const newEtcds = ["virtual-garden-etcd-main", "virtual-garden-etcd-events"];
 
 export async function readNewSide(source: ObjectSource): Promise<Omit<NewSide, "webhooks">> {
   const query = { namespace: gardenNamespace, ifServed: true };
@@ -32,11 +33,11 @@ export async function readNewSide(source: ObjectSource): Promise<Omit<NewSide, "
   };
   return {
     operator: deployment(operatorDeployment.name),
-    activeManagedResources: gardenerDeployments.map((name) => `${name}-runtime`).filter(isActive),
+    activeManagedResources: runtimeResources.filter(isActive),
     workloads: [
       ...gardenerDeployments.map(deployment).filter((workload) => workload?.adopted),
       ...virtualDeployments.map(deployment),
-      ...etcds.map((name) =>
+      ...newEtcds.map((name) =>
         workloadOf("new", { object: named(statefulSets, name), druidEtcd: named(druidEtcds, name) }, pods),
       ),
     ].filter((workload) => workload !== undefined),

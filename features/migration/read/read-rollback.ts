@@ -5,13 +5,16 @@ import { type KubeObject, kubeObjectSchema } from "../../../objects/kube-object"
 import { isAdopted } from "../../garden/plan/operator-marks";
 import type { Consent } from "../../shared/plan/consent";
 import { rebuiltRecord, stoppedWorkload, type Traces } from "../plan/lost-record";
-import type { MigrationRecord } from "../plan/migration-record";
+import { type LegacyRole, legacyRoles, type MigrationRecord } from "../plan/migration-record";
 import type { RollbackFacts } from "../plan/next-rollback";
+import { readLegacyAccess } from "./garden-access";
+import { GardenClient } from "./garden-client";
 import { type Gardenlet, readGardenlets } from "./gardenlets";
 import { networkPolicyKind } from "./kinds";
 import { type Migration, sharesNamespace } from "./migration";
 import { readOperatorWebhooks } from "./operator-webhooks";
 import { readConsent } from "./read-consent";
+import { readRedirects } from "./read-deployers";
 import { type Legacy, readLegacy } from "./read-legacy";
 import { readNewSide } from "./read-new-side";
 import { type Position, readPosition } from "./read-state";
@@ -28,6 +31,8 @@ export interface RollbackState extends Position {
   readonly facts: RollbackFacts;
   readonly recorded: readonly KubeObject[];
   readonly gardenlets: readonly Gardenlet[];
+  /** When the first cut-over began, by the cluster's clock. */
+  readonly since: string | undefined;
   /** What the user must approve, if anything. */
   readonly consent: Consent | undefined;
   /** The kubeconfig may not read the operator's webhook configurations. */
@@ -70,10 +75,11 @@ export async function readRollback(
     ),
     hasDenyAll: policy !== undefined && hasNewSide && (await sharesNamespace(migration)),
     movedGardenlets: gardenlets.map(({ entry }) => entry.cluster),
+    movedManagedSeeds: gardenlets.length === 0 ? await readMovedManagedSeeds(migration, record, legacy) : [],
     consent: consent && (approved.includes(consent.id) ? "given" : "lacking"),
     stopped,
   };
-  return { ...position, record, facts, recorded, gardenlets, consent, webhooksUnread: !webhooks };
+  return { ...position, record, facts, recorded, gardenlets, since: kept?.since, consent, webhooksUnread: !webhooks };
 }
 
 /** The recorded objects. Only an open cut-over is sure to have them. */
@@ -93,12 +99,36 @@ async function readKept(
 async function readMovedGardenlets(
   migration: Migration,
   record: MigrationRecord | undefined,
-  { workloads }: Legacy,
+  legacy: Legacy,
 ): Promise<Gardenlet[]> {
   if (!record?.switch) return [];
-  const serving = Object.values(workloads).every((each) => !each || (!each.adopted && each.ready > 0));
-  const all = await readGardenlets(migration).catch(unless(serving && !record.rollback?.finishedAt));
+  const all = await readGardenlets(migration).catch(unless(isAboutToEnd(record, legacy)));
   return all.filter(({ previous }) => previous);
+}
+
+/** The new garden is down by now, so the legacy one says which of them the switch has renewed, or was about to. */
+async function readMovedManagedSeeds(
+  migration: Migration,
+  record: MigrationRecord | undefined,
+  legacy: Legacy,
+): Promise<string[]> {
+  if (!record?.switch || !isAboutToEnd(record, legacy) || !migration.clusters.kubeconfig(migration.from.cluster))
+    return [];
+  const redirects = await GardenClient.with("legacy garden", await readLegacyAccess(migration), (garden) =>
+    readRedirects(migration, garden),
+  );
+  return redirects
+    .filter(({ name, renew }) => renew && !record.rollback?.renewed?.includes(name))
+    .map(({ name }) => name);
+}
+
+/** All of the legacy side that ran before the cut-over runs again. */
+function isAboutToEnd({ cutOver, rollback }: MigrationRecord, { workloads }: Legacy): boolean {
+  const isBack = (role: LegacyRole): boolean => {
+    const live = workloads[role];
+    return !cutOver?.workloads[role]?.replicas || (live !== undefined && !live.adopted && live.ready > 0);
+  };
+  return !rollback?.finishedAt && legacyRoles.every(isBack);
 }
 
 function unless(needed: boolean): (error: unknown) => never[] {

@@ -30,7 +30,7 @@ export async function beforeGardenWrite(context: StepContext, live: KubeObject |
     const runtime = await readRuntime(migration);
     const stale = staleImports(record.cutOver.fingerprints, runtime.labelledSecrets);
     faults.push(...stale.map((label) => `the import Secret of ${label} was changed or removed`));
-    faults.push(...checkLeftovers(runtime).map(describeFinding));
+    faults.push(...checkLeftovers(runtime, Object.keys(record.cutOver.fingerprints)).map(describeFinding));
   }
   // Last, so that as little time as can be lies between this look and the write.
   const next = nextCutOver((await readState(migration, new Date())).facts);

@@ -1,7 +1,9 @@
 import { ClusterError } from "../../../cluster/api-error";
+import { apiServerNames } from "../../../config/migration";
 import { sha256 } from "../../../gardener/hash";
 import { majorMinor, version } from "../../../gardener/version";
 import { fingerprints } from "../plan/import-secrets";
+import { nextRound } from "../plan/job-results";
 import { type CutOverAction, nextCutOver } from "../plan/next-cut-over";
 import { readLegacyAccess } from "../read/garden-access";
 import { GardenClient } from "../read/garden-client";
@@ -13,7 +15,7 @@ import { type MigrationState, readState } from "../read/read-state";
 import { type Phase, type Run, save } from "./phase";
 import { scale } from "./scale";
 import { startJob } from "./start-job";
-import { writeAttachment } from "./write-record";
+import { writeAttachment, writeRecord } from "./write-record";
 
 export const cutOver: Phase<MigrationState, CutOverAction> = {
   subject: "the cut-over",
@@ -50,6 +52,7 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
   const recorded = Object.entries(legacy.workloads).flatMap(([role, workload]) =>
     workload ? [[role, { name: workload.name, replicas: workload.replicas }]] : [],
   );
+  const encrypting = apiServerNames.find((server) => preflight.keys[`${server}-etcd-encryption-key`]);
   await save(run, state, {
     ...record,
     cutOver: {
@@ -57,6 +60,10 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
       minor: majorMinor(version(run.target.gardenerVersion)),
       clusterIdentity: run.target.clusterIdentity,
       backupBuckets: [...preflight.backupBuckets],
+      encryption: {
+        provider: encrypting && run.target.encryptionProviders[encrypting],
+        resources: run.target.encryptedResources,
+      },
       fingerprints: fingerprints(preflight.keys),
       workloads: Object.fromEntries(recorded),
       namespace,
@@ -67,11 +74,15 @@ async function begin(state: MigrationState, run: Run): Promise<void> {
 }
 
 async function keepInventory(state: MigrationState, run: Run): Promise<void> {
-  const { record } = state;
-  if (!record?.cutOver) throw new ClusterError("the cut-over has not begun");
+  if (!state.record?.cutOver) throw new ClusterError("the cut-over has not begun");
+  const { inventory: _, ...cutOver } = state.record.cutOver;
+  const client = await run.clusters.client(run.cluster);
   const inventory = await GardenClient.with("legacy garden", await readLegacyAccess(run), takeInventory);
-  const parts = await writeAttachment(await run.clusters.client(run.cluster), "inventory", inventory);
+  // First, so that the record never names an inventory that was replaced, not even by a killed run's late write.
+  const record = { ...nextRound(state.record), cutOver };
+  const stored = await writeRecord(client, state, record);
+  const parts = await writeAttachment(client, "inventory", inventory);
   const objects = Object.values(inventory.resources).reduce((sum, { uids }) => sum + Object.keys(uids).length, 0);
   const note = { takenAt: new Date().toISOString(), objects, parts, digest: sha256(JSON.stringify(inventory)) };
-  await save(run, state, { ...record, cutOver: { ...record.cutOver, inventory: note } });
+  await save(run, stored, { ...record, cutOver: { ...cutOver, inventory: note } });
 }

@@ -1,14 +1,18 @@
-import { ClusterError } from "../../../cluster/api-error";
+import { ClusterError, unlessAbsent } from "../../../cluster/api-error";
 import { objectUrl } from "../../../cluster/api-urls";
 import { kinds } from "../../../cluster/kinds";
 import { isMapping, valueAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import { gardenNamespace } from "../../garden/plan/garden-plan";
 import { nextRollback, type RollbackAction } from "../plan/next-rollback";
+import { renewal } from "../plan/stored-addresses";
+import { readLegacyAccess } from "../read/garden-access";
+import { GardenClient } from "../read/garden-client";
 import { networkPolicyKind, webhookKinds } from "../read/kinds";
+import { deployerUrl } from "../read/read-deployers";
 import { ignoreAnnotation } from "../read/read-new-side";
 import { denyAll, type RollbackState, readRollback } from "../read/read-rollback";
-import type { Phase, Run } from "./phase";
+import { type Phase, type Run, save } from "./phase";
 import { returnGardenlet } from "./point-gardenlet";
 import { scale } from "./scale";
 
@@ -25,7 +29,8 @@ export const rollback: Phase<RollbackState, RollbackAction> = {
   read: (run) => readRollback(run, run.landscape.spec.rolls.approved, new Date()),
   decide: ({ facts }) => nextRollback(facts),
 
-  async perform(action, { recorded, gardenlets }, run) {
+  async perform(action, state, run) {
+    const { recorded, gardenlets } = state;
     const { clusters, from } = run;
     switch (action.type) {
       case "stop":
@@ -63,6 +68,13 @@ export const rollback: Phase<RollbackState, RollbackAction> = {
       case "returnGardenlet": {
         const gardenlet = gardenlets.find(({ entry }) => entry.cluster === action.cluster);
         return gardenlet && returnGardenlet(run, gardenlet);
+      }
+      case "renew": {
+        const url = deployerUrl({ kind: "ManagedSeed", namespace: gardenNamespace, name: action.managedSeed });
+        await GardenClient.with("legacy garden", await readLegacyAccess(run), (garden) =>
+          garden.request("PATCH", url, { metadata: { annotations: renewal } }).catch(unlessAbsent),
+        );
+        return save(run, state, action.renewed);
       }
     }
   },

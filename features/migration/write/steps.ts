@@ -9,6 +9,7 @@ import { heldBack, writesDns } from "../plan/target-garden";
 import { readPosition } from "../read/read-state";
 import { readRecord, type StoredRecord } from "../read/record-store";
 import { beforeGardenWrite, guardedGardenStep } from "./before-garden-write";
+import { clearance, resumeManagedResources } from "./clearance";
 import { cutOver } from "./cut-over";
 import { drivePhase, type MigrationInputs, migrationInputs, type Phase, pendingWorkOf, type Run } from "./phase";
 import { preparation } from "./preparation";
@@ -58,6 +59,7 @@ export const preparationStep: Step<RestoreInputs> = {
 };
 export const cutOverStep = phaseStep("CutOver", migrationInputs, () => cutOver);
 export const retirementStep = phaseStep("Retirement", migrationInputs, () => retirement);
+export const clearanceStep = phaseStep("Clearance", migrationInputs, () => clearance);
 
 export const rollbackStep: Step<MigrationInputs> = {
   ...phaseStep("Rollback", migrationInputs, () => rollback),
@@ -95,9 +97,11 @@ export const restoreStep: Step<RestoreInputs> = {
     const target = await restoreTarget(inputs, context);
     if (!target) return { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
     const run = { ...context, ...inputs };
-    // Only the verification resumes them.
-    const suspend = (await recordOf(run))?.verified ? undefined : webhookSuspender(run);
-    return gardenObjectStep(beforeGardenWrite, suspend).apply(target, context);
+    const suspendWebhooks = webhookSuspender(run);
+    const clearTheWay = () => resumeManagedResources(run).then(suspendWebhooks);
+    // Only the verification resumes the webhooks.
+    const verified = (await recordOf(run))?.verified;
+    return gardenObjectStep(beforeGardenWrite, verified ? undefined : clearTheWay).apply(target, context);
   },
 };
 
@@ -141,4 +145,5 @@ export const migrationSteps: readonly AnyStep[] = [
   switchStep,
   retirementStep,
   rollbackStep,
+  clearanceStep,
 ];

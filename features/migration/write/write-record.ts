@@ -7,11 +7,17 @@ import type { MigrationRecord } from "../plan/migration-record";
 import { type Attachment, attachmentRef, recordRef, type StoredRecord } from "../read/record-store";
 
 /** Fails with status 409 if the record is no longer the one that was read. */
-export async function writeRecord(client: KubeClient, read: StoredRecord, record: MigrationRecord): Promise<void> {
+export async function writeRecord(
+  client: KubeClient,
+  read: StoredRecord,
+  record: MigrationRecord,
+): Promise<StoredRecord> {
   const data = { record: JSON.stringify(record, undefined, 1) };
   const { resourceVersion } = read;
-  if (!resourceVersion) await client.create(kinds.configMap, { metadata: recordRef, data });
-  else await client.mergePatch(kinds.configMap, recordRef, { metadata: { resourceVersion }, data });
+  const written = resourceVersion
+    ? await client.mergePatch(kinds.configMap, recordRef, { metadata: { resourceVersion }, data })
+    : await client.create(kinds.configMap, { metadata: recordRef, data });
+  return { record, resourceVersion: written?.metadata.resourceVersion };
 }
 
 /** Creates a Secret of namespace `garden`, or replaces its data. */

@@ -1,7 +1,7 @@
 # Each file here is one Helm release of the rehearsal's legacy cluster, cut down to what a migration reads.
 apiVersion: apps/v1
 kind: Deployment
-metadata: { name: gardener-apiserver }
+metadata: { name: gardener-apiserver, labels: { app: gardener } }
 spec:
   selector:
     matchLabels: { app: gardener, role: apiserver }
@@ -23,14 +23,14 @@ spec:
 ---
 apiVersion: v1
 kind: Service
-metadata: { name: gardener-apiserver }
+metadata: { name: gardener-apiserver, labels: { app: gardener } }
 spec:
   selector: { app: gardener, role: apiserver }
   ports: [{ port: 443, targetPort: 8443 }]
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: { name: gardener-admission-controller }
+metadata: { name: gardener-admission-controller, labels: { app: gardener } }
 spec:
   selector:
     matchLabels: { app: gardener, role: admission-controller }
@@ -44,7 +44,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: { name: gardener-controller-manager }
+metadata: { name: gardener-controller-manager, labels: { app: gardener } }
 spec:
   selector:
     matchLabels: { app: gardener, role: controller-manager }
@@ -58,7 +58,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: { name: gardener-scheduler }
+metadata: { name: gardener-scheduler, labels: { app: gardener } }
 spec:
   selector:
     matchLabels: { app: gardener, role: scheduler }

@@ -83,6 +83,9 @@ export class MemoryApi {
     const wanted = body?.preconditions ?? body?.metadata ?? {};
     const stale = ["uid", "resourceVersion"].some((key) => wanted[key] && wanted[key] !== old?.metadata[key]);
     if (stale || (old && method === "POST")) return failure(409, "conflict");
+    if (method === "DELETE" && old.metadata.finalizers?.length) {
+      return [200, this.patch(old, { metadata: { deletionTimestamp: "2026-01-01T00:00:00Z" } })];
+    }
     if (method === "DELETE") return this.remove(old) ?? [200, {}];
     const next = method === "PUT" ? { ...body, status: old.status } : merged(old, body);
     return admit(plural, old, next) ?? [200, query.has("dryRun") ? next : this.put(next)];

@@ -10,6 +10,9 @@ const conditions = ["RuntimeComponentsHealthy", "VirtualComponentsHealthy", "Vir
   (type) => ({ type, status: "True" }),
 );
 
+export const claimName = "main-virtual-garden-etcd-virtual-garden-etcd-main-0";
+const due = "serviceaccount.resources.gardener.cloud/token-renew-timestamp";
+
 /** One turn of the stand-ins for gardener-operator, and for the resource manager, which outlives it. */
 export function operate(world) {
   const { runtime } = world;
@@ -23,10 +26,12 @@ export function operate(world) {
   world.operatorRan = running;
   const [garden] = runtime.list("gardens");
   if (!running || !garden) return;
-  const { generation } = garden.metadata;
+  const { generation, deletionTimestamp } = garden.metadata;
+  if (deletionTimestamp) return world.buckets.clear();
   if (garden.status?.observedGeneration === generation && garden.status.lastOperation.state === "Succeeded") return;
   const lastOperation = reconcile(world);
   runtime.patch(garden, {
+    metadata: { finalizers: ["gardener.cloud/operator"] },
     status: { observedGeneration: generation, gardener: { version: "v1.140.5" }, lastOperation, conditions },
   });
 }
@@ -40,6 +45,7 @@ function reconcile(world) {
     const labels = { name, "managed-by": "secrets-manager", "manager-identity": "gardener-operator" };
     if (name) ensure("secrets", named("v1", "Secret", `${name}-0a1b`, { metadata: { labels }, data }));
   }
+  ensure("persistentvolumeclaims", named("v1", "PersistentVolumeClaim", claimName));
   ensure("networkpolicies", named("networking.k8s.io/v1", "NetworkPolicy", "deny-all"));
   for (const [kind, name] of [
     ["StatefulSet", "virtual-garden-etcd-main"],
@@ -56,6 +62,13 @@ function reconcile(world) {
   ensure("services", named("v1", "Service", "istio-ingressgateway", gateway));
   const served = world.serving("new");
   if (!served) return { state: "Processing", progress: 30, description: "Waiting for the servers" };
+  // A token is good only for the data that it was issued on, and is not replaced before it is due.
+  const labels = { "resources.gardener.cloud/purpose": "token-requestor" };
+  const access = ensure("secrets", named("v1", "Secret", "gardener-internal", { metadata: { labels } }));
+  const token = btoa(world.volume);
+  if (!access.metadata.annotations?.[due]) {
+    runtime.patch(access, { metadata: { annotations: { [due]: "tomorrow" } }, data: { token } });
+  } else if (access.data.token !== token) return { state: "Error", description: "Unauthorized" };
   for (const role of ["apiserver", "admission-controller", "controller-manager", "scheduler"]) {
     ensure(
       "managedresources",

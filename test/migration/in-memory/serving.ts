@@ -13,6 +13,7 @@ export function assertServes(world, side) {
   );
   assert.deepEqual(shootsOf(garden), shootsOf(world.legacyGarden));
   assert.ok(world.gardenletsGarden() === garden, "the gardenlet does not reach it");
+  assert.ok(world.gardenletsGarden(world.childServer) === garden, "the managed seed's gardenlet does not reach it");
   const cluster = side === "new" ? world.runtime : world.legacy;
   for (const role of ["apiserver", "admission-controller", "controller-manager", "scheduler"]) {
     const { metadata } = cluster.get("deployments", `gardener-${role}`);

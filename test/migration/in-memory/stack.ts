@@ -35,6 +35,7 @@ const stepsTo = {
   switch: chain.slice(0, 6),
   retire: chain,
   rollback: [steps.rollbackStep],
+  clearance: [steps.clearanceStep],
 };
 
 /**
@@ -44,6 +45,8 @@ const stepsTo = {
 export class Stack {
   /** Changes to the example's Garden, by dotted path. */
   garden = {};
+  /** Further settings under `migrateFrom`. */
+  from = {};
   approved = [];
   logged = [];
   folder = scratchFolder();
@@ -69,9 +72,9 @@ export class Stack {
     });
   }
 
-  /** Approves what the plan of a rollback asks for, and returns that. */
-  async approveRollback() {
-    const { consents } = await this.plan("rollback");
+  /** Approves what the plan asks for, and returns that. */
+  async approve(goal = "rollback") {
+    const { consents } = await this.plan(goal);
     this.approved = consents.map(({ id }) => id);
     return consents;
   }
@@ -79,7 +82,7 @@ export class Stack {
   async within(goal, intercept, work) {
     const { world } = this;
     const landscape = this.landscape(goal);
-    const manifest = edited(exampleGarden, this.garden);
+    const manifest = edited(exampleGarden, { ...world.edits, ...this.garden });
     const { migrateFrom: from } = landscape.spec.garden;
     const target = targetGardenOf(manifest, "1.140.5");
     const clusters = new Clusters(landscape, secrets);
@@ -115,9 +118,10 @@ export class Stack {
   landscape(goal) {
     const migrateFrom = {
       cluster: "legacy",
-      ...(goal === "rollback" ? { rollback: true } : { until: goal }),
+      ...(goal === "rollback" ? { rollback: true } : { until: goal === "clearance" ? "switch" : goal }),
       gardenlets: [{ cluster: "legacy", seed: "soil" }],
       recoveryKit: { file: "kit", passphrase: { secretConfig: "kit" } },
+      ...this.from,
     };
     const spec = {
       apiVersion: "shootwright/v1",

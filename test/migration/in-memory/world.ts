@@ -1,13 +1,13 @@
 import path from "node:path";
 import { namespace } from "../../../sandbox/migration/create-objects";
 import { workloadSpec } from "../../../sandbox/migration/druid";
-import { releaseRecord, secret } from "../../../sandbox/migration/legacy-objects";
+import { legacyHost, releaseRecord, secret } from "../../../sandbox/migration/legacy-objects";
 import { baseOf, playCopy, restoreLog } from "../../../sandbox/migration/snapshot-sets";
 import { admissionFaults } from "../../../sandbox/stand-ins/operator-rules";
 import { legacy } from "../legacy-case";
 import { seeded } from "../model-world";
 import { failure, MemoryApi } from "./memory-api";
-import { operate } from "./operator";
+import { claimName, operate } from "./operator";
 
 export const object = (apiVersion, kind, name, namespace?, more = {}) => ({
   apiVersion,
@@ -19,14 +19,23 @@ const core = "core.gardener.cloud/v1beta1";
 export const shoot = (name) => object(core, "Shoot", name, "garden-dev");
 export const ports = { legacyGarden: 1, newGarden: 2, legacy: 3, runtime: 4 };
 
+const seedManagement = "seedmanagement.gardener.cloud/v1alpha1";
+const oldAddress = { gardenClientConnection: { gardenClusterAddress: `https://${legacyHost}` } };
+const ready = { status: { conditions: [{ type: "GardenletReady", status: "True" }] } };
+
+/** The Seed `soil` has a listed gardenlet, which deploys that of the managed seed `child`. */
 function filledGarden() {
   const garden = new MemoryApi();
   for (const each of [
     shoot("blue"),
     secret("cloud", { token: "of the cloud" }),
     releaseRecord("controlplane", []),
-    object(core, "Seed", "soil", undefined, { status: { conditions: [{ type: "GardenletReady", status: "True" }] } }),
-    object("coordination.k8s.io/v1", "Lease", "soil", "gardener-system-seed-lease"),
+    ...["soil", "child"].flatMap((name) => [
+      object(core, "Seed", name, undefined, ready),
+      object("coordination.k8s.io/v1", "Lease", name, "gardener-system-seed-lease"),
+    ]),
+    object(seedManagement, "Gardenlet", "soil", "garden", { spec: { config: oldAddress } }),
+    object(seedManagement, "ManagedSeed", "child", "garden", { spec: { gardenlet: { bootstrap: "BootstrapToken" } } }),
   ])
     garden.put(each);
   return garden;
@@ -55,6 +64,12 @@ export class World {
   logs = new Map();
   /** The address that the gardenlet was started with. */
   gardenletServer;
+  /** The same of the managed seed's. */
+  childServer = legacyHost;
+  /** Changes to the example's Garden that last from run to run, by dotted path. */
+  edits = {};
+  /** The UID of the claim that holds the new garden's data. */
+  volume;
   /** The two ETCDs have run at the same time. */
   overlapped = false;
   operatorRan = false;
@@ -149,22 +164,34 @@ export class World {
       this.gardenletServer = atob(cluster.get("secrets", "gardenlet-kubeconfig").data.kubeconfig);
     }
     if (metadata.name === "virtual-garden-etcd-main" && count) {
-      const base = baseOf(this.filesUnder("garden-etcd/virtual-garden-etcd-main/etcd-main"));
-      this.newGarden ??= this.buckets.get(base)?.copy() ?? new MemoryApi();
+      const bucket = cluster.list("gardens")[0]?.spec.virtualCluster.etcd.main.backup.bucketName;
+      const base = baseOf(this.filesUnder(`${bucket}/virtual-garden-etcd-main/etcd-main`));
+      const claim = cluster.get("persistentvolumeclaims", claimName).metadata.uid;
+      if (claim !== this.volume) this.newGarden = this.buckets.get(base)?.copy() ?? new MemoryApi();
+      this.volume = claim;
     }
     this.overlapped ||= this.runs(this.legacy, "etcd-main") && this.runs(this.runtime, "virtual-garden-etcd-main");
   }
 
-  /** The garden that the gardenlet reaches, if any. */
-  gardenletsGarden() {
-    if (!this.gardenletServer?.includes("api.garden.example.org")) return this.serving("legacy");
+  /** The garden that a gardenlet reaches, if any. */
+  gardenletsGarden(server = this.gardenletServer) {
+    if (!server?.includes("api.garden.example.org")) return this.serving("legacy");
     return this.runtime.list("gardens")[0]?.spec.dns && this.serving("new");
   }
 
   beat() {
-    const garden = this.gardenletsGarden();
-    const [lease] = garden?.list("leases") ?? [];
-    if (lease) garden.patch(lease, { spec: { renewTime: new Date(Date.UTC(2026, 0, 1) + this.clock).toISOString() } });
+    const parents = this.gardenletsGarden();
+    const child = parents?.get("managedseeds", "child");
+    if (child?.metadata.annotations?.["gardener.cloud/operation"] === "renew-kubeconfig") {
+      // Without an address of its own it inherits the one in its parent's values, which nobody has changed.
+      this.childServer = child.spec.gardenlet.config?.gardenClientConnection.gardenClusterAddress ?? legacyHost;
+      parents.patch(child, { metadata: { annotations: { "gardener.cloud/operation": null } } });
+    }
+    const renewTime = new Date(Date.UTC(2026, 0, 1) + this.clock).toISOString();
+    for (const [name, garden] of Object.entries({ soil: parents, child: this.gardenletsGarden(this.childServer) })) {
+      const lease = garden?.get("leases", name, "gardener-system-seed-lease");
+      if (lease) garden.patch(lease, { spec: { renewTime } });
+    }
   }
 
   filesUnder(prefix) {
