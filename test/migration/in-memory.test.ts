@@ -97,6 +97,19 @@ describe("the cut-over, in memory", () => {
     assertServes(world, "new");
   });
 
+  it("leaves no webhook suspended by a killed run's write that arrives after the verification", async () => {
+    const stack = await at("prepare");
+    const { world } = stack;
+    world.legacyGarden.put(secretsWebhook);
+    const late = await killAt(stack, "cutOver", /PATCH .*webhookconfigurations/);
+    // The webhook could be reached after all.
+    world.rewritten = true;
+    world.settle();
+    await stack.up("switch");
+    assert.equal(world.answer(late)[0], 409);
+    assertServes(world, "new");
+  });
+
   it("holds topology-aware routing back with HA", async () => {
     const stack = await at("prepare");
     stack.garden = { "spec.runtimeCluster.settings.topologyAwareRouting.enabled": true };

@@ -97,11 +97,14 @@ export const restoreStep: Step<RestoreInputs> = {
     const target = await restoreTarget(inputs, context);
     if (!target) return { gateway: await readGatewayAddress(await context.clusters.source(inputs.cluster)) };
     const run = { ...context, ...inputs };
+    // Only the verification resumes the webhooks.
+    if ((await recordOf(run))?.verified) return guardedGardenStep.apply(target, context);
     const suspendWebhooks = webhookSuspender(run);
     const clearTheWay = () => resumeManagedResources(run).then(suspendWebhooks);
-    // Only the verification resumes the webhooks.
-    const verified = (await recordOf(run))?.verified;
-    return gardenObjectStep(beforeGardenWrite, verified ? undefined : clearTheWay).apply(target, context);
+    const outputs = await gardenObjectStep(beforeGardenWrite, clearTheWay).apply(target, context);
+    // Also if the Garden did not need it: a killed run's suspension may still arrive, and must then meet a conflict.
+    await suspendWebhooks();
+    return outputs;
   },
 };
 
