@@ -24,21 +24,21 @@ export class ApiError extends ClusterError {
   readonly serverMessage: string | undefined;
   /** The server named the object that it does not have. A 404 from a proxy, or for an unknown kind, does not. */
   readonly objectAbsent: boolean;
-  /** The server does not know the kind. It says so in a Status without a name, or in its router's plain text. */
+  /** The server does not know the kind. It says so in a Status without a name, or `confirmed` it in its discovery. */
   readonly kindAbsent: boolean;
 
   constructor(
     request: string,
     readonly status: number,
     body: string,
+    confirmed = false,
   ) {
     const answer = jsonAs(statusSchema, body);
     super(`${request} failed with status ${status}: ${answer?.message ?? "no reason given"}${advice(status)}`);
     this.reason = answer?.reason;
     this.serverMessage = answer?.message;
     this.objectAbsent = status === 404 && answer?.details?.name !== undefined;
-    this.kindAbsent =
-      status === 404 && !this.objectAbsent && (answer !== undefined || body.trim() === "404 page not found");
+    this.kindAbsent = status === 404 && !this.objectAbsent && (answer !== undefined || confirmed);
   }
 }
 

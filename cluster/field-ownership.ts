@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isMapping } from "../input/document";
 import { type KubeObject, kubeObjectSchema } from "../objects/kube-object";
-import { hasStatus } from "./api-error";
 import type { WriteOptions } from "./api-requests";
-import { groupVersionUrl, objectUrl } from "./api-urls";
+import { objectUrl } from "./api-urls";
+import { servedResources } from "./discovery";
 import { fieldManager } from "./field-manager";
 import type { Kind } from "./kinds";
 import type { KubeClient } from "./kube-client";
@@ -16,9 +16,6 @@ const entrySchema = z.looseObject({
   fieldsV1: z.unknown(),
 });
 type Entry = z.infer<typeof entrySchema>;
-const resourceListSchema = z.object({
-  resources: z.array(z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() })),
-});
 
 const installers = /^(helm|helm-controller|kustomize-controller|argocd.*|kubectl|kubectl-(client-side-apply|create))$/;
 
@@ -62,9 +59,11 @@ export async function takeOverFields(
   client: KubeClient,
   { apiVersion, kind, metadata }: Pick<KubeObject, "apiVersion" | "kind" | "metadata">,
 ): Promise<void> {
-  const served = await discover(client, apiVersion, kind);
-  if (!served) return;
-  const ref = { name: metadata.name, namespace: served.namespaced ? metadata.namespace : undefined };
+  const resources = await servedResources(client, apiVersion);
+  const found = resources.find((each) => each.kind === kind && !each.name.includes("/"));
+  if (!found) return;
+  const served = { apiVersion, kind, plural: found.name };
+  const ref = { name: metadata.name, namespace: found.namespaced ? metadata.namespace : undefined };
   await retryOnConflict(async () => {
     const live = await client.get(served, ref);
     const entries = live ? entriesOf(live) : [];
@@ -77,21 +76,4 @@ export async function takeOverFields(
       metadata: { resourceVersion: live.metadata.resourceVersion, managedFields },
     });
   });
-}
-
-async function discover(
-  client: KubeClient,
-  apiVersion: string,
-  kind: string,
-): Promise<(Kind & { namespaced: boolean }) | undefined> {
-  try {
-    const list = await client.request("GET", groupVersionUrl(apiVersion));
-    const found = resourceListSchema
-      .parse(list)
-      .resources.find((each) => each.kind === kind && !each.name.includes("/"));
-    return found && { apiVersion, kind, plural: found.name, namespaced: found.namespaced };
-  } catch (error) {
-    if (hasStatus(error, 404)) return undefined;
-    throw error;
-  }
 }

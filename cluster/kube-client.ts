@@ -2,10 +2,11 @@ import { createInterface } from "node:readline";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../objects/kube-object";
-import { ApiError, ClusterError, unlessAbsent } from "./api-error";
+import { ApiError, ClusterError, hasStatus, unlessAbsent } from "./api-error";
 import { ApiRequests, type ClientOptions, type WriteOptions } from "./api-requests";
 import { collectionUrl, objectUrl } from "./api-urls";
 import { Connection, type KubeconfigSource } from "./connection";
+import { servedResources } from "./discovery";
 import { fieldManager } from "./field-manager";
 import type { Kind } from "./kinds";
 import type { ListQuery, ObjectSource } from "./object-source";
@@ -25,10 +26,11 @@ export class KubeClient extends ApiRequests implements ObjectSource {
   }
 
   async *list(kind: Kind, query: ListQuery = {}): AsyncGenerator<KubeObject> {
+    const url = collectionUrl(kind, query, {});
     // A list that starts again skips what was already handed out.
     let seen: Set<string> | undefined;
     try {
-      for await (const { items } of this.pages(collectionUrl(kind, query, {}))) {
+      for await (const { items } of this.pages(url)) {
         seen ??= new Set();
         for (const item of items) {
           const path = objectPath(item.metadata);
@@ -37,7 +39,8 @@ export class KubeClient extends ApiRequests implements ObjectSource {
           yield { ...item, apiVersion: kind.apiVersion, kind: kind.kind };
         }
       }
-    } catch (error) {
+    } catch (thrown) {
+      const error = await this.explained(thrown, kind, url);
       if (!(error instanceof ApiError && (error.status === 403 || error.kindAbsent))) throw error;
       // Callers do without a kind that is forbidden or not served, and must not take half a list for that.
       if (seen) throw new ClusterError(error.message);
@@ -46,9 +49,11 @@ export class KubeClient extends ApiRequests implements ObjectSource {
   }
 
   get(kind: Kind, ref: ObjectRef, options: Pick<ListQuery, "ifServed"> = {}): Promise<KubeObject | undefined> {
-    return this.read("object", kubeObjectSchema, objectUrl(kind, ref)).catch((error) =>
-      options.ifServed && error instanceof ApiError && error.kindAbsent ? undefined : unlessAbsent(error),
-    );
+    const url = objectUrl(kind, ref);
+    return this.read("object", kubeObjectSchema, url).catch(async (thrown) => {
+      const error = await this.explained(thrown, kind, url);
+      return options.ifServed && error instanceof ApiError && error.kindAbsent ? undefined : unlessAbsent(error);
+    });
   }
 
   async kubernetesVersion(): Promise<string> {
@@ -79,8 +84,13 @@ export class KubeClient extends ApiRequests implements ObjectSource {
     return this.request("PATCH", url, patch).then(kubeObjectSchema.parse, unlessAbsent);
   }
 
-  /** Starts the deletion and does not wait for it. An absent object is no error. */
-  async delete(kind: Kind, ref: ObjectRef, preconditions?: { uid?: string; resourceVersion?: string }): Promise<void> {
+  /** Starts the deletion and does not wait for it. An absent object is no error; a changed one fails with 409. */
+  async delete(
+    kind: Kind,
+    ref: ObjectRef,
+    unchanged: Pick<KubeObject["metadata"], "uid" | "resourceVersion"> = {},
+  ): Promise<void> {
+    const preconditions = { uid: unchanged.uid, resourceVersion: unchanged.resourceVersion };
     const options = { propagationPolicy: "Background", preconditions };
     await this.request("DELETE", objectUrl(kind, ref), options).catch(unlessAbsent);
   }
@@ -101,5 +111,15 @@ export class KubeClient extends ApiRequests implements ObjectSource {
     } catch (error) {
       if (!signal.aborted) throw error;
     }
+  }
+
+  /** The API server's router answers an unknown group in the same plain text as many a proxy, so discovery decides. */
+  private async explained(error: unknown, { apiVersion, plural }: Kind, url: string): Promise<unknown> {
+    if (!hasStatus(error, 404) || error.objectAbsent || error.kindAbsent) return error;
+    const served = await servedResources(this, apiVersion).catch((failure) => {
+      throw failure instanceof ClusterError ? new ClusterError(`${error.message} (${failure.message})`) : failure;
+    });
+    if (!served.some(({ name }) => name === plural)) return new ApiError(this.describe("GET", url), 404, "", true);
+    return new ClusterError(`${error.message} Its API server does serve ${plural}, so a proxy may have answered.`);
   }
 }

@@ -27,9 +27,10 @@ export class ShootNodeConfig extends ComponentResource {
 
   constructor(name: string, { plan }: ShootNodeConfigArgs, opts?: ComponentResourceOptions) {
     super("shootwright:nodes:ShootNodeConfig", name, {}, opts);
-    const { cluster, namespace, timeoutSeconds, origin } = plan;
-    const place = { cluster, namespace, timeoutSeconds };
-    const oldSeed = origin && "seed" in origin ? { ...place, cluster: origin.seed } : undefined;
+    const { cluster, namespace, timeoutSeconds, origin, basis } = plan;
+    const place = { cluster, namespace, timeoutSeconds, basis };
+    const oldSeed =
+      origin && "seed" in origin ? { ...place, cluster: origin.seed, basis: plan.oldSeedBasis } : undefined;
     const after = (...dependsOn: Resource[]): { parent: Resource; dependsOn: Resource[] } => ({
       parent: this,
       dependsOn,
@@ -42,8 +43,10 @@ export class ShootNodeConfig extends ComponentResource {
       return { pool, configs: new WorkerPoolConfig(`${name}/${pool.name}`, args, { parent: this }) };
     });
     const configs = pools.flatMap(({ configs }) => [configs.provision, configs.reconcile]);
+    const wanted = wantedNames(plan.pools);
     const delivery = {
       ...place,
+      wanted,
       configs: Object.fromEntries(
         pools.map(({ pool, configs }) => [pool.reconcile.name, configs.reconcile.reconciledAt]),
       ),
@@ -52,7 +55,6 @@ export class ShootNodeConfig extends ComponentResource {
     };
     const delivers = plan.layout === "node-agent" && pools.length > 0;
     const ready = delivers ? [new StepResource(deliveryStep, name, delivery, after(...configs))] : configs;
-    const wanted = wantedNames(plan.pools);
     const pruned = new StepResource(pruneStep, name, { ...place, wanted }, after(...ready));
     if (oldSeed) new StepResource(leaveStep, name, oldSeed, after(pruned, ...migrated));
 
@@ -67,11 +69,12 @@ export class ShootNodeConfig extends ComponentResource {
 }
 
 function declareSecrets(name: string, plan: ShootNodes, opts: { parent: Resource; dependsOn: Resource[] }): Resource[] {
-  const { cluster, namespace, poolHashes } = plan;
+  const { cluster, namespace, poolHashes, basis } = plan;
   const access = plan.accessSecrets.map(({ metadata }) => {
     const inputs = {
       cluster,
       namespace,
+      basis,
       name: metadata.name,
       labels: metadata.labels ?? {},
       annotations: metadata.annotations ?? {},
@@ -79,6 +82,6 @@ function declareSecrets(name: string, plan: ShootNodes, opts: { parent: Resource
     return new StepResource(accessSecretStep, `${name}/${metadata.name}`, inputs, opts);
   });
   if (!poolHashes) return access;
-  const inputs = { cluster, namespace, pools: poolHashes.text, basedOn: poolHashes.basedOn };
+  const inputs = { cluster, namespace, basis, pools: poolHashes.text, basedOn: poolHashes.basedOn };
   return [...access, new StepResource(poolHashesStep, name, inputs, opts)];
 }

@@ -29,7 +29,11 @@ export class OperatingSystemConfig extends StepResource<ConfigInputs> {
   declare readonly command: Output<string | undefined>;
   declare readonly unitNames: Output<string[] | undefined>;
 
-  constructor(shoot: ShootNodes, { spec, ...config }: WantedConfig, opts: CustomResourceOptions) {
+  constructor(
+    shoot: ShootNodes,
+    { spec, ...config }: WantedConfig & Pick<PoolNodes, "basis">,
+    opts: CustomResourceOptions,
+  ) {
     const { cluster, namespace, layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin } = shoot;
     const waiting = { layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin };
     const outputs = ["reconciledAt", "userDataSecret", "userData", "command", "unitNames"];
@@ -51,8 +55,8 @@ export class WorkerPoolConfig extends ComponentResource {
   constructor(name: string, { shoot, pool, after }: WorkerPoolConfigArgs, opts?: ComponentResourceOptions) {
     super("shootwright:nodes:WorkerPoolConfig", name, {}, opts);
     const options = { parent: this, dependsOn: [...after] };
-    this.provision = new OperatingSystemConfig(shoot, pool.provision, options);
-    this.reconcile = new OperatingSystemConfig(shoot, pool.reconcile, options);
+    this.provision = new OperatingSystemConfig(shoot, { ...pool.provision, basis: pool.basis }, options);
+    this.reconcile = new OperatingSystemConfig(shoot, { ...pool.reconcile, basis: pool.basis }, options);
     this.registerOutputs({ provision: this.provision, reconcile: this.reconcile });
   }
 }

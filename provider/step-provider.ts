@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { cancelSignal } from "../cluster/cancellation";
 import type { AnyStep, Outputs, StepContext } from "../features/shared/write/step";
 import { asSecret, type Properties, type Unwrapped, unwrap } from "../features/shared/write/wire-values";
 import { sha256 } from "../gardener/hash";
@@ -16,6 +18,9 @@ export class UnfinishedCreate extends Error {
 
 /** Treats steps as Pulumi resources. Outputs hold a digest of the inputs in their place, which keeps state small. */
 export class StepProvider {
+  /** The name of a resource that has failed in this run. */
+  private failed: string | undefined;
+
   constructor(
     private readonly steps: readonly AnyStep[],
     private readonly contextOf: (urn: string) => StepContext,
@@ -29,7 +34,7 @@ export class StepProvider {
     if (inputs.hasUnknown || digestOf(step, inputs) !== outputs.inputsDigest) {
       return [...changedPaths(target(step, olds), target(step, news)), ...shown(step, inputs)];
     }
-    const context = this.context(urn);
+    const context = this.context(urn, outputs);
     const pendingWork = await step.pendingWork(parseInputs(step, inputs), context, outputs);
     if (pendingWork === undefined) return undefined;
     context.log("info", pendingWork);
@@ -37,31 +42,50 @@ export class StepProvider {
   }
 
   async create(urn: string, news: Properties): Promise<Outputs> {
+    const step = this.stepOf(urn);
+    const state = step.delete ? { claim: randomUUID() } : {};
     try {
-      return await this.apply(urn, news, {});
+      return await this.apply(urn, news, state);
     } catch (error) {
-      const step = this.stepOf(urn);
       if (!step.locator || !(error instanceof Error)) throw error;
-      throw new UnfinishedCreate(error, step.locator(parseInputs(step, unwrap(news))));
+      throw new UnfinishedCreate(error, { ...step.locator(parseInputs(step, unwrap(news))), ...state });
     }
   }
 
   async apply(urn: string, news: Properties, state: Properties): Promise<Outputs> {
-    const step = this.stepOf(urn);
-    const wire = unwrap(news);
-    const inputs = parseInputs(step, wire);
-    const outputs = await step.apply(inputs, this.context(urn), unwrap(state).values);
-    const digest = digestOf(step, wire);
-    return { ...step.locator?.(inputs), ...outputs, inputsDigest: wire.hasSecret ? asSecret(digest) : digest };
+    const announce = (): void => this.contextOf(urn).progress("cancelled: no further write begins");
+    cancelSignal()?.addEventListener("abort", announce);
+    try {
+      const step = this.stepOf(urn);
+      const wire = unwrap(news);
+      const inputs = parseInputs(step, wire);
+      const earlier = unwrap(state).values;
+      const context = this.context(urn, earlier);
+      const outputs = {
+        ...step.locator?.(inputs),
+        ...(await step.apply(inputs, context, earlier)),
+        claim: context.claim,
+      };
+      const digest = digestOf(step, wire);
+      return { ...outputs, inputsDigest: wire.hasSecret ? asSecret(digest) : digest };
+    } catch (error) {
+      this.failed ??= urn.split("::").at(-1);
+      throw error;
+    } finally {
+      cancelSignal()?.removeEventListener("abort", announce);
+    }
   }
 
   async delete(urn: string, state: Properties): Promise<void> {
-    await this.stepOf(urn).delete?.(unwrap(state).values, this.context(urn));
+    // Only under `--continue-on-error` does the engine get here. What failed may have been meant to take this one's place.
+    if (this.failed) throw new Error(`not deleted, since ${this.failed} has failed. Mend that, and run again.`);
+    const outputs = unwrap(state).values;
+    await this.stepOf(urn).delete?.(outputs, this.context(urn, outputs));
   }
 
-  private context(urn: string): StepContext {
+  private context(urn: string, { claim }: Outputs): StepContext {
     const [stack, project] = urn.replace("urn:pulumi:", "").split("::");
-    return { ...this.contextOf(urn), stack: `${project}/${stack}` };
+    return { ...this.contextOf(urn), stack: `${project}/${stack}`, claim: z.string().optional().parse(claim) };
   }
 
   private stepOf(urn: string): AnyStep {

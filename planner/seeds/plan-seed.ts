@@ -1,5 +1,3 @@
-import { hasStatus } from "../../cluster/api-error";
-import { kinds } from "../../cluster/kinds";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
 import { hasOwnedShoots, type Seed } from "../../config/seed";
@@ -7,11 +5,12 @@ import { resolveReleases } from "../../features/forecast/plan/extension-releases
 import { failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import type { Target } from "../../features/forecast/plan/inputs";
 import { readSeed } from "../../features/forecast/read/read-seed";
-import { ownerLabels } from "../../features/nodes/plan/marks";
+import { type Basis, basisOf } from "../../features/nodes/plan/basis";
 import { planHandBack, planShootNodes, type ShootInput } from "../../features/nodes/plan/plan-shoot-nodes";
 import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
 import { type Matched, sortShoots } from "../../features/nodes/plan/sort-shoots";
 import { readLiveNamespace, readOldSeed } from "../../features/nodes/read/read-live-namespace";
+import { readMarkedNamespaces } from "../../features/nodes/read/read-marked-namespaces";
 import { readShootState } from "../../features/nodes/read/read-shoot-state";
 import type { Consent } from "../../features/shared/plan/consent";
 import { seedLabel } from "../../features/shared/plan/seed-label";
@@ -23,7 +22,8 @@ export interface SeedPlan {
   readonly seed: Seed;
   readonly source: LiveSeed;
   readonly shoots: readonly ShootNodes[];
-  readonly handBack: string[];
+  /** By namespace. */
+  readonly handBack: Readonly<Record<string, Basis>>;
   readonly consents: readonly Consent[];
   readonly lines: readonly string[];
 }
@@ -40,7 +40,7 @@ export async function planSeed(
   } catch (error) {
     const judged = failedForecast(readFailure(error, seedLabel(seed.cluster)));
     const source = { ...settingsOf(manifests), live: undefined, judged };
-    return { seed, source, shoots: [], handBack: [], consents: [], lines: [] };
+    return { seed, source, shoots: [], handBack: {}, consents: [], lines: [] };
   }
 }
 
@@ -63,7 +63,7 @@ async function readAndPlan(
   const { seed, gardenerVersion, shoots } = manifests;
   const settings = settingsOf(manifests);
   const source = await context.clusters.source(seed.cluster);
-  const [fleet, marked] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed)]);
+  const [fleet, marks] = await Promise.all([readSeed(source), readMarkedNamespaces(source, seed, context.stack)]);
   const target: Target = {
     ...settings,
     gardenerVersion,
@@ -76,37 +76,30 @@ async function readAndPlan(
     .filter(({ group }) => group.migrateFrom?.cluster === seed.cluster);
   const complete = all.every((other) => other.complete);
   const mayHideOwned = !manifests.complete && hasOwnedShoots(seed);
-  const sorted = sortShoots({ cluster: seed.cluster, fleet, marked, listed: shoots, leaving, complete, mayHideOwned });
+  const sorted = sortShoots({
+    cluster: seed.cluster,
+    fleet,
+    ...marks,
+    listed: shoots,
+    leaving,
+    complete,
+    mayHideOwned,
+  });
   const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
-  const plans = await Promise.all([
-    ...sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)),
-    ...sorted.handedBack.map(async (matched) => planHandBack(await read(matched), target)),
-  ]);
+  const leavers = await Promise.all(sorted.handedBack.map(read));
+  const owned = await Promise.all(sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)));
+  const plans = [...owned, ...leavers.map((input) => planHandBack(input, target))];
   const judged = joinForecasts([failedForecast(sorted.findings), ...plans.map(({ forecast }) => forecast)]);
   return {
     seed,
     source: { ...settings, live: fleet, rest: sorted.gardenlet, judged },
     shoots: plans.flatMap(({ nodes }) => nodes ?? []),
-    handBack: sorted.handedBack.map(({ live }) => live.namespace),
+    handBack: Object.fromEntries(
+      leavers.map(({ live, state, stack }) => [live.namespace, basisOf(state.configs, stack)]),
+    ),
     consents: plans.flatMap(({ consents }) => consents),
     lines: plans.flatMap(({ lines }) => lines ?? []),
   };
-}
-
-/** The namespaces with configs of ours. Who may not list configs cannot delete them either, and may still forecast. */
-async function readMarkedNamespaces(source: ObjectSource, seed: Seed): Promise<Set<string>> {
-  const namespaces = new Set<string>();
-  try {
-    for await (const { metadata } of source.list(kinds.operatingSystemConfig, {
-      labels: ownerLabels,
-      ifServed: true,
-    })) {
-      namespaces.add(metadata.namespace ?? "");
-    }
-  } catch (error) {
-    if (!hasStatus(error, 403) || hasOwnedShoots(seed)) throw error;
-  }
-  return namespaces;
 }
 
 async function readShoot(
@@ -118,7 +111,7 @@ async function readShoot(
   const { group, manifest, live } = matched;
   const hasAddress = live.shoot.status?.advertisedAddresses?.some(({ name }) => name === "internal");
   const state = await readLiveNamespace(source, live.namespace, !hasAddress);
-  const input = { ...matched, cluster: seed.cluster, state, settings: seed.nodes };
+  const input = { ...matched, cluster: seed.cluster, state, settings: seed.nodes, stack: context.stack };
   if (group.migrateFrom) {
     const { cluster } = group.migrateFrom;
     return {

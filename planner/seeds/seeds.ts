@@ -1,5 +1,6 @@
 import { type FleetState, readFleet } from "../../features/fleet/read/read-fleet";
 import type { Forecast } from "../../features/forecast/plan/forecast";
+import type { Basis } from "../../features/nodes/plan/basis";
 import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
 import type { PlanContext, SectionPlan } from "../../features/shared/section";
 import { type Finding, isError } from "../../findings/finding";
@@ -13,7 +14,11 @@ export interface SeedsWork {
   /** The shoots that the stack owns. */
   readonly shoots: readonly ShootNodes[];
   /** For each seed with manifests, the namespaces that go back to gardenlet in this run. */
-  readonly handBacks: readonly { readonly cluster: string; readonly namespaces: string[] }[];
+  readonly handBacks: readonly {
+    readonly cluster: string;
+    readonly namespaces: string[];
+    readonly bases?: Readonly<Record<string, Basis>>;
+  }[];
 }
 
 export interface SeedsPlan extends SectionPlan<SeedsWork> {
@@ -67,7 +72,7 @@ export async function planSeedsSection(context: PlanContext, flags: ManifestFlag
     shoots: plans.flatMap(({ shoots }) => shoots),
     handBacks: plans
       .filter(({ seed }) => seed.shoots.length > 0)
-      .map(({ seed, handBack }) => ({ cluster: seed.cluster, namespaces: handBack })),
+      .map(({ seed, handBack }) => ({ cluster: seed.cluster, namespaces: Object.keys(handBack), bases: handBack })),
   };
   return {
     findings,

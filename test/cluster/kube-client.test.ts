@@ -73,9 +73,46 @@ describe("the API client, against a scripted server", () => {
   it("takes only the server's word about the object, or if asked about the kind, for absence", async () => {
     script = [status(404, { details: { name: "b" } })];
     assert.equal(await client.get(kinds.secret, secret), undefined);
-    script = [[404, "404 page not found\n"]];
+    script = [status(404)];
     await assert.rejects(client.get(kinds.secret, secret), /status 404/);
     assert.deepEqual(await names({ ifServed: true }), []);
+  });
+
+  describe("after a 404 in plain text", () => {
+    const plain = [404, "404 page not found\n"];
+    const groups = (...all) => [200, { groups: all.map((groupVersion) => ({ versions: [{ groupVersion }] })) }];
+    const resources = (name) => [200, { resources: [{ name, kind: "Any", namespaced: true }] }];
+    const withMachines = groups("machine.sapcloud.io/v1alpha1");
+    const reads = [
+      () => listAll(client, kinds.machine, { ifServed: true }).then(([first]) => first),
+      () => client.get(kinds.machine, secret, { ifServed: true }),
+    ];
+
+    it("takes a kind for absent if discovery lacks its group, or the kind", async () => {
+      for (const read of reads) {
+        for (script of [
+          [plain, groups("apps/v1")],
+          [plain, withMachines, resources("machineclasses")],
+        ]) {
+          assert.equal(await read(), undefined);
+        }
+      }
+      script = [plain, groups()];
+      await assert.rejects(client.get(kinds.machine, secret), /status 404/);
+    });
+
+    it("fails if discovery has the kind, or fails too", async () => {
+      for (const read of reads) {
+        for (script of [
+          [plain, withMachines, resources("machines")],
+          [plain, withMachines, plain],
+          [plain],
+          [plain, status(403)],
+        ]) {
+          await assert.rejects(read(), { name: "ClusterError", message: /machines\S* failed with status 404/ });
+        }
+      }
+    });
   });
 
   it("does not repeat a write that may have been applied", async () => {

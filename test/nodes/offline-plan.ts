@@ -28,7 +28,7 @@ export function cluster(options = {}, uid = "here") {
   };
 }
 
-export async function plan(snapshots, seed = { shoots: [owned(["shop"])] }, manifest = shoot()) {
+export async function plan(snapshots, seed = { shoots: [owned(["shop"])] }, manifest = shoot(), stack?) {
   const landscape = new TestLandscape();
   const clusters = {};
   for (const [name, items] of Object.entries(snapshots)) {
@@ -36,7 +36,10 @@ export async function plan(snapshots, seed = { shoots: [owned(["shop"])] }, mani
     clusters[name] = { snapshot: `${name}.json` };
   }
   landscape.write({ clusters, seeds: [{ cluster: "here", ...seed }] }, manifest);
-  const result = await planLandscape(openLandscape(landscape.file, secretsFromEnvironment({}), new Date(0)).value);
+  const result = await planLandscape({
+    ...openLandscape(landscape.file, secretsFromEnvironment({}), new Date(0)).value,
+    stack,
+  });
   const errors = result.forecast.findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
   return {
     ...result,

@@ -56,4 +56,26 @@ describe("steps as Pulumi resources", () => {
     const { provider } = providerWith({ apply, locator: ({ name }) => ({ name }) });
     await assert.rejects(provider.create(urn, { name: "x" }), { message: "no answer", outputs: { name: "x" } });
   });
+
+  it("gives a resource one claim for life, and its replacement another", async () => {
+    const seen = [];
+    const note = async (_values, { stack, claim }) => void seen.push(`${stack} ${claim}`);
+    const { provider } = providerWith({ apply: note, pendingWork: note, delete: note });
+    const state = await provider.apply(urn, { a: 2 }, await provider.create(urn, { a: 1 }));
+    await provider.diff(urn, state, { a: 2 }, { a: 2 });
+    await provider.create(urn, { a: 2 });
+    await provider.delete(urn, state);
+    assert.match(seen[0], /^p\/dev [\da-f-]{36}$/);
+    assert.deepEqual(
+      seen.map((each) => each === seen[0]),
+      [true, true, true, false, true],
+    );
+  });
+
+  it("deletes and forgets nothing once a step has failed", async () => {
+    const { provider } = providerWith({ apply: () => Promise.reject(new Error("no answer")) });
+    await provider.delete(`${urn}-old`, {});
+    await assert.rejects(provider.apply(urn, {}, {}), /no answer/);
+    await assert.rejects(provider.delete(`${urn}-old`, {}), /not deleted, since name has failed/);
+  });
 });

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import { Connection } from "../../cluster/connection";
 
 /** A kubeconfig's text for one server and user. */
@@ -17,7 +18,7 @@ export const refusal = (code) => (response) =>
   response.writeHead(code).end(JSON.stringify({ kind: "Status", message: `said ${code}` }));
 
 /**
- * Stands before a real API server, whose lists it cuts into pages of two. `relay.fault(read, isLaterPage)` may return a
+ * Stands before a real API server, whose lists it cuts into pages of two. `relay.fault(read, isLaterPage, method)` may return a
  * function that answers in the server's place.
  */
 export async function startRelay(kubeconfig) {
@@ -28,16 +29,20 @@ export async function startRelay(kubeconfig) {
     const path = url.pathname + url.search;
     const isLaterPage = url.searchParams.has("continue");
     url.searchParams.delete("continue");
+    const { method } = request;
+    // Without a length, the body of a DELETE would be read as the start of the next request.
+    const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => name.startsWith("content-")));
+    const sent = { method, path, headers, body: (await text(request)) || undefined };
     const pass = async () => {
-      const answer = await connection.send({ method: "GET", path, headers: {}, idleTimeoutMs: 10_000 });
-      answer.pipe(response.writeHead(answer.statusCode));
+      const answer = await connection.send({ ...sent, idleTimeoutMs: 10_000 });
+      answer.pipe(response.writeHead(answer.statusCode, { date: answer.headers.date }));
     };
-    await (relay.fault(url.pathname + url.search, isLaterPage) || pass)(response, pass);
+    await (relay.fault(url.pathname + url.search, isLaterPage, method) || pass)(response, pass);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const relay = {
     kubeconfig: kubeconfigOf({ server: `http://127.0.0.1:${server.address().port}` }),
-    fault: (_read, _isLaterPage) => undefined,
+    fault: (_read, _isLaterPage, _method) => undefined,
     stop() {
       server.close();
       server.closeAllConnections();

@@ -40,7 +40,10 @@ export const adoptionStep: Step<AdoptionInputs> = {
     const released = releasedObjects(releases);
     for (const object of [...released, ...claimed.filter(awaitsTakeover)]) await takeOverFields(client, object);
     for (const { namespace, name, records } of releases) {
-      for (const record of records) await client.delete(kinds.secret, { namespace, name: record });
+      for (const record of records) {
+        const live = await client.get(kinds.secret, { namespace, name: record });
+        if (live) await client.delete(kinds.secret, live.metadata, live.metadata);
+      }
       log("info", `removed the record of Helm release ${namespace}/${name}; its objects stay`);
     }
     return {};

@@ -29,7 +29,12 @@ export const extensionStep: Step<ExtensionInputs> = {
   async apply({ cluster, manifest, timeoutSeconds }, { clusters, progress }) {
     const client = await clusters.client(cluster);
     const options = { subject: objectLabel(manifest), timeoutSeconds, progress };
-    await writeWhenAdmitted(options, () => applyObject(client, extensionKind, withDigest(manifest)));
+    await writeWhenAdmitted(options, async () => {
+      const wanted = withDigest(manifest);
+      // So that a request that lands late does not undo a later run's.
+      const resourceVersion = (await client.get(extensionKind, manifest.metadata))?.metadata.resourceVersion;
+      await applyObject(client, extensionKind, { ...wanted, metadata: { ...wanted.metadata, resourceVersion } });
+    });
     return {};
   },
 };

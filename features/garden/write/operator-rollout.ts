@@ -2,6 +2,7 @@ import { z } from "zod";
 import { kinds } from "../../../cluster/kinds";
 import type { KubeClient } from "../../../cluster/kube-client";
 import { listAll, type ObjectSource } from "../../../cluster/object-source";
+import { retryOnConflict } from "../../../cluster/retry-on-conflict";
 import { type Observation, waitFor } from "../../../cluster/wait";
 import { whyStuck } from "../../../cluster/why-stuck";
 import { valueAt } from "../../../input/document";
@@ -32,7 +33,7 @@ export const operatorRolloutStep: Step<OperatorRolloutInputs> = {
   async apply(target, { clusters, progress }) {
     const client = await clusters.client(target.cluster);
     const options = { subject: "gardener-operator", timeoutSeconds: target.timeoutSeconds, progress };
-    await startOrStop(client, target.replicas);
+    await retryOnConflict(() => startOrStop(client, target.replicas));
     await waitFor(options, () => observe(client, target));
     return {};
   },
@@ -46,7 +47,8 @@ function isStopped(deployment: KubeObject): boolean {
 async function startOrStop(client: KubeClient, replicas: number): Promise<void> {
   const deployment = await client.get(kinds.deployment, operatorDeployment);
   if (!deployment || isStopped(deployment) === (replicas === 0)) return;
-  await client.mergePatch(kinds.deployment, operatorDeployment, { spec: { replicas } });
+  const { resourceVersion } = deployment.metadata;
+  await client.mergePatch(kinds.deployment, operatorDeployment, { metadata: { resourceVersion }, spec: { replicas } });
 }
 
 async function observe(source: ObjectSource, { version, replicas }: OperatorRolloutInputs): Promise<Observation<true>> {

@@ -54,6 +54,11 @@ export function poolOf({ metadata }: LiveConfig): string | undefined {
   return metadata.labels?.[POOL_LABEL];
 }
 
+/** Those of `names` count even if their label was edited away. */
+export function configsOfPool(configs: readonly LiveConfig[], pool: unknown, names: readonly string[]): LiveConfig[] {
+  return configs.filter((config) => poolOf(config) === pool || names.includes(config.metadata.name));
+}
+
 export function isForDownloader({ metadata }: LiveConfig): boolean {
   return metadata.name.startsWith("cloud-config-");
 }

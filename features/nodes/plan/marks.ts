@@ -10,6 +10,10 @@ export const ownerLabels = { [OWNER_LABEL]: "stack" } as const;
 export const RECORD_ANNOTATION = "shootwright/applied";
 /** A digest of the spec as we sent it. Webhooks rewrite the spec itself, so it cannot be compared. */
 export const DIGEST_ANNOTATION = "shootwright/spec-digest";
+/** On configs: the `project/stack` that wrote them. */
+export const STACK_ANNOTATION = "shootwright/stack";
+/** On configs and the ManagedResource: the one Pulumi resource whose deletion may delete the object. */
+export const CLAIM_ANNOTATION = "shootwright/claim";
 
 export const OPERATION_ANNOTATION = "gardener.cloud/operation";
 export const TIMESTAMP_ANNOTATION = "gardener.cloud/timestamp";
@@ -36,7 +40,13 @@ export function hasMarks({ metadata }: Marked, wanted: Marked["metadata"]): bool
   );
 }
 
-/** The merge patch that makes an object no longer ours. */
-export const unmarkPatch = {
-  metadata: { labels: { [OWNER_LABEL]: null }, annotations: { [RECORD_ANNOTATION]: null, [DIGEST_ANNOTATION]: null } },
+/** The metadata of a merge patch that makes an object no longer ours. */
+export const withoutMarks = {
+  labels: { [OWNER_LABEL]: null },
+  annotations: {
+    [RECORD_ANNOTATION]: null,
+    [DIGEST_ANNOTATION]: null,
+    [STACK_ANNOTATION]: null,
+    [CLAIM_ANNOTATION]: null,
+  },
 } as const;

@@ -11,6 +11,7 @@ import { manifestFinding } from "../../forecast/plan/manifest-findings";
 import { unknownFields } from "../../forecast/plan/unknown-fields";
 import { versionAhead, versionBehind } from "../../forecast/plan/version-behind";
 import type { Consent } from "../../shared/plan/consent";
+import { basisOf } from "./basis";
 import { cutOffConsent } from "./cluster-ties";
 import { accessSecrets } from "./content/access-secrets";
 import type { ShootFacts } from "./content/inputs";
@@ -18,7 +19,7 @@ import { registryCaObjects } from "./content/registry-ca-objects";
 import { renderPoolConfigs } from "./content/render-pool-configs";
 import { describeLost, describeStale } from "./describe-configs";
 import { gardenletActivity, stopGardenletAdvice } from "./gardenlet-activity";
-import { liveKeyUsers, poolOf } from "./keys-in-use";
+import { configsOfPool, liveKeyUsers, poolOf } from "./keys-in-use";
 import { kubeletSkew } from "./kubelet-skew";
 import { liveEdits, withSettings } from "./live-edits";
 import type { LiveNamespace } from "./live-namespace";
@@ -30,7 +31,7 @@ import { remainingFaults } from "./remaining-faults";
 import { leftBehindWarnings, rewrites, stalenessWarnings } from "./running-nodes";
 import { shootFacts } from "./shoot-facts";
 import { type History, historyOf, type Provenance } from "./shoot-history";
-import type { PoolNodes, ShootNodes, StateOrigin } from "./shoot-nodes";
+import { type PoolNodes, type ShootNodes, type StateOrigin, wantedNames } from "./shoot-nodes";
 import { agentRightsOf } from "./shoot-roles";
 
 /** A shoot that the stack owns, or owned until this run. */
@@ -42,6 +43,8 @@ export interface ShootInput {
   readonly state: LiveNamespace;
   readonly provenance?: Provenance | undefined;
   readonly settings?: NodeSettings | undefined;
+  /** The `project/stack` that plans, where that is known. */
+  readonly stack?: string | undefined;
 }
 
 export interface ShootPlan {
@@ -86,7 +89,7 @@ export function planShootNodes(input: ShootInput, target: Target): ShootPlan {
 
 /** Adds what the write does to running nodes and to older configs, which no key shows. */
 function withEffects(
-  { manifest, live, state }: ShootInput,
+  { manifest, live, state, stack }: ShootInput,
   forecast: Forecast,
   nodes: ShootNodes,
   history: History,
@@ -107,14 +110,17 @@ function withEffects(
   );
   return {
     forecast: { ...forecast, pools, findings: [...forecast.findings, ...warnings] },
-    consents: [...takeOverConsent(manifest.id, configs), ...(facts ? cutOffConsent(manifest.id, changed, facts) : [])],
+    consents: [
+      ...takeOverConsent(manifest.id, configs, stack),
+      ...(facts ? cutOffConsent(manifest.id, changed, facts) : []),
+    ],
     nodes,
     lines: lines.map((line) => `${manifest.id}: ${line}`),
   };
 }
 
 /** The nodes run on what we last applied, which the Cluster does not show, so this is forecast like an owned shoot. */
-export function planHandBack({ manifest, live, state }: ShootInput, target: Target): ShootPlan {
+export function planHandBack({ manifest, live, state, stack }: ShootInput, target: Target): ShootPlan {
   const { forecast, wanted } = planKeys(manifest, historyOf(live, state, undefined), target);
   const lost = {
     code: "hand-back-without-secret",
@@ -131,7 +137,7 @@ export function planHandBack({ manifest, live, state }: ShootInput, target: Targ
   const findings = problems.map((problem) => errorAbout(manifest, problem));
   return {
     forecast: { ...forecast, findings: [...forecast.findings, ...findings] },
-    consents: [handBackConsent(manifest.id, state.configs)],
+    consents: [handBackConsent(manifest.id, state.configs, stack)],
   };
 }
 
@@ -180,7 +186,7 @@ function shootNodes(
   pools: readonly PoolNodes[],
   target: Target,
 ): ShootNodes {
-  const { cluster, group, manifest, live, state, settings } = input;
+  const { cluster, group, manifest, live, state, settings, provenance, stack } = input;
   return {
     shoot: manifest.id,
     cluster,
@@ -188,7 +194,12 @@ function shootNodes(
     poolHashes:
       poolHashes === null ? undefined : { text: poolHashes, basedOn: state.poolHashes?.metadata.resourceVersion },
     accessSecrets: pools.length > 0 ? accessSecrets(live.namespace, behaviour, target.featureGates) : [],
-    pools,
+    pools: pools.map((pool) => ({
+      ...pool,
+      basis: basisOf(configsOfPool(state.configs, pool.name, wantedNames([pool])), stack),
+    })),
+    basis: basisOf(state.configs, stack),
+    oldSeedBasis: provenance?.kind === "seed" ? basisOf(provenance.state.configs, stack) : undefined,
     layout: behaviour.nodeAgent ? "node-agent" : "downloader",
     timestampFormat: behaviour.has("rfc3339Timestamps") ? "rfc3339" : "go",
     shootObjects: registryCaObjects(behaviour, settings),

@@ -1,6 +1,7 @@
 import type { ShootGroup } from "../../../config/seed";
 import type { HashVersion } from "../../../gardener/version-table";
 import type { KubeObject, ObjectRef } from "../../../objects/kube-object";
+import type { Basis } from "./basis";
 import type { OscSpec } from "./content/osc-spec";
 import type { AgentRights } from "./shoot-roles";
 
@@ -18,6 +19,8 @@ export interface PoolNodes {
   readonly hashVersion: HashVersion | null;
   readonly provision: WantedConfig;
   readonly reconcile: WantedConfig;
+  /** Of this pool's configs alone. */
+  readonly basis?: Basis | undefined;
 }
 
 /** Where the extension's state for a shoot's configs is. */
@@ -43,6 +46,10 @@ export interface ShootNodes extends Pick<ShootGroup, "timeoutSeconds" | "errorGr
   readonly shootObjects: readonly KubeObject[];
   readonly agentRights: AgentRights | undefined;
   readonly origin: StateOrigin | undefined;
+  /** Nothing is written once the configs are no longer these. */
+  readonly basis?: Basis;
+  /** The same on the seed that the shoot leaves. */
+  readonly oldSeedBasis?: Basis | undefined;
 }
 
 export function wantedNames(pools: readonly PoolNodes[]): string[] {

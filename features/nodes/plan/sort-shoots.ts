@@ -22,6 +22,8 @@ export interface SeedContents {
   readonly fleet: LiveFleet;
   /** The namespaces that hold configs with our label. */
   readonly marked: ReadonlySet<string>;
+  /** Those of them that another stack has written last. */
+  readonly othersOwn: ReadonlySet<string>;
   readonly listed: readonly ListedShoot[];
   /** Listed under other seeds, as moving away from this one. */
   readonly leaving: readonly ListedShoot[];
@@ -41,7 +43,7 @@ export interface SortedShoots {
 
 /** Sorts a seed's shoots by who writes their node configuration. */
 export function sortShoots(contents: SeedContents): SortedShoots {
-  const { cluster, fleet, marked, listed, leaving, complete, mayHideOwned } = contents;
+  const { cluster, fleet, marked, othersOwn, listed, leaving, complete, mayHideOwned } = contents;
   const liveById = new Map(fleet.shoots.map((live) => [objectPath(live.shoot.metadata), live]));
   const match = (shoots: readonly ListedShoot[]): Matched[] =>
     shoots.flatMap((shoot) => {
@@ -57,7 +59,9 @@ export function sortShoots(contents: SeedContents): SortedShoots {
   const isLeaving = (namespace: string): boolean =>
     leaving.some(({ manifest }) => namespace.endsWith(`--${manifest.shoot.metadata.name}`));
   const withCluster = new Set(fleet.shoots.map(({ namespace }) => namespace));
-  const orphans = [...marked].filter((name) => !claimed.has(name) && (withCluster.has(name) || !isLeaving(name)));
+  const orphans = [...marked].filter(
+    (name) => !claimed.has(name) && !othersOwn.has(name) && (withCluster.has(name) || !isLeaving(name)),
+  );
   const homeless = byStack.filter(({ manifest: { id } }) => !liveById.has(id) && !fleet.unreadable.includes(id));
   const others = mayHideOwned ? match(byGardenlet).map(({ live }) => live) : fleet.shoots;
   return {
@@ -96,7 +100,7 @@ function orphaned(cluster: string, namespace: string): Finding {
     subject: seedLabel(cluster),
     message: `namespace ${namespace} holds OperatingSystemConfigs of a Shootwright stack, but no manifest of its Shoot is listed`,
     fix:
-      "If they are another stack's, leave this seed to that stack. Otherwise check the patterns under `manifests`. " +
+      "If they are another stack's, give `shootwright plan` the name of yours with --stack. Otherwise check the patterns under `manifests`. " +
       "To give the shoot up, list it with owner: gardenlet for one run; " +
       `if it is gone for good, delete the configs labelled ${OWNER_LABEL}.`,
   };

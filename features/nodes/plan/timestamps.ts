@@ -1,4 +1,4 @@
-import type { LiveConfig } from "../../../objects/operating-system-config";
+import type { KubeObject } from "../../../objects/kube-object";
 import { annotation, TIMESTAMP_ANNOTATION } from "./marks";
 
 /** RFC 3339, or Go's default format, which Gardener wrote before 1.70. */
@@ -8,7 +8,7 @@ export function timestampText(time: Date, format: "rfc3339" | "go"): string {
 }
 
 /** When the config was last written, in milliseconds; 0 if it does not say. */
-export function writtenAt(config: LiveConfig): number {
+export function writtenAt(config: Pick<KubeObject, "metadata">): number {
   return timestampMs(annotation(config, TIMESTAMP_ANNOTATION) ?? "") || 0;
 }
 

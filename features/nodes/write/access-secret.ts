@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { kinds } from "../../../cluster/kinds";
-import { patchOrCreate } from "../../../cluster/patch-or-create";
+import { retryOnConflict } from "../../../cluster/retry-on-conflict";
+import { writeOver } from "../../../cluster/write-over";
 import { stringMap } from "../../../objects/kube-object";
 import type { Step } from "../../shared/write/step";
 import { hasMarks } from "../plan/marks";
-import { lookAt, openForWriting, placeSchema } from "./shoot-place";
+import { lookAt, openForWriting, placeSchema, requireBasis } from "./shoot-place";
 
 const inputs = placeSchema.extend({ name: z.string(), labels: stringMap, annotations: stringMap });
 
@@ -12,6 +13,7 @@ const inputs = placeSchema.extend({ name: z.string(), labels: stringMap, annotat
 export const accessSecretStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:AccessSecret",
   inputs,
+  ignoredInDiff: ["basis"],
 
   async pendingWork(wanted, context) {
     const live = await lookAt(wanted, context).named(kinds.secret, wanted.name);
@@ -19,9 +21,14 @@ export const accessSecretStep: Step<z.infer<typeof inputs>> = {
     return hasMarks(live, wanted) ? undefined : "the secret was edited";
   },
 
-  async apply({ cluster, ...metadata }, context) {
-    const { client } = await openForWriting({ cluster, namespace: metadata.namespace }, context);
-    await patchOrCreate(client, kinds.secret, { metadata }, { type: "Opaque" });
+  async apply(wanted, context) {
+    const { client, reader } = await openForWriting(wanted, context);
+    const { namespace, name, labels, annotations } = wanted;
+    const fields = { metadata: { namespace, name, labels, annotations } };
+    await retryOnConflict(async () => {
+      requireBasis(wanted, await reader.configs(), context);
+      await writeOver(client, kinds.secret, await reader.named(kinds.secret, name), fields);
+    });
     return {};
   },
 };

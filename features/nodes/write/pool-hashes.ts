@@ -6,7 +6,7 @@ import type { KubeObject } from "../../../objects/kube-object";
 import { secretText } from "../../../objects/secret-data";
 import type { Step } from "../../shared/write/step";
 import { poolHashesSecret } from "../plan/wanted-objects";
-import { lookAt, openForWriting, placeSchema } from "./shoot-place";
+import { lookAt, openForWriting, placeSchema, requireBasis } from "./shoot-place";
 
 const inputs = placeSchema.extend({
   pools: z.string(),
@@ -18,7 +18,7 @@ const inputs = placeSchema.extend({
 export const poolHashesStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:PoolHashesSecret",
   inputs,
-  ignoredInDiff: ["basedOn"],
+  ignoredInDiff: ["basedOn", "basis"],
 
   async pendingWork(wanted, context) {
     return pendingWorkOf(await lookAt(wanted, context).named(kinds.secret, POOL_HASHES_SECRET), wanted.pools);
@@ -27,6 +27,7 @@ export const poolHashesStep: Step<z.infer<typeof inputs>> = {
   async apply(wanted, context) {
     const { client, reader } = await openForWriting(wanted, context);
     if (!pendingWorkOf(await reader.named(kinds.secret, POOL_HASHES_SECRET), wanted.pools)) return {};
+    requireBasis(wanted, await reader.configs(), context);
     const secret = poolHashesSecret(wanted.namespace, wanted.pools);
     const patch = { metadata: { resourceVersion: wanted.basedOn, labels: secret.metadata.labels }, data: secret.data };
     const write = wanted.basedOn

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ClusterError } from "../../../cluster/api-error";
 import type { Step } from "../../shared/write/step";
+import { isRetired } from "../plan/basis";
 import { firstUnready } from "../plan/readiness";
 import { staleConfigs } from "../plan/stale-configs";
 import type { NamespaceReader } from "../read/namespace-reader";
@@ -13,6 +14,7 @@ const inputs = waitingPlaceSchema.extend({ wanted: z.array(z.string()) });
 export const pruneStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:Prune",
   inputs,
+  ignoredInDiff: ["basis"],
   locator: ({ cluster, namespace, timeoutSeconds }) => ({ cluster, namespace, timeoutSeconds }),
 
   pendingWork: (target, context) => pendingPruning(lookAt(target, context), target.wanted),
@@ -21,14 +23,18 @@ export const pruneStep: Step<z.infer<typeof inputs>> = {
     // The order of resources does not hold under `--target`.
     const unready = firstUnready(target.wanted, await (await open(target, context)).reader.configs());
     if (unready) throw new ClusterError(`${unready} is not ready, so no stale config was deleted. Run a whole \`up\`.`);
-    await removeConfigs(target, (name) => target.wanted.includes(name), context);
+    await removeConfigs(target, ({ metadata }) => target.wanted.includes(metadata.name), context);
     return { wanted: target.wanted };
   },
 
-  /** The wanted configs go with their own resources, after the delivery that was built from them. */
+  /** A pool's current configs go with their own resources, after the delivery that was built from them. */
   async delete(outputs, context) {
     const target = inputs.partial({ wanted: true }).parse(outputs);
-    await removeConfigs(target, (name) => target.wanted?.includes(name) ?? true, context);
+    await removeConfigs(
+      target,
+      (config) => !isRetired(config) || (target.wanted?.includes(config.metadata.name) ?? true),
+      context,
+    );
   },
 };
 

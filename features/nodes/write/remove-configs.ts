@@ -3,27 +3,40 @@ import { retryOnConflict } from "../../../cluster/retry-on-conflict";
 import { waitFor } from "../../../cluster/wait";
 import type { LiveConfig } from "../../../objects/operating-system-config";
 import type { StepContext } from "../../shared/write/step";
+import { otherStack } from "../plan/basis";
 import { CONFIRMATION_ANNOTATION, RECORD_ANNOTATION, TIMESTAMP_ANNOTATION } from "../plan/marks";
 import { extensionError } from "../plan/readiness";
 import { type StaleAction, staleConfigs } from "../plan/stale-configs";
 import { timestampText } from "../plan/timestamps";
 import { parseLiveConfig } from "../read/namespace-reader";
-import { clusterNow, gardenletAt, type OpenPlace, open, type WaitingPlace } from "./shoot-place";
+import {
+  afterWritesOf,
+  clusterNow,
+  gardenletAt,
+  type OpenPlace,
+  open,
+  requireBasis,
+  type WaitingPlace,
+} from "./shoot-place";
 
 /**
  * The one way in which a config is deleted: from the live list, only with our label, only if nothing uses its key, and
- * never under a gardenlet. `spare` says which names to leave alone.
+ * never under a gardenlet or another stack. `spare` says which to leave alone.
  */
 export async function removeConfigs(
   place: WaitingPlace,
-  spare: (name: string) => boolean,
+  spare: (config: LiveConfig) => boolean,
   context: StepContext,
 ): Promise<void> {
   const opened = await open(place, context);
   const actions = await retryOnConflict(async () => {
     const [configs, users] = await Promise.all([opened.reader.configs(), opened.reader.keyUsers()]);
-    const stale = staleConfigs(configs, configs.map(({ metadata }) => metadata.name).filter(spare), users);
-    const activity = stale.length > 0 && (await gardenletAt(opened));
+    const spared = configs.filter(spare).map(({ metadata }) => metadata.name);
+    const stale = staleConfigs(configs, spared, users);
+    // A delete has no plan, and forgets what is no longer this stack's.
+    if (stale.length === 0 || (!place.basis && otherStack(configs, context.stack))) return [];
+    requireBasis(place, configs, context, afterWritesOf(spared, context));
+    const activity = await gardenletAt(opened);
     if (activity) context.log("warning", `nothing is deleted, since a gardenlet reconciles the shoot: ${activity}`);
     if (activity) return [];
     for (const action of stale) await carryOut(action, opened, context);
@@ -47,7 +60,7 @@ async function carryOut(stale: StaleAction, { client }: OpenPlace, context: Step
   } else if (!metadata.deletionTimestamp) {
     const timestamp = timestampText(clusterNow(client), "rfc3339");
     const confirmed = await annotate({ [CONFIRMATION_ANNOTATION]: "true", [TIMESTAMP_ANNOTATION]: timestamp });
-    if (confirmed) await client.delete(kinds.operatingSystemConfig, metadata, { uid: confirmed.metadata.uid });
+    if (confirmed) await client.delete(kinds.operatingSystemConfig, metadata, confirmed.metadata);
   }
 }
 

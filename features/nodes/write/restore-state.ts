@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { defineKind, type Kind, kinds } from "../../../cluster/kinds";
 import type { KubeClient } from "../../../cluster/kube-client";
-import { patchOrCreate } from "../../../cluster/patch-or-create";
+import { writeOver } from "../../../cluster/write-over";
 import { valueAt } from "../../../input/document";
-import type { ObjectRef } from "../../../objects/kube-object";
+import type { KubeObject, ObjectRef } from "../../../objects/kube-object";
 import type { ResourceRef } from "../../../objects/operating-system-config";
 import type { StepContext } from "../../shared/write/step";
 import { type CarriedState, stateInShootState } from "../plan/carried-state";
@@ -48,7 +48,7 @@ export async function readCarriedState(
 /** The objects first, since a state that is set is never copied again. */
 export async function writeCarriedState(
   client: KubeClient,
-  config: ObjectRef,
+  config: KubeObject["metadata"],
   { status, objects }: CarriedState,
 ): Promise<void> {
   for (const { ref, object } of objects) {
@@ -59,10 +59,11 @@ export async function writeCarriedState(
       labels: kept("labels"),
       annotations: kept("annotations"),
     };
-    await patchOrCreate(client, kindOf(ref), { ...object, metadata });
+    await writeOver(client, kindOf(ref), await client.get(kindOf(ref), metadata), { ...object, metadata });
   }
-  if (status.state !== undefined || status.resources)
-    await client.mergePatch(kinds.operatingSystemConfig, config, { status }, "status");
+  if (status.state === undefined && !status.resources) return;
+  const patch = { metadata: { resourceVersion: config.resourceVersion }, status };
+  await client.mergePatch(kinds.operatingSystemConfig, config, patch, "status");
 }
 
 function kindOf({ apiVersion, kind }: ResourceRef): Kind {

@@ -1,4 +1,5 @@
 import { kinds } from "../../../cluster/kinds";
+import { retryOnConflict } from "../../../cluster/retry-on-conflict";
 import { waitFor } from "../../../cluster/wait";
 import type { LiveConfig } from "../../../objects/operating-system-config";
 import type { Outputs, Step } from "../../shared/write/step";
@@ -7,10 +8,18 @@ import { hasOwnerLabel, OPERATION_ANNOTATION, TIMESTAMP_ANNOTATION } from "../pl
 import { extensionError, isMigrated } from "../plan/readiness";
 import { timestampText } from "../plan/timestamps";
 import type { NamespaceReader } from "../read/namespace-reader";
-import { removeDelivery } from "./delivery";
+import { finishDeletion } from "./delivery";
 import { pendingPruning } from "./prune";
 import { removeConfigs } from "./remove-configs";
-import { clusterNow, lookAt, open, openForWriting, type WaitingPlace, waitingPlaceSchema } from "./shoot-place";
+import {
+  clusterNow,
+  lookAt,
+  open,
+  openForWriting,
+  requireBasis,
+  type WaitingPlace,
+  waitingPlaceSchema,
+} from "./shoot-place";
 
 async function activeConfigs(reader: NamespaceReader): Promise<LiveConfig[]> {
   return (await reader.configs()).filter((config) => !isMigrated(config));
@@ -20,6 +29,7 @@ async function activeConfigs(reader: NamespaceReader): Promise<LiveConfig[]> {
 export const migrateStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:Migrate",
   inputs: waitingPlaceSchema,
+  ignoredInDiff: ["basis"],
 
   async pendingWork(source, context) {
     const active = await activeConfigs(lookAt(source, context));
@@ -28,16 +38,22 @@ export const migrateStep: Step<WaitingPlace> = {
 
   async apply(source, context) {
     const { reader } = await open(source, context);
-    const due = await activeConfigs(reader);
-    if (due.length === 0) return {};
+    if ((await activeConfigs(reader)).length === 0) return {};
     const { client } = await openForWriting(source, context);
-    for (const { metadata } of due) {
-      const annotations = {
-        [OPERATION_ANNOTATION]: "migrate",
-        [TIMESTAMP_ANNOTATION]: timestampText(clusterNow(client), "rfc3339"),
-      };
-      await client.mergePatch(kinds.operatingSystemConfig, metadata, { metadata: { annotations } });
-    }
+    const asked = new Set<string>();
+    await retryOnConflict(async () => {
+      const configs = await reader.configs();
+      requireBasis(source, configs, context);
+      for (const { metadata } of configs.filter((each) => !isMigrated(each) && !asked.has(each.metadata.name))) {
+        const annotations = {
+          [OPERATION_ANNOTATION]: "migrate",
+          [TIMESTAMP_ANNOTATION]: timestampText(clusterNow(client), "rfc3339"),
+        };
+        const { resourceVersion } = metadata;
+        await client.mergePatch(kinds.operatingSystemConfig, metadata, { metadata: { resourceVersion, annotations } });
+        asked.add(metadata.name);
+      }
+    });
     const subject = `the migration of ${source.namespace} on ${source.cluster}`;
     return waitFor<Outputs>(
       { subject, timeoutSeconds: source.timeoutSeconds, progress: context.progress },
@@ -57,6 +73,7 @@ export const migrateStep: Step<WaitingPlace> = {
 export const leaveStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:LeaveSeed",
   inputs: waitingPlaceSchema,
+  ignoredInDiff: ["basis"],
 
   async pendingWork(source, context) {
     const reader = lookAt(source, context);
@@ -66,12 +83,18 @@ export const leaveStep: Step<WaitingPlace> = {
 
   async apply(source, context) {
     const place = await open(source, context);
-    const [resource] = await place.reader.list(kinds.managedResource, { name: MANAGED_RESOURCE, ifServed: true });
-    if (resource && hasOwnerLabel(resource)) {
+    const deleted = await retryOnConflict(async () => {
+      const [resource] = await place.reader.list(kinds.managedResource, { name: MANAGED_RESOURCE, ifServed: true });
+      if (!resource || !hasOwnerLabel(resource)) return false;
+      requireBasis(source, await place.reader.configs(), context);
+      const { metadata } = resource;
       // Or the old seed would take out of the shoot what the new one has just put there.
-      await place.client.mergePatch(kinds.managedResource, resource.metadata, { spec: { keepObjects: true } });
-      await removeDelivery(place, source.timeoutSeconds, context);
-    }
+      const patch = { metadata: { resourceVersion: metadata.resourceVersion }, spec: { keepObjects: true } };
+      const kept = await place.client.mergePatch(kinds.managedResource, metadata, patch);
+      if (kept) await place.client.delete(kinds.managedResource, metadata, kept.metadata);
+      return true;
+    });
+    if (deleted) await finishDeletion(place, source.timeoutSeconds, context);
     await removeConfigs(source, () => false, context);
     return {};
   },

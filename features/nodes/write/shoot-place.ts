@@ -2,12 +2,15 @@ import { z } from "zod";
 import { ClusterError } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import type { KubeClient } from "../../../cluster/kube-client";
+import type { LiveConfig } from "../../../objects/operating-system-config";
 import type { StepContext } from "../../shared/write/step";
+import { basisSchema, changedSince, type Expected, isRetired, otherStack } from "../plan/basis";
 import { gardenletActivity, stopGardenletAdvice } from "../plan/gardenlet-activity";
+import { annotation, STACK_ANNOTATION } from "../plan/marks";
 import { NamespaceReader } from "../read/namespace-reader";
 
-/** A shoot's control plane namespace on a seed, and how long its extension may take. */
-export const placeSchema = z.object({ cluster: z.string(), namespace: z.string() });
+/** A shoot's control plane namespace on a seed, what the plan saw there, and how long its extension may take. */
+export const placeSchema = z.object({ cluster: z.string(), namespace: z.string(), basis: basisSchema.optional() });
 export const waitingPlaceSchema = placeSchema.extend({ timeoutSeconds: z.number() });
 
 export type Place = z.infer<typeof placeSchema>;
@@ -41,6 +44,31 @@ export async function openForWriting(place: Place, context: StepContext): Promis
   if (activity)
     throw new ClusterError(`a gardenlet reconciles ${place.namespace}: ${activity}. ${stopGardenletAdvice}`);
   return opened;
+}
+
+/** Throws unless the configs are this stack's to write, and still those that were planned from. */
+export function requireBasis(
+  { namespace, basis }: Place,
+  configs: readonly LiveConfig[],
+  { stack }: StepContext,
+  expected?: Expected<LiveConfig>,
+): void {
+  const other = basis?.stack === stack ? undefined : otherStack(configs, stack);
+  if (other) throw new ClusterError(`${namespace} belongs to stack ${other}, and no take-over was approved.`);
+  const changed = basis && changedSince(basis, configs, expected);
+  if (!changed) return;
+  throw new ClusterError(
+    `${namespace}/${changed} changed after the keys were computed from it, so nothing more is written there. ` +
+      "Find out whether another stack lists this shoot, and run the preview again.",
+  );
+}
+
+/** For the steps that follow the writes of the `wanted` configs. */
+export function afterWritesOf(wanted: readonly string[], { stack }: StepContext): Expected<LiveConfig> {
+  return {
+    isOwnWork: (config) =>
+      wanted.includes(config.metadata.name) && annotation(config, STACK_ANNOTATION) === stack && !isRetired(config),
+  };
 }
 
 /**

@@ -15,7 +15,7 @@ export async function writeConfig(
   client: KubeClient,
   wanted: KubeObject,
   live: LiveConfig | undefined,
-  request: Readonly<Record<string, string>>,
+  request: Readonly<Record<string, string | undefined>>,
 ): Promise<LiveConfig> {
   const { [CONFIRMATION_ANNOTATION]: _, ...foreign } = live?.metadata.annotations ?? {};
   const metadata = {

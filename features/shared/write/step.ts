@@ -15,6 +15,11 @@ export interface StepContext {
   readonly secrets: SecretConfig;
   /** `project/stack`. */
   readonly stack?: string | undefined;
+  /**
+   * Tells a resource from its replacement, which has the same name and the same object. A step with a `delete` marks
+   * its object with it, and deletes no object with another. Resources from release 0.1.0 have none.
+   */
+  readonly claim?: string | undefined;
   /** Shows a line beside the resource while it runs. */
   readonly progress: (message: string) => void;
   /** Shows a line under the resource that stays in the run's diagnostics. */
