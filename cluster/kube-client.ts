@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { type KubeObject, kubeObjectSchema, type ObjectRef, objectPath } from "../objects/kube-object";
 import { ApiError, ClusterError, hasStatus, unlessAbsent } from "./api-error";
-import { ApiRequests, type ClientOptions, type WriteOptions } from "./api-requests";
+import { ApiRequests, type ClientOptions, metadataOnly, type WriteOptions } from "./api-requests";
 import { collectionUrl, objectUrl } from "./api-urls";
 import { Connection, type KubeconfigSource } from "./connection";
 import { servedResources } from "./discovery";
@@ -30,13 +30,15 @@ export class KubeClient extends ApiRequests implements ObjectSource {
     // A list that starts again skips what was already handed out.
     let seen: Set<string> | undefined;
     try {
-      for await (const { items } of this.pages(url)) {
+      for await (const { items } of this.pages(url, query.namesOnly ? { accept: metadataOnly } : {})) {
         seen ??= new Set();
         for (const item of items) {
           const path = objectPath(item.metadata);
           if (seen.has(path)) continue;
           seen.add(path);
-          yield { ...item, apiVersion: kind.apiVersion, kind: kind.kind };
+          const { name, namespace } = item.metadata;
+          const fields = query.namesOnly ? { metadata: { name, namespace } } : item;
+          yield { ...fields, apiVersion: kind.apiVersion, kind: kind.kind };
         }
       }
     } catch (thrown) {

@@ -7,7 +7,9 @@ export interface ListQuery {
   /** Every label must match; `true` asks only that the label exists. */
   readonly labels?: Readonly<Record<string, string | true>>;
   /** Only objects of this name: one list finds a secret in every namespace without reading the others. */
-  readonly name?: string;
+  readonly name?: string | undefined;
+  /** The caller needs nothing but names and namespaces, so a source may leave the rest out. @default false */
+  readonly namesOnly?: boolean;
   /** Counts a kind that the server does not serve (its CRD is absent) as having no objects. @default false */
   readonly ifServed?: boolean;
 }

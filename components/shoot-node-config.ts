@@ -27,10 +27,12 @@ export class ShootNodeConfig extends ComponentResource {
 
   constructor(name: string, { plan }: ShootNodeConfigArgs, opts?: ComponentResourceOptions) {
     super("shootwright:nodes:ShootNodeConfig", name, {}, opts);
-    const { cluster, namespace, timeoutSeconds, origin, basis } = plan;
-    const place = { cluster, namespace, timeoutSeconds, basis };
+    const { cluster, namespace, timeoutSeconds, origin, basis, listsWholeSeed } = plan;
+    const place = { cluster, namespace, timeoutSeconds, basis, listsWholeSeed };
     const oldSeed =
-      origin && "seed" in origin ? { ...place, cluster: origin.seed, basis: plan.oldSeedBasis } : undefined;
+      origin && "seed" in origin
+        ? { cluster: origin.seed, namespace, timeoutSeconds, basis: plan.oldSeedBasis }
+        : undefined;
     const after = (...dependsOn: Resource[]): { parent: Resource; dependsOn: Resource[] } => ({
       parent: this,
       dependsOn,
@@ -69,12 +71,11 @@ export class ShootNodeConfig extends ComponentResource {
 }
 
 function declareSecrets(name: string, plan: ShootNodes, opts: { parent: Resource; dependsOn: Resource[] }): Resource[] {
-  const { cluster, namespace, poolHashes, basis } = plan;
+  const { cluster, namespace, poolHashes, basis, listsWholeSeed } = plan;
+  const place = { cluster, namespace, basis, listsWholeSeed };
   const access = plan.accessSecrets.map(({ metadata }) => {
     const inputs = {
-      cluster,
-      namespace,
-      basis,
+      ...place,
       name: metadata.name,
       labels: metadata.labels ?? {},
       annotations: metadata.annotations ?? {},
@@ -82,6 +83,6 @@ function declareSecrets(name: string, plan: ShootNodes, opts: { parent: Resource
     return new StepResource(accessSecretStep, `${name}/${metadata.name}`, inputs, opts);
   });
   if (!poolHashes) return access;
-  const inputs = { cluster, namespace, basis, pools: poolHashes.text, basedOn: poolHashes.basedOn };
+  const inputs = { ...place, pools: poolHashes.text, basedOn: poolHashes.basedOn };
   return [...access, new StepResource(poolHashesStep, name, inputs, opts)];
 }

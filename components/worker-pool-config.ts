@@ -34,8 +34,9 @@ export class OperatingSystemConfig extends StepResource<ConfigInputs> {
     { spec, ...config }: WantedConfig & Pick<PoolNodes, "basis">,
     opts: CustomResourceOptions,
   ) {
-    const { cluster, namespace, layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin } = shoot;
-    const waiting = { layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin };
+    const { cluster, namespace, layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin, listsWholeSeed } =
+      shoot;
+    const waiting = { layout, timestampFormat, timeoutSeconds, errorGraceSeconds, origin, listsWholeSeed };
     const outputs = ["reconciledAt", "userDataSecret", "userData", "command", "unitNames"];
     super(
       configStep,

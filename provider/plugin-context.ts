@@ -1,10 +1,10 @@
 import { Clusters } from "../cluster/clusters";
-import { listAll } from "../cluster/object-source";
+import { ListsOnce } from "../cluster/lists-once";
 import { readLandscape } from "../config/read-landscape";
 import type { SecretConfig } from "../config/secret-ref";
 import type { StepContext } from "../features/shared/write/step";
 import { valueOrThrow } from "../findings/findings-error";
-import { type KubeObject, stringMap } from "../objects/kube-object";
+import { stringMap } from "../objects/kube-object";
 import type { LogKind } from "./engine-log";
 
 type Log = (urn: string, kind: LogKind, message: string) => void;
@@ -36,12 +36,11 @@ function openLandscape(): Shared {
     howToSet: (key) => `pulumi config set --secret shootwright:${key}`,
   };
   const clusters = new Clusters(landscape, secrets);
-  const lists = new Map<string, Promise<KubeObject[]>>();
-  const listOnce: StepContext["listOnce"] = (cluster, kind, query) => {
-    const key = JSON.stringify([cluster, kind, query]);
-    const list = lists.get(key) ?? clusters.source(cluster).then((source) => listAll(source, kind, query));
-    lists.set(key, list);
-    return list;
+  const lists = new Map<string, Promise<ListsOnce>>();
+  const listOnce: StepContext["listOnce"] = async (cluster, ...question) => {
+    const ofCluster = lists.get(cluster) ?? clusters.source(cluster).then((source) => new ListsOnce(source));
+    lists.set(cluster, ofCluster);
+    return (await ofCluster).list(...question);
   };
   return { landscape, clusters, secrets, listOnce };
 }

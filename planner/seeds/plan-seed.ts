@@ -1,4 +1,4 @@
-import type { ObjectSource } from "../../cluster/object-source";
+import { ListsOnce } from "../../cluster/lists-once";
 import { readFailure } from "../../cluster/read-failure";
 import { hasOwnedShoots, type Seed } from "../../config/seed";
 import { resolveReleases } from "../../features/forecast/plan/extension-releases";
@@ -9,6 +9,7 @@ import { type Basis, basisOf } from "../../features/nodes/plan/basis";
 import { planHandBack, planShootNodes, type ShootInput } from "../../features/nodes/plan/plan-shoot-nodes";
 import type { ShootNodes } from "../../features/nodes/plan/shoot-nodes";
 import { type Matched, sortShoots } from "../../features/nodes/plan/sort-shoots";
+import type { Lister } from "../../features/nodes/read/namespace-reader";
 import { readLiveNamespace, readOldSeed } from "../../features/nodes/read/read-live-namespace";
 import { readMarkedNamespaces } from "../../features/nodes/read/read-marked-namespaces";
 import { readShootState } from "../../features/nodes/read/read-shoot-state";
@@ -85,7 +86,11 @@ async function readAndPlan(
     complete,
     mayHideOwned,
   });
-  const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, source, context);
+  // Where most of a seed's configs are gardenlet's, reading them all would cost more than asking for each of ours.
+  const listsWholeSeed = 4 * (sorted.owned.length + sorted.handedBack.length) >= fleet.shoots.length;
+  const lists = new ListsOnce(source);
+  const list: Lister = (kind, query) => lists.list(kind, query, listsWholeSeed);
+  const read = (matched: Matched): Promise<ShootInput> => readShoot(matched, seed, list, context);
   const leavers = await Promise.all(sorted.handedBack.map(read));
   const owned = await Promise.all(sorted.owned.map(async (matched) => planShootNodes(await read(matched), target)));
   const plans = [...owned, ...leavers.map((input) => planHandBack(input, target))];
@@ -93,7 +98,7 @@ async function readAndPlan(
   return {
     seed,
     source: { ...settings, live: fleet, rest: sorted.gardenlet, judged },
-    shoots: plans.flatMap(({ nodes }) => nodes ?? []),
+    shoots: plans.flatMap(({ nodes }) => (nodes ? { ...nodes, listsWholeSeed } : [])),
     handBack: Object.fromEntries(
       leavers.map(({ live, state, stack }) => [live.namespace, basisOf(state.configs, stack)]),
     ),
@@ -102,15 +107,10 @@ async function readAndPlan(
   };
 }
 
-async function readShoot(
-  matched: Matched,
-  seed: Seed,
-  source: ObjectSource,
-  context: PlanContext,
-): Promise<ShootInput> {
+async function readShoot(matched: Matched, seed: Seed, list: Lister, context: PlanContext): Promise<ShootInput> {
   const { group, manifest, live } = matched;
   const hasAddress = live.shoot.status?.advertisedAddresses?.some(({ name }) => name === "internal");
-  const state = await readLiveNamespace(source, live.namespace, !hasAddress);
+  const state = await readLiveNamespace(list, live.namespace, !hasAddress);
   const input = { ...matched, cluster: seed.cluster, state, settings: seed.nodes, stack: context.stack };
   if (group.migrateFrom) {
     const { cluster } = group.migrateFrom;

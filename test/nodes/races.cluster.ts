@@ -85,6 +85,17 @@ describe("an owned shoot of Gardener 1.146 under interrupts, flags and other sta
     assert.ok(await view.resource());
   });
 
+  it("previews an unchanged shoot without a request that names it", async () => {
+    const requests = [];
+    fault = (request) => void requests.push(request);
+    await stack.must("preview", "--expect-no-changes");
+    assert.ok(requests.some((request) => request.includes("/managedresources?")));
+    assert.deepEqual(
+      requests.filter((request) => request.includes("shop") || request.includes("osc-result")),
+      [],
+    );
+  });
+
   it("deletes nothing under --replace, also when another process of the plugin is asked to", async () => {
     const before = await uids();
     const steps = ["**:nodes:OperatingSystemConfig::**", "**:nodes:Delivery::**"];

@@ -255,12 +255,22 @@ describe("a landscape with every section, on a real API server", function () {
         // Where no next release is named, nothing is lost without the one that runs.
         const release =
           "/apis/apps/v1/deployments?limit=2&fieldSelector=metadata.name%3Dgardener-extension-provider-aws";
-        // Without an owned shoot's API server, its Cluster tells the version.
-        const apiServers = ["lost", "shop"].map(
-          (shoot) =>
-            `/apis/apps/v1/namespaces/shoot--dev--${shoot}/deployments?limit=2&fieldSelector=metadata.name%3Dkube-apiserver`,
-        );
-        assert.deepEqual(borne.sort(), name === "403" ? [release, ...apiServers, "machines-not-readable"] : []);
+        // What may not be listed for all owned shoots is asked for each.
+        const forAllShoots = [
+          "/apis/apps/v1/deployments?limit=2&fieldSelector=metadata.name%3Dkube-apiserver",
+          "/apis/extensions.gardener.cloud/v1alpha1/operatingsystemconfigs?limit=2",
+          ...["ca-bundle", "ca-kubelet-bundle", "ssh-keypair"].map(
+            (label) => `/api/v1/secrets?limit=2&labelSelector=name%3D${label}`,
+          ),
+        ];
+        const forbidden = [release, ...forAllShoots, "machines-not-readable"];
+        // Discovery confirms that this server has no such kinds.
+        const unserved = [
+          "/apis/config.openshift.io/v1/infrastructures/cluster",
+          "/apis/operator.openshift.io/v1/networks/cluster",
+        ];
+        const expected = { 403: forbidden, "a proxy's 404": unserved }[name] ?? [];
+        assert.deepEqual(borne.sort(), expected.sort());
       });
     }
 

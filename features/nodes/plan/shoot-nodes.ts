@@ -50,6 +50,8 @@ export interface ShootNodes extends Pick<ShootGroup, "timeoutSeconds" | "errorGr
   readonly basis?: Basis;
   /** The same on the seed that the shoot leaves. */
   readonly oldSeedBasis?: Basis | undefined;
+  /** A diff lists each kind once for all shoots of the seed. @default false */
+  readonly listsWholeSeed?: boolean;
 }
 
 export function wantedNames(pools: readonly PoolNodes[]): string[] {

@@ -27,6 +27,10 @@ export class NamespaceReader {
     return (await this.list(kind, { name }))[0];
   }
 
+  async has(kind: Kind, name: string): Promise<boolean> {
+    return (await this.list(kind, { name, namesOnly: true })).length > 0;
+  }
+
   async configs(): Promise<LiveConfig[]> {
     return (await this.list(kinds.operatingSystemConfig)).map(parseLiveConfig);
   }
@@ -38,7 +42,13 @@ export class NamespaceReader {
   }
 }
 
+/** Each of a shoot's steps looks at all of its configs, in one and the same list. */
+const parsed = new WeakMap<KubeObject, LiveConfig>();
+
 export function parseLiveConfig(object: KubeObject): LiveConfig {
   const subject = `OperatingSystemConfig ${objectPath(object.metadata)}`;
-  return valueOrThrow(parseDocument(documentOf("live state", object), liveConfigSchema, subject));
+  const config =
+    parsed.get(object) ?? valueOrThrow(parseDocument(documentOf("live state", object), liveConfigSchema, subject));
+  parsed.set(object, config);
+  return config;
 }

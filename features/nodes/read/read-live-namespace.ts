@@ -5,17 +5,17 @@ import { secretText } from "../../../objects/secret-data";
 import { liveFleetOf } from "../../forecast/plan/live-fleet";
 import type { LiveNamespace, PublicSecret } from "../plan/live-namespace";
 import type { Provenance } from "../plan/shoot-history";
-import { NamespaceReader } from "./namespace-reader";
+import { type Lister, NamespaceReader } from "./namespace-reader";
 import { publicKeys } from "./public-keys";
 import { readApiServerVersion } from "./read-api-server";
 
 /** DNSRecords are read only where the Shoot's status does not tell the API server's address. */
 export async function readLiveNamespace(
-  source: ObjectSource,
+  list: Lister,
   namespace: string,
   withDnsRecords = false,
 ): Promise<LiveNamespace> {
-  const reader = NamespaceReader.of(source, namespace);
+  const reader = new NamespaceReader(list, namespace);
   // The SSH secret holds the private key too, which is dropped here.
   const publicParts = async (name: string): Promise<PublicSecret[]> =>
     (await reader.list(kinds.secret, { labels: { name } })).flatMap((secret) => {
@@ -24,7 +24,7 @@ export async function readLiveNamespace(
     });
   const [[cluster], configs, poolHashes, clusterCas, kubeletCas, sshKeys, dnsRecords, apiServerVersion] =
     await Promise.all([
-      listAll(source, kinds.cluster, { name: namespace }),
+      list(kinds.cluster, { name: namespace }),
       reader.configs(),
       reader.named(kinds.secret, POOL_HASHES_SECRET),
       publicParts("ca-bundle"),
@@ -45,7 +45,7 @@ export async function readOldSeed(
 ): Promise<Provenance> {
   const reader = NamespaceReader.of(source, namespace);
   const [state, workers, machines] = await Promise.all([
-    readLiveNamespace(source, namespace),
+    readLiveNamespace((kind, query) => listAll(source, kind, query), namespace),
     reader.list(kinds.worker, { ifServed: true }),
     reader.list(kinds.machine, { ifServed: true }),
   ]);

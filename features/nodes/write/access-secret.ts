@@ -5,7 +5,7 @@ import { writeOver } from "../../../cluster/write-over";
 import { stringMap } from "../../../objects/kube-object";
 import type { Step } from "../../shared/write/step";
 import { hasMarks } from "../plan/marks";
-import { lookAt, openForWriting, placeSchema, requireBasis } from "./shoot-place";
+import { lookAt, openForWriting, placeHints, placeSchema, requireBasis } from "./shoot-place";
 
 const inputs = placeSchema.extend({ name: z.string(), labels: stringMap, annotations: stringMap });
 
@@ -13,7 +13,7 @@ const inputs = placeSchema.extend({ name: z.string(), labels: stringMap, annotat
 export const accessSecretStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:AccessSecret",
   inputs,
-  ignoredInDiff: ["basis"],
+  ignoredInDiff: [...placeHints],
 
   async pendingWork(wanted, context) {
     const live = await lookAt(wanted, context).named(kinds.secret, wanted.name);

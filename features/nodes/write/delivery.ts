@@ -30,6 +30,7 @@ import {
   type OpenPlace,
   open,
   openForWriting,
+  placeHints,
   requireBasis,
   waitingPlaceSchema,
 } from "./shoot-place";
@@ -50,7 +51,7 @@ const inputs = waitingPlaceSchema.extend({
 export const deliveryStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:Delivery",
   inputs,
-  ignoredInDiff: ["basis", "wanted"],
+  ignoredInDiff: [...placeHints, "wanted"],
   locator: ({ cluster, namespace, timeoutSeconds }) => ({ cluster, namespace, timeoutSeconds }),
 
   async pendingWork(target, context) {

@@ -23,10 +23,18 @@ import { configObject } from "../plan/wanted-objects";
 import { awaitConfig, revisionOf } from "./await-config";
 import { removeConfigs, waitUntilGone } from "./remove-configs";
 import { readCarriedState, stateOriginSchema, writeCarriedState } from "./restore-state";
-import { clusterNow, lookAt, type OpenPlace, openForWriting, requireBasis, waitingPlaceSchema } from "./shoot-place";
+import {
+  clusterNow,
+  lookAt,
+  type OpenPlace,
+  openForWriting,
+  placeHints,
+  requireBasis,
+  waitingPlaceSchema,
+} from "./shoot-place";
 import { writeConfig } from "./write-config";
 
-const locatorSchema = waitingPlaceSchema.omit({ basis: true }).extend({ name: z.string() });
+const locatorSchema = waitingPlaceSchema.omit({ basis: true, listsWholeSeed: true }).extend({ name: z.string() });
 const inputs = waitingPlaceSchema.extend({
   name: z.string(),
   labels: stringMap,
@@ -46,7 +54,7 @@ export type ConfigInputs = z.infer<typeof inputs>;
 export const configStep: Step<ConfigInputs> = {
   type: "shootwright:nodes:OperatingSystemConfig",
   inputs,
-  ignoredInDiff: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin", "basis"],
+  ignoredInDiff: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin", ...placeHints],
   locator: (target) => locatorSchema.parse(target),
 
   async pendingWork(target, context, outputs) {
@@ -62,7 +70,7 @@ export const configStep: Step<ConfigInputs> = {
     const readiness = readinessOf(live);
     if (readiness.state !== "ready") return readiness.reason;
     const result = outputs.userDataSecret;
-    return typeof result === "string" && !(await reader.named(kinds.secret, result))
+    return typeof result === "string" && !(await reader.has(kinds.secret, result))
       ? `its result ${result} was deleted`
       : undefined;
   },

@@ -6,7 +6,7 @@ import type { KubeObject } from "../../../objects/kube-object";
 import { secretText } from "../../../objects/secret-data";
 import type { Step } from "../../shared/write/step";
 import { poolHashesSecret } from "../plan/wanted-objects";
-import { lookAt, openForWriting, placeSchema, requireBasis } from "./shoot-place";
+import { lookAt, openForWriting, placeHints, placeSchema, requireBasis } from "./shoot-place";
 
 const inputs = placeSchema.extend({
   pools: z.string(),
@@ -18,7 +18,7 @@ const inputs = placeSchema.extend({
 export const poolHashesStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:PoolHashesSecret",
   inputs,
-  ignoredInDiff: ["basedOn", "basis"],
+  ignoredInDiff: ["basedOn", ...placeHints],
 
   async pendingWork(wanted, context) {
     return pendingWorkOf(await lookAt(wanted, context).named(kinds.secret, POOL_HASHES_SECRET), wanted.pools);

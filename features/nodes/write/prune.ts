@@ -6,7 +6,7 @@ import { firstUnready } from "../plan/readiness";
 import { staleConfigs } from "../plan/stale-configs";
 import type { NamespaceReader } from "../read/namespace-reader";
 import { removeConfigs } from "./remove-configs";
-import { lookAt, open, waitingPlaceSchema } from "./shoot-place";
+import { lookAt, open, placeHints, waitingPlaceSchema } from "./shoot-place";
 
 const inputs = waitingPlaceSchema.extend({ wanted: z.array(z.string()) });
 
@@ -14,7 +14,7 @@ const inputs = waitingPlaceSchema.extend({ wanted: z.array(z.string()) });
 export const pruneStep: Step<z.infer<typeof inputs>> = {
   type: "shootwright:nodes:Prune",
   inputs,
-  ignoredInDiff: ["basis"],
+  ignoredInDiff: [...placeHints],
   locator: ({ cluster, namespace, timeoutSeconds }) => ({ cluster, namespace, timeoutSeconds }),
 
   pendingWork: (target, context) => pendingPruning(lookAt(target, context), target.wanted),

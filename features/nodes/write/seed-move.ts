@@ -16,6 +16,7 @@ import {
   lookAt,
   open,
   openForWriting,
+  placeHints,
   requireBasis,
   type WaitingPlace,
   waitingPlaceSchema,
@@ -29,7 +30,7 @@ async function activeConfigs(reader: NamespaceReader): Promise<LiveConfig[]> {
 export const migrateStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:Migrate",
   inputs: waitingPlaceSchema,
-  ignoredInDiff: ["basis"],
+  ignoredInDiff: [...placeHints],
 
   async pendingWork(source, context) {
     const active = await activeConfigs(lookAt(source, context));
@@ -73,7 +74,7 @@ export const migrateStep: Step<WaitingPlace> = {
 export const leaveStep: Step<WaitingPlace> = {
   type: "shootwright:nodes:LeaveSeed",
   inputs: waitingPlaceSchema,
-  ignoredInDiff: ["basis"],
+  ignoredInDiff: [...placeHints],
 
   async pendingWork(source, context) {
     const reader = lookAt(source, context);

@@ -10,7 +10,14 @@ import { annotation, STACK_ANNOTATION } from "../plan/marks";
 import { NamespaceReader } from "../read/namespace-reader";
 
 /** A shoot's control plane namespace on a seed, what the plan saw there, and how long its extension may take. */
-export const placeSchema = z.object({ cluster: z.string(), namespace: z.string(), basis: basisSchema.optional() });
+export const placeSchema = z.object({
+  cluster: z.string(),
+  namespace: z.string(),
+  basis: basisSchema.optional(),
+  listsWholeSeed: z.boolean().optional(),
+});
+/** The fields of a place that are no part of a step's target. */
+export const placeHints = ["basis", "listsWholeSeed"] as const;
 export const waitingPlaceSchema = placeSchema.extend({ timeoutSeconds: z.number() });
 
 export type Place = z.infer<typeof placeSchema>;
@@ -23,8 +30,8 @@ export interface OpenPlace {
 }
 
 /** For a diff: what was listed once in this run. */
-export function lookAt({ cluster, namespace }: Place, context: StepContext): NamespaceReader {
-  return new NamespaceReader((kind, query) => context.listOnce(cluster, kind, query), namespace);
+export function lookAt({ cluster, namespace, listsWholeSeed }: Place, context: StepContext): NamespaceReader {
+  return new NamespaceReader((kind, query) => context.listOnce(cluster, kind, query, listsWholeSeed), namespace);
 }
 
 export async function open({ cluster, namespace }: Place, context: StepContext): Promise<OpenPlace> {

@@ -25,7 +25,12 @@ export interface StepContext {
   /** Shows a line under the resource that stays in the run's diagnostics. */
   readonly log: (severity: "info" | "warning", message: string) => void;
   /** One list a run for all who ask the same, since the engine diffs one resource at a time. Never for a write. */
-  readonly listOnce: (cluster: string, kind: Kind, query: ListQuery) => Promise<readonly KubeObject[]>;
+  readonly listOnce: (
+    cluster: string,
+    kind: Kind,
+    query: ListQuery,
+    forAllShoots?: boolean,
+  ) => Promise<readonly KubeObject[]>;
 }
 
 /**
