@@ -107,6 +107,15 @@ export const conditions = times(8, (at) => ({
   message: "Every component that this condition covers answered its last health check in time.",
 }));
 
+/** The same profile with as many more machine types as make it about `bytes` long. */
+export function largeProfile(bytes: number): object {
+  const [type] = cloudProfile.spec.machineTypes;
+  const named = (at: number): object => ({ ...type, name: `x${String(at).padStart(5, "0")}.large` });
+  const more = Math.round((bytes - JSON.stringify(cloudProfile).length) / (JSON.stringify(named(0)).length + 1));
+  const machineTypes = [...cloudProfile.spec.machineTypes, ...times(more, named)];
+  return { ...cloudProfile, spec: { ...cloudProfile.spec, machineTypes } };
+}
+
 function clusterOf(index: number): KubeObject {
   const gardener = { name: "gardenlet", version: `v${runningVersion}` };
   const status = { gardener, seedName: "seed-eu", technicalID: namespaceOf(index), conditions };

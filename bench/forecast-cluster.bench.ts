@@ -43,20 +43,29 @@ async function measureKubectl(kubeconfig: string, folder: string): Promise<Measu
   return total;
 }
 
-/** The two programs take turns, so that a change in the machine's load falls on both. */
+/** The floor: the same paged lists, parsed and thrown away. */
+function measureBareList(kubeconfig: string, folder: string): Promise<Measurement> {
+  return measure(process.execPath, [path.join(__dirname, "bare-list.js"), kubeconfig], path.join(folder, "bare.txt"));
+}
+
+/** The programs take turns, so that a change in the machine's load falls on each. */
 async function compare(kubeconfig: string, shoots: number, { figure }: Results): Promise<[Measurement, Measurement]> {
   const folder = temporaryFolder("bench");
   const output = path.join(folder, "output.json");
   const [ours, theirs]: [Measurement[], (Measurement & { bytes: number })[]] = [[], []];
+  const floor: Measurement[] = [];
   for (let round = 0; round < rounds; round++) {
     ours.push(await measureCli(["forecast", "--kubeconfig", kubeconfig, ...upgradeFlags], output));
     theirs.push(await measureKubectl(kubeconfig, folder));
+    floor.push(await measureBareList(kubeconfig, folder));
   }
   expectRolls(output, shoots * poolsPerShoot);
   const pools = `${shoots * poolsPerShoot} pools (median of ${rounds})`;
   const printed = `${((theirs[0]?.bytes ?? 0) / 1e6).toFixed(0)} MB`;
   figure(`forecast of ${pools}`, describeMeasurement(summarise(ours)));
   figure(`kubectl get -o json of the same objects, ${printed}`, describeMeasurement(summarise(theirs)));
+  const share = (summarise(floor).seconds / summarise(theirs).seconds).toFixed(2);
+  figure("a bare paged list of them", `${describeMeasurement(summarise(floor))}, ${share} of kubectl's time`);
   return [summarise(ours), summarise(theirs)];
 }
 
@@ -68,8 +77,8 @@ export const benchmark: Benchmark = async (results) => {
     const [small] = await compare(cluster.kubeconfig, 250, results);
     await addShoots(cluster.client, 250, 2500);
     const [large, kubectl] = await compare(cluster.kubeconfig, 2500, results);
-    results.goal("10000 pools, times kubectl's time", large.seconds / kubectl.seconds, 0.5);
-    results.goal("10000 pools, GB", large.megabytes / 1000, 1);
+    results.goal("10000 pools, times kubectl's time", large.seconds / kubectl.seconds, 0.25);
+    results.goal("10000 pools, MB", large.megabytes, 300);
     results.goal("ten times the pools, times the time", large.seconds / small.seconds, 10);
     results.goal("ten times the pools, times the memory", large.megabytes / small.megabytes, 10);
   } finally {

@@ -28,6 +28,7 @@ export const benchmark: Benchmark = async ({ figure, goal }) => {
   };
   for (const format of ["json", "yaml"] as const) {
     const [small, large] = [await upgrade(format, 250), await upgrade(format, 2500)];
+    if (format === "json") goal("10000 pools, MB", large.megabytes, 300);
     goal("ten times the pools, times the time", large.seconds / small.seconds, 10);
     goal("ten times the pools, times the memory", large.megabytes / small.megabytes, 10);
   }

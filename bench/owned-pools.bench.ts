@@ -21,7 +21,7 @@ const env = { PULUMI_SKIP_CHECKPOINTS: "true" };
 
 /** `pulumi preview` of 200 owned pools without a change, beside a program that only declares the same objects. */
 export const benchmark: Benchmark = async (results) => {
-  const seed = await startSeed({ controllers: [] });
+  const seed = await startSeed({ controllers: [], audit: true });
   try {
     const landscape = new ScratchLandscape("dev");
     await addShoots(landscape, seed);
@@ -38,6 +38,11 @@ export const benchmark: Benchmark = async (results) => {
     });
     await bare.up();
 
+    await seed.audit.clear();
+    await previewSeconds(ours);
+    const requests = await seed.audit.requests();
+    results.figure("requests of one preview", String(requests.length));
+
     const times: [number[], number[]] = [[], []];
     for (let round = 0; round < rounds; round++) {
       times[0].push(await previewSeconds(ours));
@@ -46,7 +51,8 @@ export const benchmark: Benchmark = async (results) => {
     const [ourTime, bareTime] = [median(times[0]), median(times[1])];
     results.figure(`preview of ${shootCount * poolsEach} owned pools`, `${ourTime.toFixed(1)} s`);
     results.figure(`preview of the same ${objects.length} objects, ready-made`, `${bareTime.toFixed(1)} s`);
-    results.goal("owned pools / bare program", ourTime / bareTime, 1);
+    results.goal("owned pools / bare program", ourTime / bareTime, 0.5);
+    results.goal("requests for a single shoot", requests.filter(({ uri }) => uri.includes("shoot--")).length, 0);
   } finally {
     await seed.stop();
   }
