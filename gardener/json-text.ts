@@ -1,9 +1,19 @@
 import { sortedEntries } from "./key-order";
 
+/** A value that is part of many texts, and is written only once. */
+export class WrittenJson {
+  readonly text: string;
+
+  constructor(value: unknown) {
+    this.text = sortedJson(value);
+  }
+}
+
 /** Compact JSON with sorted keys, which is how the API server hands a `providerConfig` to an extension. */
 export function sortedJson(value: unknown): string {
   if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value ?? null);
   if (Array.isArray(value)) return `[${value.map(sortedJson).join(",")}]`;
+  if (value instanceof WrittenJson) return value.text;
   // Every approval id comes through here, so it makes no list of entries. The default order is by code unit.
   let members = "";
   for (const key of Object.keys(value).sort()) {

@@ -1,5 +1,5 @@
 import { sha256 } from "../../../gardener/hash";
-import { sortedJson } from "../../../gardener/json-text";
+import { sortedJson, WrittenJson } from "../../../gardener/json-text";
 import type { Pool } from "../../../objects/pool";
 import { isDisruptive, type Reason, type RelatedIds, replacesNodes, type Verdict } from "./forecast";
 import { paceChanges } from "./pace";
@@ -116,7 +116,17 @@ function settingChanges({ before: { settings: old }, after: { settings: next }, 
   ];
 }
 
+/** A view is part of several ids of its shoot, and of none of the next shoot's. */
+const written = new Map<PoolView, WrittenJson>();
+const MOST_WRITTEN = 100;
+
 /** Patch versions are left out: maintenance moves them between an approval and its use, and no hash holds them. */
 function hashed(view: PoolView | undefined): unknown {
-  return view && [{ ...view.inputs, kubernetes: view.inputs.kubernetes.minor }, writtenProviderInputs(view)];
+  if (!view) return undefined;
+  if (written.size >= MOST_WRITTEN) written.clear();
+  const json =
+    written.get(view) ??
+    new WrittenJson([{ ...view.inputs, kubernetes: view.inputs.kubernetes.minor }, writtenProviderInputs(view)]);
+  written.set(view, json);
+  return json;
 }
