@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, watch } from "node:fs";
 import path from "node:path";
 import { load } from "js-yaml";
+import { eventually } from "../../sandbox/eventually";
 import { Workspace } from "../../sandbox/pulumi/workspace";
 import { restoreCluster } from "../../sandbox/stored/cluster-contents";
 
@@ -34,12 +35,23 @@ for (const release of readdirSync(stored)) {
           cpSync(clusters[index].kubeconfig, path.join(stack.folder, path.dirname(landscape), kubeconfig));
         }
         await stack.must("stack", "import", "--file", "state.json");
+        // The sandbox has the Kubernetes provider write its copies of a kubeconfig there.
+        const temporary = path.dirname(stack.folder);
+        const isCopy = (name) => /^kubeconfig\d+$/.test(name);
+        let copied = false;
+        const watcher = watch(temporary, (_event, name) => {
+          copied ||= isCopy(name);
+        }).unref();
+        if (kubernetesProvider) stack.env.TMPDIR = temporary;
         const { changes, steps } = await stack.preview("--show-sames");
         assert.deepEqual(
           changes.map(({ op, urn }) => `${op} ${urn}`),
           [],
         );
         assert.ok(steps.some(({ type }) => type.startsWith("shootwright:")));
+        watcher.close();
+        assert.equal(copied, kubernetesProvider);
+        await eventually("the removal of the copies", () => !readdirSync(temporary).some(isCopy));
 
         stack.setProgram(`async () => void (await shootwright.GardenerLandscape.create("prod"))`);
         const adopted = await stack.preview("--show-sames");
