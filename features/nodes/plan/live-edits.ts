@@ -44,8 +44,9 @@ export function withSettings(
     const pool = poolsOf(shoot).find(({ name }) => name === nodes.name);
     const stays = configOnNodes(nodes, configs) && rewrites([nodes], configs).length === 0;
     const settings = stays ? recordedSettings(nodes, configs) : pool && settingsOf(shoot, pool);
-    const record = sortedJson({ ...JSON.parse(nodes.reconcile.record), settings });
-    return { ...nodes, reconcile: { ...nodes.reconcile, record } };
+    return settings === undefined
+      ? nodes
+      : { ...nodes, reconcile: { ...nodes.reconcile, settings: sortedJson(settings) } };
   });
 }
 

@@ -10,6 +10,8 @@ export interface WantedConfig {
   readonly labels: Readonly<Record<string, string>>;
   /** The pool's hash inputs, for the next forecast. */
   readonly record: string;
+  /** JSON that is added to the record, and kept apart so that a diff shows an edit once. */
+  readonly settings?: string | undefined;
   readonly spec: OscSpec;
 }
 

@@ -1,4 +1,5 @@
 import { sha256 } from "../../../gardener/hash";
+import { sortedJson } from "../../../gardener/json-text";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
 import { base64 } from "../../../input/base64";
 import type { KubeObject } from "../../../objects/kube-object";
@@ -27,7 +28,8 @@ export function poolHashesSecret(namespace: string, pools: string): KubeObject {
   };
 }
 
-export function configObject(namespace: string, { name, labels, record, spec }: WantedConfig): KubeObject {
+export function configObject(namespace: string, { name, labels, record, settings, spec }: WantedConfig): KubeObject {
+  const whole = settings ? sortedJson({ ...JSON.parse(record), settings: JSON.parse(settings) }) : record;
   return {
     apiVersion: "extensions.gardener.cloud/v1alpha1",
     kind: "OperatingSystemConfig",
@@ -35,7 +37,7 @@ export function configObject(namespace: string, { name, labels, record, spec }: 
       name,
       namespace,
       labels: { ...labels, ...ownerLabels },
-      annotations: { [RECORD_ANNOTATION]: record, [DIGEST_ANNOTATION]: specDigest(spec) },
+      annotations: { [RECORD_ANNOTATION]: whole, [DIGEST_ANNOTATION]: specDigest(spec) },
     },
     spec: toWireSpec(spec),
   };

@@ -5,14 +5,13 @@ import { type KubeObject, stringMap } from "../../../objects/kube-object";
 import type { LiveConfig } from "../../../objects/operating-system-config";
 import { POOL_LABEL } from "../../../objects/worker";
 import type { Step, StepContext } from "../../shared/write/step";
-import { otherStack } from "../plan/basis";
+import { hasRecord, otherStack } from "../plan/basis";
 import { configsOfPool } from "../plan/keys-in-use";
 import {
   annotation,
   CLAIM_ANNOTATION,
   hasMarks,
   OPERATION_ANNOTATION,
-  RECORD_ANNOTATION,
   STACK_ANNOTATION,
   TIMESTAMP_ANNOTATION,
 } from "../plan/marks";
@@ -39,6 +38,7 @@ const inputs = waitingPlaceSchema.extend({
   name: z.string(),
   labels: stringMap,
   record: z.string(),
+  settings: z.string().optional(),
   outline: z.string(),
   units: stringMap,
   files: stringMap,
@@ -54,7 +54,7 @@ export type ConfigInputs = z.infer<typeof inputs>;
 export const configStep: Step<ConfigInputs> = {
   type: "shootwright:nodes:OperatingSystemConfig",
   inputs,
-  ignoredInDiff: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin", ...placeHints],
+  ignoredInDiff: ["timeoutSeconds", "errorGraceSeconds", "timestampFormat", "origin", "settings", ...placeHints],
   locator: (target) => locatorSchema.parse(target),
 
   async pendingWork(target, context, outputs) {
@@ -132,7 +132,7 @@ async function asPlanned(
   const pool = configsOfPool(configs, labels[POOL_LABEL], [name]);
   const isOwnWork = (config: LiveConfig): boolean =>
     annotation(config, STACK_ANNOTATION) === context.stack &&
-    annotation(config, RECORD_ANNOTATION) === record &&
+    hasRecord(config, record) &&
     (config.metadata.name !== name || hasMarks(config, wantedObject(target).metadata));
   const elsewhere = (config: LiveConfig): boolean => !pool.includes(config);
   requireBasis(target, configs, context, { name, isOwnWork: (config) => elsewhere(config) || isOwnWork(config) });
