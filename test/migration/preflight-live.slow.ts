@@ -17,12 +17,14 @@ import { page, startGarden, status } from "./scripted-garden";
 const adminSecret = "garden-kubeconfig-for-admin";
 const gardenerApiServer = "Deployment/gardener-apiserver";
 const container = "spec.template.spec.containers.0";
+const seedManagement = "seedmanagement.gardener.cloud/v1alpha1";
 const gardenlets = [{ cluster: "legacy", seed: "soil" }];
 
 /** What a garden with the ready Seed `soil` says. An identity of null is a missing ConfigMap. */
 function answers({ identity = "legacy-example", buckets = [] }) {
   const soil = { metadata: { name: "soil" }, status: { conditions: [{ type: "GardenletReady", status: "True" }] } };
   return {
+    "/apis": [200, { groups: [] }],
     "/apis/core.gardener.cloud/v1beta1/seeds": [200, { metadata: {}, items: [soil] }],
     "/apis/core.gardener.cloud/v1beta1/backupbuckets": page(buckets),
     "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations": page([]),
@@ -40,7 +42,7 @@ async function check({ says = {}, away = false, admin = {}, changes = {}, garden
   const server = await startGarden(
     legacy().keys.ca,
     admin.host ?? legacyHost,
-    ({ url }) => all[url.split("?")[0]] ?? status(404),
+    ({ url }) => all[url.split("?")[0]] ?? [404, "404 page not found"],
   );
   if (away) server.stop();
   const { data } = legacyWith().find(({ metadata }) => metadata.name === adminSecret);
@@ -96,6 +98,22 @@ const clientMistakes = [
     "legacy-garden-unreachable",
     /cluster-identity failed with status 403/,
     refusing("/api/v1/namespaces/kube-system/configmaps/cluster-identity", 403),
+  ],
+  [
+    "a proxy that hides the ManagedSeeds",
+    "legacy-garden-unreachable",
+    /managedseeds failed with status 404/,
+    {
+      says: {
+        faults: {
+          "/apis": [200, { groups: [{ versions: [{ groupVersion: seedManagement }] }] }],
+          [`/apis/${seedManagement}`]: [
+            200,
+            { resources: [{ name: "managedseeds", kind: "ManagedSeed", namespaced: true }] },
+          ],
+        },
+      },
+    },
   ],
   [
     "no admin kubeconfig",
