@@ -49,8 +49,8 @@ export function readGardenManifests(patterns: readonly string[]): GardenManifest
 function asNew({ status: _status, metadata, ...object }: KubeObject): KubeObject {
   const { name, namespace, labels } = metadata;
   const { "shoot.gardener.cloud/ignore": _ignore, ...annotations } = metadata.annotations ?? {};
-  // No seed of the sandbox has the labels or the provider that a profile may ask for.
-  const spec = object.kind === "CloudProfile" && isMapping(object.spec) && { ...object.spec, seedSelector: undefined };
+  // No seed of the sandbox has the labels or the provider that a profile or a Shoot may ask for.
+  const spec = isMapping(object.spec) && { ...object.spec, seedSelector: undefined };
   return { ...object, ...(spec && { spec }), metadata: { name, namespace, labels, annotations } };
 }
 

@@ -70,7 +70,7 @@ describe("the sandbox's garden", () => {
     const regions = profile.spec.regions.map((region) => ({ ...region, accessRestrictions }));
     await settle(
       { ...profile, spec: { ...profile.spec, regions } },
-      shootOf("refers", {}, { dns, kubernetes }),
+      shootOf("refers", {}, { dns, kubernetes, networking: { type: "calico", nodes: "10.250.0.0/16" } }),
       shootOf("restricted", {}, { accessRestrictions }),
     );
     assert.equal((await read("refers")).status.lastOperation.state, "Succeeded");

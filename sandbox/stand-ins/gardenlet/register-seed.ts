@@ -27,7 +27,12 @@ export async function registerSeed(furnisher: Furnisher, name: string): Promise<
         defaults: [{ ...provider, domain: "sandbox.example" }],
       },
       ingress: { domain: `ingress.${name}.sandbox.example`, controller: { kind: "nginx" } },
-      networks: { nodes: "198.18.0.0/20", pods: "198.18.128.0/17", services: "198.19.0.0/17" },
+      networks: {
+        nodes: "198.18.0.0/20",
+        pods: "198.18.128.0/17",
+        services: "198.19.0.0/17",
+        shootDefaults: { pods: "100.96.0.0/11", services: "100.64.0.0/13" },
+      },
     },
   });
 }
