@@ -9,6 +9,7 @@ import { type PoolView, viewOf, viewsOf } from "./pool-view";
 import { profileProblems } from "./profile-checks";
 import { nodeLocalDnsRejections, poolRejections, shootRejections } from "./rejections";
 import { rejected, validationProblems } from "./validation";
+import { windowProblems } from "./window-checks";
 
 /**
  * Why the API server would refuse to store an admitted Shoot in place of `context.stored`, admission's own problems
@@ -23,6 +24,7 @@ export function refusals(
     ...problems,
     ...validationProblems(shoot, behaviour),
     ...retiredFields(stored, shoot, behaviour),
+    ...windowProblems(shoot),
     ...parallelPulls(shoot),
     ...missingRootVolumes(shoot),
   ];
