@@ -3,6 +3,7 @@ import type { ForecastOptions } from "./forecast-options";
 import { addChangeOptions, changeProblem, forecastReport } from "./forecast-request";
 import { maintenancePrinter } from "./on-demand";
 import type { CalendarOptions } from "./print-maintenance";
+import { addFilterOptions } from "./print-report";
 import { addSnapshotOptions } from "./snapshot-options";
 import { addSourceOptions } from "./source-options";
 import type { Terminal } from "./terminal";
@@ -45,17 +46,17 @@ export function addMaintenanceCommand(program: Command, terminal: Terminal, fini
     .optionsGroup("Output:")
     .addOption(new Option("-o, --output <format>", "how to print").choices(formats).default("table"))
     .option("--all", "list each shoot and pool under its day")
-    .option("--check", "exit with 2 if a window takes nodes")
-    .action(async (manifests: string[], options: MaintenanceOptions) => {
-      const when = changeProblem(manifests, options) ?? whenOf(options, new Date());
-      if (typeof when === "string") return command.error(`error: ${when}`);
-      finish(
-        await maintenancePrinter().printMaintenance(
-          forecastReport(manifests, options, terminal, { changesOnly: true }),
-          when,
-          options,
-          terminal,
-        ),
-      );
-    });
+    .option("--check", "exit with 2 if a window takes nodes");
+  addFilterOptions(command).action(async (manifests: string[], options: MaintenanceOptions) => {
+    const when = changeProblem(manifests, options) ?? whenOf(options, new Date());
+    if (typeof when === "string") return command.error(`error: ${when}`);
+    finish(
+      await maintenancePrinter().printMaintenance(
+        forecastReport(manifests, options, terminal, { changesOnly: true }),
+        when,
+        options,
+        terminal,
+      ),
+    );
+  });
 }

@@ -25,11 +25,16 @@ Exit status:
   2  with --check: a disruption is not approved, or an old approval must go first`;
 
 export function addReportOptions(command: Command): Command {
-  return command
+  command
     .optionsGroup("Output:")
     .addOption(new Option("-o, --output <format>", "how to print").choices(formats).default("table"))
     .option("--all", "list quiet pools too, and every id")
-    .option("--check", "exit with 2 if a disruption is not approved")
+    .option("--check", "exit with 2 if a disruption is not approved");
+  return addFilterOptions(command);
+}
+
+export function addFilterOptions(command: Command): Command {
+  return command
     .optionsGroup("Filters, which narrow what is listed and never what --check judges:")
     .option("--shoot <name>", "NAMESPACE/NAME, or the name alone; repeatable", listed)
     .option("--project <name>", "a project's name or namespace; repeatable", listed)

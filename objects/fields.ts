@@ -57,10 +57,13 @@ export const quantityText = amountText.transform((value, context) => {
   return z.NEVER;
 });
 
+const NOT_A_TIME = "must be a time such as 2025-03-04T05:06:07Z";
+
 /** RFC 3339. A YAML 1.1 reader hands an unquoted one over as a Date. */
-export const timeText = z.union([z.iso.datetime({ offset: true }), z.date().transform((date) => date.toISOString())], {
-  error: "must be a time such as 2025-03-04T05:06:07Z",
-});
+export const timeText = z.union(
+  [z.iso.datetime({ offset: true, error: NOT_A_TIME }), z.date().transform((date) => date.toISOString())],
+  { error: NOT_A_TIME },
+);
 
 /** A `providerConfig`: only its extension knows the fields. */
 export const rawExtension = z.record(z.string(), z.unknown());

@@ -8,6 +8,7 @@ import { placeholderPaths } from "../input/placeholders";
 import { type CloudProfile, cloudProfileSchema } from "./cloud-profile";
 import { type ExtensionManifest, extensionManifestOf } from "./extension-manifest";
 import { checkIgnored, isManifest, manifestName } from "./manifest-kinds";
+import { checkProfileManifest } from "./profile-manifest";
 import { type Shoot, shootSchema } from "./shoot";
 
 export interface ShootManifest {
@@ -107,8 +108,10 @@ export function manifestsOf(documents: readonly Document[], namespace?: string):
       else faulty.add(id);
     } else {
       const { value, findings: problems } = parseRendered(document, cloudProfileSchema, subject);
-      findings.push(...problems);
-      if (value) cloudProfiles.push(kind === "CloudProfile" ? value : inNamespace(value, namespace));
+      const profile = value && (kind === "CloudProfile" ? value : inNamespace(value, namespace));
+      const faults = profile ? checkProfileManifest(profile, document, subject) : problems;
+      findings.push(...faults);
+      if (profile && !faults.some(isError)) cloudProfiles.push(profile);
     }
   }
   const extensions = documents.flatMap(providerExtensionIn);

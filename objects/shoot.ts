@@ -25,7 +25,7 @@ const specSchema = z.object({
       highAvailability: optional(z.object({ failureTolerance: optional(z.object({ type: optional(text) })) })),
     }),
   ),
-  hibernation: optional(switchSchema),
+  hibernation: optional(switchSchema.extend({ schedules: optional(z.array(z.object({ start: optional(text) }))) })),
   kubernetes: optional(
     z.object({
       version: optional(versionText),

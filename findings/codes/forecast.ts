@@ -33,7 +33,7 @@ export const rollCodes = {
   "operation-ignored": "The operation is gardenlet's to carry out, and the stack owns the shoot",
   "shoot-ignored": "The live Shoot tells gardenlet to ignore it, as one that a stack owns does",
   "confined-to-maintenance": "The change waits for the next maintenance window",
-  hibernates: "The edit hibernates the shoot, which the verdicts count as scaling",
+  hibernates: "The edit hibernates the shoot, at once or by its first schedule, which the verdicts count as scaling",
   "may-shrink": "A lower maximum, of the pool or of a zone, takes nodes if more than that are running",
   "drains-before-replacement": "In some zone, a roll takes a node away before its replacement exists",
   "preview-image": "The pool moves to an image version that the CloudProfile classifies as a preview",

@@ -12,8 +12,7 @@ export const inputCodes = {
   "unrendered-template": "A placeholder such as `{{ ... }}` or `$NAME` stands where a value or a line should be",
   "partial-list": "The file holds only one page of a list",
   "missing-field": "A required field is absent",
-  "unknown-field":
-    "A field is not in the schema. In a Shoot, only one that seems misspelt or wrongly indented is reported",
+  "unknown-field": "A field is not in the schema. In a CloudProfile it is a warning",
   "wrong-type": "A value has the wrong type, such as a version without quotes",
   "invalid-value": "A value has the right type but is not allowed",
   "no-manifests": "No Shoot or CloudProfile was found, or a pipe or a named file is empty",

@@ -37,5 +37,6 @@ export function calendarIcs({ windows }: Calendar, now: Date): string {
 function titleOf(window: MaintenanceWindow): string {
   if (window.state === "Unknown") return "maintenance is not known";
   if (disruptedPools(window).length === 0) return "maintenance begins to fail";
-  return `maintenance takes ${counted(nodesOf(window), "node")}${window.state === "Failed" ? ", and fails in part" : ""}`;
+  const outcome = window.hibernated ? "updates the hibernated shoot" : `takes ${counted(nodesOf(window), "node")}`;
+  return `maintenance ${outcome}${window.state === "Failed" ? ", and fails in part" : ""}`;
 }

@@ -29,6 +29,8 @@ export interface Calendar extends MaintenanceForecast {
   readonly when: When;
   /** How many were looked at. */
   readonly shoots: number;
+  /** The further shoots that a filter has left out. */
+  readonly hidden?: ReadonlySet<string> | undefined;
 }
 
 const BAR_WIDTH = 20;
@@ -90,9 +92,12 @@ function dayCells(day: Day, days: readonly Day[]): [day: string, shoots: string,
   ];
 }
 
-function summaryOf({ when, windows, findings, shoots }: Calendar): string {
+function summaryOf({ when, windows, findings, shoots, hidden }: Calendar): string {
   const errors = findings.filter(isError).length;
   if (errors > 0 && shoots === 0) return `No forecast: ${counted(errors, "error")}.`;
+  const filter = hidden?.size ? [`The filter hides ${counted(hidden.size, "shoot")}, which --check covers too.`] : [];
+  if (shoots === 0)
+    return filter[0] ?? "No live shoot is forecast. The nodes of one with owner: stack do not follow maintenance.";
   const time =
     "at" in when ? `At ${instantText(when.at)}` : `From ${instantText(when.from)} to ${instantText(when.until)}`;
   const rolling = rollingWindows(windows);
@@ -103,10 +108,11 @@ function summaryOf({ when, windows, findings, shoots }: Calendar): string {
       ? `maintenance takes ${counted(totalNodes(rolling), "node")} in ${shootCount(rolling)} of ${counted(shoots, "shoot")}`
       : `maintenance replaces and drains no node in ${counted(shoots - unknown, "shoot")}`;
   return [
-    ...(unknown < shoots || shoots === 0 ? [`${time}, ${outcome}.`] : []),
+    ...(unknown < shoots ? [`${time}, ${outcome}.`] : []),
     ...(inState("Failed") > 0 ? [`It fails for ${counted(inState("Failed"), "shoot")}.`] : []),
     ...(unknown > 0 ? [`Maintenance is not known for ${counted(unknown, "shoot")}.`] : []),
     ...(errors > 0 ? [`This may be incomplete: ${counted(errors, "error")}.`] : []),
+    ...filter,
   ].join(" ");
 }
 

@@ -25,6 +25,7 @@ const caveats: readonly (readonly [Finding["code"], (count: number) => string])[
   ["taint-evicts-pods", (count) => `A new taint evicts pods from ${counted(count, "pool")}.`],
   ["extension-release-assumed", (count) => `An extension's upgrade would not be seen on ${counted(count, "seed")}.`],
   ["extension-release-unreadable", (count) => `An upgrade by ${counted(count, "manifest")} would not be seen.`],
+  ["maintenance-unknown", (count) => `Maintenance is not known for ${counted(count, "shoot")}.`],
   ["roll-on-the-way", (count) => `A Gardener version on the way disrupts ${counted(count, "pool")}.`],
 ];
 

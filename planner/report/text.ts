@@ -49,8 +49,9 @@ function reasonLines(reason: Reason): string[] {
   ];
 }
 
-function keyLines({ key, hashVersion, verdict }: PoolForecast): string[] {
-  if (verdict !== "roll" || key.before === null) return [];
+function keyLines({ key, hashVersion, verdict, reasons }: PoolForecast): string[] {
+  // The keys are those of the next reconcile, and say nothing of a roll in a later window.
+  if (verdict !== "roll" || key.before === null || reasons[0]?.date) return [];
   if (key.before === key.after) return [`key: ${key.before} (stays)`];
   const { before, after } = hashVersion;
   const versions = before !== null && after !== null && before !== after ? ` (hash version ${before} -> ${after})` : "";

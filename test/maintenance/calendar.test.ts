@@ -14,6 +14,45 @@ const eventsOf = (text) =>
   new ICAL.Component(ICAL.parse(text)).getAllSubcomponents("vevent").map((it) => new ICAL.Event(it));
 
 describe("the maintenance calendar", () => {
+  it("lists and counts only the shoots of a filter, and checks them all", async () => {
+    const one = await run("maintenance", seed, [...january, "--shoot", "b"]);
+    assert.match(one.stdout, /takes 3 nodes in 1 of 1 shoot\. The filter hides 3 shoots/);
+    assert.doesNotMatch(one.stdout, /garden-dev\/[acd]/);
+    const ics = await run("maintenance", seed, [
+      ...january,
+      "--project",
+      "dev",
+      "--seed",
+      "eu",
+      "--shoot",
+      "a",
+      "-o",
+      "ics",
+    ]);
+    assert.equal(eventsOf(ics.stdout).length, 2);
+    const none = await run("maintenance", seed, [...january, "-l", "team=nobody", "--check", "-o", "json"]);
+    assert.deepEqual([none.status, none.json().windows, codesOf(none.json())], [2, [], ["filter-matches-nothing"]]);
+  });
+
+  it("does not title a hibernated shoot's event by its nodes", async () => {
+    const asleep = shootWith("a", { edit: (shoot) => Object.assign(shoot, { status: { hibernated: true } }) });
+    const { stdout } = await run("maintenance", seedOf([asleep], profile), [...january, "-o", "ics"]);
+    assert.deepEqual(
+      eventsOf(stdout).map(({ summary }) => summary),
+      ["garden-dev/a: maintenance updates the hibernated shoot"],
+    );
+  });
+
+  it("does not call the calendar quiet when it covers no shoot", async () => {
+    const { stdout } = await run(
+      "maintenance",
+      seedOf([], profile),
+      [...january, "--gardener-version", "1.155.2"],
+      [shootWith()],
+    );
+    assert.match(stdout, /^No live shoot is forecast\./);
+  });
+
   it("shows each day with its shoots, nodes, bar and causes", async () => {
     const { stdout } = await run("maintenance", seed, [...january, "--gardener-version", "1.155.2"]);
     assert.equal(

@@ -76,6 +76,17 @@ export function checked(manifest: Manifest, shoot: Shoot, problems: readonly Pro
 }
 
 function* hibernation(stored: Shoot, shoot: Shoot): Iterable<Problem> {
+  const isScheduled = ({ spec }: Shoot): boolean => spec.hibernation?.schedules?.some(({ start }) => start) ?? false;
+  // A snapshot without the window, which every stored Shoot has, has left out the schedules too.
+  if (isScheduled(shoot) && !isScheduled(stored) && stored.spec.maintenance?.timeWindow) {
+    yield {
+      code: "hibernates",
+      severity: "warning",
+      path: ["spec", "hibernation", "schedules"],
+      message: "the shoot gets its first schedule, which scales every pool to zero at each start",
+      fix: "Check the schedule's start and location, and that the shoot may be without nodes then.",
+    };
+  }
   if (!shoot.spec.hibernation?.enabled || stored.spec.hibernation?.enabled) return;
   yield {
     code: "hibernates",

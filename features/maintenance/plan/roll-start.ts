@@ -1,6 +1,6 @@
 import { isDisruptive, type PoolForecast, type Sides } from "../../forecast/plan/forecast";
 import { operationsOf } from "../../forecast/plan/operations";
-import { instantText, windowAt } from "./time-window";
+import { instantText, windowAt, withKeptWindow } from "./time-window";
 
 /** The values of `gardener.cloud/operation` that start a reconcile, and so release what a Shoot confines. */
 const RECONCILES = /^(reconcile|retry|maintain|rollout-workers|force-in-place-update|rotate-.*)$/;
@@ -11,7 +11,7 @@ export function rollStart({ verdict, reasons, sides, underway }: PoolForecast, n
   // Where a pool is also disrupted at once, the dated reasons come last.
   if (reasons[0]?.date) return reasons[0].date;
   if (!sides || !waitsForWindow(sides, reasons)) return null;
-  const window = windowAt(sides.next, now.getTime());
+  const window = windowAt(withKeptWindow(sides).next, now.getTime());
   return window ? instantText(window.begin) : null;
 }
 

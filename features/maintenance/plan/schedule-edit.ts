@@ -11,7 +11,7 @@ import { addedRolls, rollsAhead } from "./added-rolls";
 import { autoUpdateOf, type Rules } from "./maintain";
 import { play } from "./play";
 import { type Doubt, isDoubt, NO_WINDOW, rulesFor } from "./rules";
-import { windowAt } from "./time-window";
+import { windowAt, withWindow } from "./time-window";
 import { troubleWarnings, unknownWarning } from "./troubles";
 
 interface Judged {
@@ -110,19 +110,26 @@ function compare(change: AdmittedChange, unedited: Shoot, side: "before" | "afte
   };
 }
 
+/** The last of the day that the garden picks, and so the one that meets an expiry on the earliest day. */
+const ASSUMED_WINDOW = { begin: "220000+0000", end: "230000+0000" };
+
 /**
- * A Shoot without a window has not passed a garden, or its snapshot left out what maintenance reads, in the profile too.
- * That is no ground for a verdict, so rolls that any window would show are a warning.
+ * A Shoot without a window is a manifest of the base, which is judged whatever hour the garden has picked. Or its snapshot
+ * left out what maintenance reads, in the profile too. That is no ground for a verdict, so its rolls are a warning.
  */
 function withoutWindow(change: AdmittedChange, unedited: Shoot, side: "before" | "after", edited: Shoot): Judged {
-  const timeWindow = { begin: "000000+0000", end: "010000+0000" };
-  const nightly = (shoot: Shoot): Shoot => ({
-    ...shoot,
-    spec: { ...shoot.spec, maintenance: { ...shoot.spec.maintenance, timeWindow } },
-  });
-  const { pools } = compare(change, nightly(unedited), side, nightly(edited));
+  const judged = compare(change, withWindow(unedited, ASSUMED_WINDOW), side, withWindow(edited, ASSUMED_WINDOW));
+  const { pools } = judged;
+  if (change.live.noSeed && pools.every(({ verdict }) => verdict !== "unknown")) {
+    return { ...judged, pools: pools.map(atAssumedHour) };
+  }
   const mayRoll = pools.some(({ verdict }) => verdict !== "unknown");
   return { pools: [], findings: mayRoll ? [unknownWarning(shootName(edited), NO_WINDOW)] : [] };
+}
+
+function atAssumedHour(pool: PoolForecast): PoolForecast {
+  const doubt = "The manifest names no window, so the hour is a guess, and it may be a day later.";
+  return { ...pool, reasons: pool.reasons.map((reason) => ({ ...reason, note: `${reason.note} ${doubt}` })) };
 }
 
 function doubted(shoot: Shoot, doubt: Doubt): Judged {

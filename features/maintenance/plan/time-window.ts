@@ -1,3 +1,4 @@
+import { timeOfDay, windowLength } from "../../../gardener/daily-window";
 import type { Shoot } from "../../../objects/shoot";
 
 export const DAY_MS = 86_400_000;
@@ -24,15 +25,23 @@ export function windowAt(shoot: Shoot, time: number): Window | undefined {
   const { begin: opens, end: closes } = shoot.spec.maintenance?.timeWindow ?? {};
   const [begin, end] = [timeOfDay(opens), timeOfDay(closes)];
   if (begin === undefined || end === undefined) return undefined;
-  const first = { begin, end: end > begin ? end : end + DAY_MS };
+  const first = { begin, end: begin + windowLength(begin, end) };
   return daysLater(first, Math.ceil((time - lastStart(first)) / DAY_MS));
 }
 
-/** `HHMMSS+ZZZZ` as milliseconds after midnight in UTC. The offset is fixed, so there is no daylight saving. */
-function timeOfDay(text: string | undefined): number | undefined {
-  const iso = text?.replace(/^(\d\d)(\d\d)(\d\d)([+-]\d\d)(\d\d)$/, "1970-01-02T$1:$2:$3$4:$5");
-  const time = iso === undefined || iso === text ? Number.NaN : Date.parse(iso);
-  return Number.isNaN(time) ? undefined : time % DAY_MS;
+/**
+ * The garden gives every Shoot a window. Where an apply leaves none, the stored one either stays or gives way to a random
+ * one, for which it is as good a guess as any.
+ */
+export function withKeptWindow<T extends { readonly stored: Shoot | undefined; readonly next: Shoot }>(sides: T): T {
+  const timeWindow = sides.stored?.spec.maintenance?.timeWindow;
+  return sides.next.spec.maintenance?.timeWindow || !timeWindow
+    ? sides
+    : { ...sides, next: withWindow(sides.next, timeWindow) };
+}
+
+export function withWindow(shoot: Shoot, timeWindow: NonNullable<Shoot["spec"]["maintenance"]>["timeWindow"]): Shoot {
+  return { ...shoot, spec: { ...shoot.spec, maintenance: { ...shoot.spec.maintenance, timeWindow } } };
 }
 
 /** RFC 3339 in UTC, to the second. */

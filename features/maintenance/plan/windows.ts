@@ -17,7 +17,7 @@ import { type Played, play, type Span } from "./play";
 import { type Doubt, isDoubt, NO_WINDOW, rulesFor } from "./rules";
 import { forecastRun, versionsOf, withStepReasons } from "./run-forecast";
 import { immediateTrigger, withReleased } from "./start-now";
-import { daysLater, instantText, type Window, windowAt } from "./time-window";
+import { daysLater, instantText, type Window, windowAt, withKeptWindow } from "./time-window";
 import { troubleWarnings, unknownWarning } from "./troubles";
 
 export interface WindowPool {
@@ -54,7 +54,7 @@ export type When = { readonly at: number } | Span;
 
 /** For an instant every shoot is listed, and for a span the windows that change something, fail or are not known. */
 export function forecastMaintenance(changes: readonly AdmittedChange[], when: When): MaintenanceForecast {
-  const all = changes.map((change) => ofShoot(change, when));
+  const all = changes.map((change) => ofShoot(withKeptWindow(change), when));
   const order = (left: MaintenanceWindow, right: MaintenanceWindow): number =>
     left.begin === right.begin ? 0 : left.begin < right.begin ? -1 : 1;
   return {

@@ -6,11 +6,12 @@ import { shootName } from "../../forecast/plan/pool-view";
 import { raisedPins } from "./pins";
 import { judgeScheduleEdit } from "./schedule-edit";
 import { immediateTrigger, maintainedNow } from "./start-now";
+import { withKeptWindow } from "./time-window";
 
 /** Adds to a forecast what its change makes maintenance do: at once, or in windows that would have been quiet. */
 export function withMaintenance(forecast: Forecast): Forecast {
   const { changes = [] } = forecast;
-  const steered = changes.filter(steersMaintenance);
+  const steered = changes.filter(steersMaintenance).map(withKeptWindow);
   const pools = new Map<string, Forecast["pools"]>(groupBy(forecast.pools, ({ shoot }) => shoot));
   const shoots = new Map(forecast.shoots.map((summary) => [summary.shoot, summary]));
   const findings: Finding[] = changes.flatMap(raisedPins);
