@@ -232,6 +232,16 @@ describe("whether a manifest differs from the stored Shoot", () => {
       false,
     ],
   ];
+  it("is not so for annotations that kubectl apply leaves alone", () => {
+    const manifest = manifestOf("shop");
+    // As kubectl writes it, with an empty block of annotations.
+    const applied = JSON.stringify({ ...manifest, metadata: { ...manifest.metadata, annotations: {} } });
+    const annotations = { "kubectl.kubernetes.io/last-applied-configuration": applied, "by/hand": "yes" };
+    const stored = storedOf("shop");
+    Object.assign(stored.metadata, { annotations, managedFields: undefined });
+    assert.equal(isStored(mergedShoot(stored, { shoot: manifest }, undefined), stored), true);
+  });
+
   for (const [name, before, after, same] of cases) {
     it(`is ${same ? "not " : ""}so for ${name}`, () => {
       const stored = storedOf("shop", before);

@@ -21,8 +21,11 @@ export function mergeManifest(stored: Shoot, manifest: Shoot, ownership: Ownersh
     metadata: { ...(labels && { labels }), ...(annotations && { annotations }) },
     spec,
   });
+  // kubectl and Helm add annotations of their own to a manifest, so they never remove the block as a whole.
+  const { annotations = ownership.serverSide ? undefined : {} } = manifest.metadata;
+  const sent = { ...manifest, metadata: { ...manifest.metadata, annotations } };
   // Every value comes from the same place in one of two Shoots, and the manifest has all that a Shoot must have.
-  const { metadata, spec } = mergeBlock(applied(stored), applied(manifest), ownership) as Shoot;
+  const { metadata, spec } = mergeBlock(applied(stored), applied(sent), ownership) as Shoot;
   return { metadata: { ...manifest.metadata, ...metadata }, spec };
 }
 
