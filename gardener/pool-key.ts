@@ -19,10 +19,22 @@ export function getsConfigs({ imageName }: HashInputs, behaviour: Behaviour): bo
   return imageName !== undefined || !behaviour.has("skipsPoolWithoutImage");
 }
 
+/** One forecast asks for a pool's key several times in a row, and for the same shoot's other pools in between. */
+const recent: { readonly inputs: HashInputs; readonly behaviour: Behaviour; readonly digest: string }[] = [];
+const MOST_RECENT = 32;
+
+function digest2(inputs: HashInputs, behaviour: Behaviour): string {
+  const known = recent.findLast((it) => it.inputs === inputs && it.behaviour === behaviour);
+  if (known) return known.digest;
+  const digest = chainHash(textsOf(keyElements2(inputs, behaviour))).slice(0, 16);
+  if (recent.push({ inputs, behaviour, digest }) > MOST_RECENT) recent.shift();
+  return digest;
+}
+
 export function poolKey(inputs: HashInputs, hashVersion: HashVersion, behaviour: Behaviour): string {
   const prefix = `${behaviour.nodeAgent ? "gardener-node-agent" : "cloud-config"}-${inputs.name}`;
   if (hasConstantKey(inputs, behaviour)) return prefix;
-  if (hashVersion === 2) return `${prefix}-${chainHash(textsOf(keyElements2(inputs, behaviour))).slice(0, 16)}`;
+  if (hashVersion === 2) return `${prefix}-${digest2(inputs, behaviour)}`;
   const minor = inputs.inPlace && behaviour.has("inPlaceShortKey1") ? "" : majorMinor(inputs.kubernetes);
   return `${prefix}-${sha256(minor + (hashedCri(inputs, behaviour) ?? "")).slice(0, 5)}`;
 }

@@ -39,13 +39,13 @@ export interface LiveGarden {
 
 const writesSchema = z.array(z.looseObject({ time: z.string().optional(), fieldsV1: z.unknown() })).catch([]);
 
-/** `document` holds the object, and knows where it is from. */
-export function gardenShootOf(object: KubeObject, document?: Document): Checked<GardenShoot> {
+/** `document` holds the object, and knows where it is from. `schema` may be a compiled `shootSchema`. */
+export function gardenShootOf(object: KubeObject, document?: Document, schema = shootSchema): Checked<GardenShoot> {
   const name = objectPath(object.metadata);
   const file = `Shoot ${name}`;
   const { value, findings } = parseDocument(
     document ?? { file, value: object, locate: () => ({ file }) },
-    shootSchema,
+    schema,
     name,
   );
   // Only a confined Shoot needs the time, and a large garden has few.

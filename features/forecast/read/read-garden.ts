@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { kinds } from "../../../cluster/kinds";
 import type { ObjectSource } from "../../../cluster/object-source";
 import { SnapshotSource } from "../../../cluster/snapshot-source";
@@ -6,6 +7,7 @@ import { parseVersion } from "../../../gardener/version";
 import { type Document, documentOf, parseDocument, textAt } from "../../../input/document";
 import { type CloudProfile, cloudProfileSchema } from "../../../objects/cloud-profile";
 import { type KubeObject, objectLabel, objectPath } from "../../../objects/kube-object";
+import { shootSchema } from "../../../objects/shoot";
 import { someOf } from "../../shared/plan/some-of";
 import { isStored, mergedShoot } from "../plan/differs";
 import type { GardenChange } from "../plan/dry-run-scope";
@@ -22,6 +24,9 @@ export interface GardenQuery extends GardenChange {
   /** Keeps every Shoot whole. @default only those that their manifest may change */
   readonly keepObjects?: boolean;
 }
+
+/** A compiled schema takes half the time, and compiling it as long as parsing this many Shoots. */
+const compileFrom = 200;
 
 const byName = (manifests: readonly Manifest[] = []): Map<string, Manifest> =>
   new Map(manifests.map((manifest) => [shootName(manifest.shoot), manifest]));
@@ -52,9 +57,11 @@ export async function readGarden(source: ObjectSource, query: GardenQuery): Prom
   const textOf = (object: KubeObject): Document | undefined =>
     source instanceof SnapshotSource ? source.documentOf(object) : undefined;
 
+  let schema = shootSchema;
   const takeShoot = (object: KubeObject): void => {
+    if (shoots.size === compileFrom) schema = z.compile(shootSchema);
     const name = objectPath(object.metadata);
-    const { value: stored, findings: faults } = gardenShootOf(object, textOf(object));
+    const { value: stored, findings: faults } = gardenShootOf(object, textOf(object), schema);
     findings.push(...faults);
     if (!stored) return void unreadable.push(name);
     const manifest = wanted.get(name);
