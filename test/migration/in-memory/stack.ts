@@ -15,13 +15,18 @@ import { documentOf } from "../../../input/document";
 import { singleKubeconfig } from "../../../objects/single-kubeconfig";
 import { edited } from "../../garden/garden-case";
 import { scratchFolder } from "../../support/scratch";
-import { exampleGarden } from "../legacy-case";
+import { exampleGarden, legacy } from "../legacy-case";
 import { ports } from "./world";
 
-const kubeconfig = (port) =>
-  JSON.stringify(singleKubeconfig("it", { server: `https://127.0.0.1:${port}` }, { token: "none" }));
-const config = { legacy: kubeconfig(ports.legacy), runtime: kubeconfig(ports.runtime), kit: "words" };
-const secrets = { get: (key) => config[key], howToSet: (key) => `set ${key}` };
+function kubeconfig(port) {
+  // Without a CA, each connection would take the time to load the host's.
+  const cluster = {
+    server: `https://127.0.0.1:${port}`,
+    "certificate-authority-data": btoa(legacy().keys.ca.certificate),
+  };
+  return JSON.stringify(singleKubeconfig("it", cluster, { token: "none" }));
+}
+const secrets = { get: (key) => (key === "kit" ? "words" : kubeconfig(ports[key])), howToSet: (key) => `set ${key}` };
 
 const startOperator = {
   apply: (_inputs, context) =>
