@@ -89,6 +89,21 @@ describe("the plan of a fleet", () => {
     assert.deepEqual([result.status, result.json().fleet], [1, undefined]);
   });
 
+  it("takes a label without a value, and names the line of a missing namespace or a label that is a number", async () => {
+    const withMetadata = (object, metadata) => ({ ...object, metadata });
+    const plan = (...manifests) => run(["plan"], { stored: [applied("a")], manifests });
+    const empty = await plan(
+      withMetadata(manifestOf("a"), { namespace: "garden-dev", name: "a", labels: { flag: null } }),
+    );
+    assert.deepEqual([empty.status, rows(empty)], [0, ["garden-dev/a update rest pending"]]);
+    const faulty = await plan(
+      withMetadata(manifestOf("a"), { name: "a" }),
+      withMetadata(profile, { name: "p", labels: { n: 1 } }),
+    );
+    assert.match(faulty.stderr, /shoots.json:\d+:\d+: Shoot a: metadata.name.*has no namespace/);
+    assert.match(faulty.stderr, /shoots.json:\d+:\d+: CloudProfile p: metadata.labels/);
+  });
+
   it("warns of kinds that it does not apply, and quotes nothing of them", async () => {
     const secret = { apiVersion: "v1", kind: "Secret", metadata: { name: "login" }, stringData: { key: "hunter2" } };
     const { stdout } = await run(["plan"], { stored: [applied("same")], manifests: [manifestOf("same"), secret] });

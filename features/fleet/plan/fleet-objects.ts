@@ -1,7 +1,10 @@
+import { z } from "zod";
 import type { FieldPath } from "../../../findings/field-path";
-import type { Location } from "../../../findings/finding";
+import type { Checked, Location } from "../../../findings/finding";
+import { parseDocument, textAt } from "../../../input/document";
 import { groupBy } from "../../../input/group-by";
-import { type KubeObject, kubeObjectSchema, objectLabel } from "../../../objects/kube-object";
+import { optional, text, textMap } from "../../../objects/fields";
+import { type KubeObject, objectLabel } from "../../../objects/kube-object";
 import { isManifest } from "../../../objects/manifest-kinds";
 import type { Manifests } from "../../../objects/manifests";
 import { asWritten } from "../../forecast/plan/differs";
@@ -13,17 +16,41 @@ export interface Written {
   readonly locate: (path: FieldPath) => Location;
 }
 
-/** The Shoots and profiles among the manifests, by label, with every field that they have. */
-export function writtenObjects({ shoots, documents }: Manifests): Map<string, Written> {
-  const profiles = documents.flatMap(({ value, locate }) => {
-    const { data } = isManifest(value) ? kubeObjectSchema.safeParse(value) : { data: undefined };
-    if (!data || data.kind === "Shoot") return [];
-    // kustomize gives its namespace to every kind that it does not know.
-    const namespace = data.kind === "CloudProfile" ? undefined : data.metadata.namespace;
-    return { manifest: { ...data, metadata: { ...data.metadata, namespace } }, locate };
+const writtenSchema = z
+  .looseObject({
+    apiVersion: text,
+    kind: text,
+    metadata: z.looseObject({
+      name: text.min(1),
+      namespace: optional(text),
+      labels: optional(textMap),
+      annotations: optional(textMap),
+    }),
+  })
+  .refine(({ kind, metadata }) => kind === "CloudProfile" || metadata.namespace, {
+    path: ["metadata", "name"],
+    message: "has no namespace beside it, so the stack does not know where to apply it",
+    params: { fix: "Set metadata.namespace." },
   });
-  const all = [...profiles, ...shoots.map((shoot) => ({ manifest: asWritten(shoot), locate: shoot.locate }))];
-  return new Map(all.map((written) => [objectLabel(written.manifest), written]));
+
+/** The Shoots and profiles among the manifests, by label, with every field that they have. */
+export function writtenObjects({ shoots, documents }: Manifests): Checked<Map<string, Written>> {
+  const all = [
+    ...documents.filter(({ value }) => isManifest(value) && textAt(value, "kind") !== "Shoot"),
+    ...shoots.map((shoot) => ({ ...shoot.document, value: asWritten(shoot), locate: shoot.locate })),
+  ];
+  const written = new Map<string, Written>();
+  const findings = all.flatMap((document) => {
+    const subject = `${textAt(document.value, "kind")} ${textAt(document.value, "metadata", "name") ?? "without a name"}`;
+    const { value, findings } = parseDocument(document, writtenSchema, subject);
+    if (!value) return findings;
+    // kustomize gives its namespace to every kind that it does not know.
+    const namespace = value.kind === "CloudProfile" ? undefined : value.metadata.namespace;
+    const manifest = { ...value, metadata: { ...value.metadata, namespace } };
+    written.set(objectLabel(manifest), { manifest, locate: document.locate });
+    return [];
+  });
+  return { value: findings.length > 0 ? undefined : written, findings };
 }
 
 /** An object of the fleet, as it is written, as it is stored, and as it will be sent. */

@@ -6,6 +6,7 @@ import { KubeClient } from "../../../cluster/kube-client";
 import type { ObjectSource } from "../../../cluster/object-source";
 import type { FleetSection } from "../../../config/fleet";
 import { error, type Finding } from "../../../findings/finding";
+import { valueOrThrow } from "../../../findings/findings-error";
 import { textAt } from "../../../input/document";
 import type { KubeObject } from "../../../objects/kube-object";
 import type { Manifests } from "../../../objects/manifests";
@@ -32,7 +33,7 @@ export async function consultAsApplier(
   { section, files, query }: { readonly section: FleetSection; readonly files: Manifests; readonly query: GardenQuery },
   { now, stack }: { readonly now: Date; readonly stack?: string | undefined },
 ): Promise<{ consulted: Consulted; applying: Applying }> {
-  const written = writtenObjects(files);
+  const written = valueOrThrow(writtenObjects(files));
   const named = [...written.values()].flatMap(({ manifest }) => manifest.metadata.namespace ?? []);
   const namespaces = [...new Set([...named, ...(section.delete ?? []).flatMap((name) => name.split("/", 1))])].sort();
   const garden = await readGarden(source, {

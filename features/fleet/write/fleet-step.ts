@@ -61,7 +61,7 @@ function stackOf({ stack }: StepContext): string {
 function plannedManifests(landscape: Landscape, { writes }: FleetWork): Map<string, KubeObject> {
   const wanted = Object.entries(writes).filter(([, { to }]) => to !== undefined);
   const section = wanted.length > 0 ? landscape.spec.fleet : undefined;
-  const written = section && writtenObjects(valueOrThrow(readFleetManifests(landscape, section)));
+  const written = section && valueOrThrow(writtenObjects(valueOrThrow(readFleetManifests(landscape, section))));
   const entries = wanted.map(([label, { to }]): [string, KubeObject] => {
     const manifest = written?.get(label)?.manifest;
     if (manifest && manifestDigest(manifest) === to) return [label, manifest];
