@@ -24,10 +24,12 @@ export interface RolloutInput {
   readonly blocked?: ReadonlySet<string>;
   /** The stack's Shoots that have the rollout's mark. */
   readonly marked: readonly KubeObject[];
+  /** By shoot, when the caller last saw it not done. A soak then does not depend on the seed's clock. */
+  readonly seenBusy?: ReadonlyMap<string, number>;
   readonly now: number;
 }
 
-export function rolloutOf({ waves: listed, writes, blocked, marked, now }: RolloutInput): Rollout {
+export function rolloutOf({ waves: listed, writes, blocked, marked, seenBusy, now }: RolloutInput): Rollout {
   const waves = withRest(listed);
   const byShoot = new Map<string, Member>();
   const lapsed: string[] = [];
@@ -37,7 +39,12 @@ export function rolloutOf({ waves: listed, writes, blocked, marked, now }: Rollo
     const { roll } = rolloutMarkOf(object);
     if (!roll) continue;
     const wave = waveOf(listed, shootSchema.parse(object));
-    const stored = { ...roll, now: rollState(object, roll, now) };
+    const state = rollState(object, roll, now);
+    const notBefore = Math.max(Date.parse(roll.written), seenBusy?.get(shoot) ?? 0);
+    const stored = {
+      ...roll,
+      now: state.state === "done" ? { ...state, healthySince: Math.max(state.healthySince, notBefore) } : state,
+    };
     if (isWatched(waves[wave], roll, now)) byShoot.set(shoot, { shoot, wave, stored });
     else lapsed.push(shoot);
     const { from, to } = writes.get(shoot) ?? {};

@@ -39,6 +39,7 @@ export class FleetRun {
   /** Shoots only, by `namespace/name`. An entry goes once it is written. */
   readonly #writes: Map<string, PlannedWrite>;
   readonly #blocked = new Map<string, Finding>();
+  readonly #seenBusy = new Map<string, number>();
   readonly #warned = new Set<string>();
   readonly #claims: Claims;
   readonly #deadline: number;
@@ -104,7 +105,10 @@ export class FleetRun {
     if (foreign.length > 0) return this.#unclaim("removing another run's claims", foreign);
 
     const now = Date.now();
-    const rollout = rolloutOf({ waves, writes: this.#writes, blocked: new Set(this.#blocked.keys()), marked, now });
+    const blocked = new Set(this.#blocked.keys());
+    const rollout = rolloutOf({ waves, writes: this.#writes, blocked, marked, seenBusy: this.#seenBusy, now });
+    for (const { shoot, stored } of rollout.members)
+      if (stored && stored.now.state !== "done") this.#seenBusy.set(shoot, now);
     const { step, notes } = rollout;
     // However short the time, a run starts what can start at once.
     const isLate = this.#hasWaited && now >= this.#deadline;
