@@ -9,6 +9,7 @@ describe("the examples of npm start", function () {
     upgrade: /v1\.140\.5 -> v1\.155\.2.*The keys are the same/s,
     credentials: /cannot delete.*updated 1 secret.*nothing is stuck/s,
     "dual-stack": /dual-stack/,
+    fleet: /Nothing was written.*is used up.*Each shoot rolled once/s,
     operator: /upgrade from 1\.\d+\.\d+ to /,
     migration: /Verification passed.*Downtime: \d.*the retirement deletes:/s,
   };
