@@ -66,4 +66,3 @@ export const fleetSectionSchema = z
 
 export type FleetSection = z.infer<typeof fleetSectionSchema>;
 export type Wave = z.infer<typeof waveSchema>;
-export type ManifestSource = z.infer<typeof manifestSourceSchema>;

@@ -8,5 +8,3 @@ export const clusterSchema = z.object({
   metadata: z.object({ name: text }),
   spec: z.object({ shoot: shootSchema, cloudProfile: optional(cloudProfileSchema) }),
 });
-
-export type Cluster = z.infer<typeof clusterSchema>;

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { isTrue } from "../gardener/is-true";
 import type { Behaviour } from "../gardener/version-table";
-import { isMapping, valueAt } from "../input/document";
 import { optional, rawExtension, text, textMap, timeText, versionText } from "./fields";
 import { type Kubelet, kubeletSchema } from "./kubelet";
 import { type Pool, poolSchema } from "./pool";
@@ -131,23 +130,6 @@ export const shootSchema = z.object({
 
 export type Shoot = z.infer<typeof shootSchema>;
 export type Rotation = z.infer<typeof rotationSchema>;
-
-/** The same, but the rest of the spec stays, as written. It takes more memory, so a seed's Clusters are not read by it. */
-export const wholeShootSchema = z.unknown().transform((written, context): Shoot => {
-  const { data, error } = shootSchema.safeParse(written);
-  if (data) return { ...data, spec: withRest(data.spec, valueAt(written, ["spec"])) };
-  context.issues.push(
-    ...error.issues.map(({ path, message }) => ({ code: "custom" as const, input: written, path, message })),
-  );
-  return z.NEVER;
-});
-
-function withRest<T>(parsed: T, written: unknown): T {
-  if (Array.isArray(parsed)) return parsed.map((item, index) => withRest(item, valueAt(written, [index]))) as T;
-  if (!isMapping(parsed) || !isMapping(written)) return parsed;
-  const fields = Object.entries(parsed).map(([key, value]) => [key, withRest(value, written[key])]);
-  return { ...written, ...Object.fromEntries(fields) };
-}
 
 export function poolsOf(shoot: Shoot): readonly Pool[] {
   return shoot.spec.provider.workers ?? [];

@@ -64,4 +64,3 @@ export const machineSchema = z.object({
 
 export type Worker = z.infer<typeof workerSchema>;
 export type WorkerPool = z.infer<typeof workerPoolSchema>;
-export type Machine = z.infer<typeof machineSchema>;

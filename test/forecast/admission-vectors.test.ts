@@ -6,10 +6,23 @@ import { unknownFields } from "../../features/forecast/plan/unknown-fields";
 import { isFatal } from "../../findings/problem";
 import { version } from "../../gardener/version";
 import { behaviourOf } from "../../gardener/version-table";
+import { isMapping } from "../../input/document";
 import { cloudProfileSchema } from "../../objects/cloud-profile";
-import { shootSchema, wholeShootSchema } from "../../objects/shoot";
+import { shootSchema } from "../../objects/shoot";
 import { readVectors } from "../vectors/read-vectors";
 import { fieldsV1, managerOf } from "./managed-fields";
+
+/** The parsed Shoot, with the fields of its spec that the schema drops. */
+function wholeShoot(written) {
+  const withRest = (parsed, given) => {
+    if (Array.isArray(parsed)) return parsed.map((item, index) => withRest(item, given?.[index]));
+    if (!isMapping(parsed) || !isMapping(given)) return parsed;
+    const fields = Object.entries(parsed).map(([key, value]) => [key, withRest(value, given[key])]);
+    return { ...given, ...Object.fromEntries(fields) };
+  };
+  const shoot = shootSchema.parse(written);
+  return { ...shoot, spec: withRest(shoot.spec, written.spec) };
+}
 
 /** What the server records for the vector's history: a patch takes the fields that it changes from their owner. */
 function managedFields({ history: { method, manifest, patchByOthers }, stored }) {
@@ -97,7 +110,7 @@ describe("admission as a real gardener-apiserver did it", () => {
       return JSON.parse(JSON.stringify({ ...spec, provider: { ...spec.provider, workers } }));
     };
     for (const vector of exact) {
-      const [stored, manifest] = [storedOf(vector), vector.manifest].map((it) => wholeShootSchema.parse(it));
+      const [stored, manifest] = [storedOf(vector), vector.manifest].map((it) => wholeShoot(it));
       const { shoot, problems } = applyManifest(stored, manifest, ownershipOf(stored, manifest), {
         profile: { spec: cloudProfileSchema.parse(vector.cloudProfile).spec, current: true },
         behaviour: behaviourOf(version("1.155.2")),

@@ -18,7 +18,7 @@ const VERSION = ["spec", "kubernetes", "version"];
 /**
  * The Shoot that the garden stores when the manifest is applied, as a dry run would return it, and the problems for
  * which it refuses. `stored` is undefined for a new Shoot, and `ownership` where nothing shows who set which field.
- * Fields that no plan reads pass through: see `wholeShootSchema`.
+ * Fields that no plan reads pass through.
  */
 export function applyManifest(
   stored: Shoot | undefined,

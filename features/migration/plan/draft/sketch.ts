@@ -1,5 +1,4 @@
 import { Document, isMap, isScalar } from "yaml";
-import { valueAt } from "../../../../input/document";
 
 /** A manifest that is written field by field. Paths are dotted, so no key in one may hold a dot. */
 export class Sketch {
@@ -7,10 +6,6 @@ export class Sketch {
   readonly blanks = new Map<string, string>();
 
   constructor(readonly value: Record<string, unknown>) {}
-
-  get(path: string): unknown {
-    return valueAt(this.value, path.split("."));
-  }
 
   set(path: string, value: unknown): void {
     const keys = path.split(".");
