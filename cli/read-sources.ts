@@ -1,5 +1,6 @@
 import { AccessError, readContext } from "../cluster/access/kubeconfig";
 import { readFailure } from "../cluster/read-failure";
+import { withClient } from "../cluster/with-client";
 import type { GardenChange } from "../features/forecast/plan/dry-run-scope";
 import { gardenOfBase } from "../features/forecast/plan/live-garden";
 import { isUnchanged } from "../features/forecast/plan/other-seeds";
@@ -12,7 +13,7 @@ import type { LiveSeed } from "../planner/seeds/forecast-seeds";
 import type { SeedDefaults } from "../planner/seeds/join-garden";
 import type { ForecastOptions, ForecastRequest } from "./forecast-options";
 import { openLiveFiles } from "./live-files";
-import { readLive, withClient } from "./read-live";
+import { readLive } from "./read-live";
 
 export interface ProposedChange extends GardenChange {
   readonly baseProfiles: readonly CloudProfile[];
@@ -77,7 +78,7 @@ export async function readSources(request: ForecastRequest, change: ProposedChan
   const [read, garden] = await Promise.all([
     live ? fromFiles(request, query) : fromClusters(request),
     path &&
-      withClient(path, context, (client) => consultGarden(client, query, new Date())).then(
+      withClient(context ?? path, { path, context }, (client) => consultGarden(client, query, new Date())).then(
         (value): Checked<Consulted> => ({ value, findings: [] }),
         (error): Checked<Consulted> => ({ value: undefined, findings: readFailure(error, "garden") }),
       ),

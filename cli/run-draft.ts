@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { KubeClient } from "../cluster/kube-client";
+import type { ObjectSource } from "../cluster/object-source";
 import { readFailure } from "../cluster/read-failure";
 import { readSnapshot } from "../cluster/snapshot-source";
+import { withClient } from "../cluster/with-client";
 import { type Draft, draft } from "../features/migration/plan/draft/draft";
 import { readDraftInput } from "../features/migration/read/read-draft";
 import { error } from "../findings/finding";
@@ -36,13 +37,11 @@ export async function runDraft(options: DraftOptions, terminal: Terminal): Promi
 async function read({ kubeconfig = "", context, live, namespace, to }: DraftOptions): Promise<Draft> {
   // A landscape's paths start at its own folder.
   const from = (file: string): string => (path.isAbsolute(file) ? file : path.relative(to, file));
-  if (live) {
-    const input = await readDraftInput(valueOrThrow(readSnapshot(live)), namespace);
-    return draft({ ...input, cluster: { snapshot: from(live) } });
-  }
-  const client = await KubeClient.open("legacy cluster", { path: kubeconfig, context });
-  const input = await readDraftInput(client, namespace).finally(() => client.close());
-  return draft({ ...input, cluster: { kubeconfig: from(kubeconfig), context } });
+  const work = async (source: ObjectSource, cluster: object): Promise<Draft> =>
+    draft({ ...(await readDraftInput(source, namespace)), cluster });
+  if (live) return work(valueOrThrow(readSnapshot(live)), { snapshot: from(live) });
+  const entry = { kubeconfig: from(kubeconfig), context };
+  return withClient("legacy cluster", { path: kubeconfig, context }, (client) => work(client, entry));
 }
 
 function write({ files }: Draft, folder: string): string[] {

@@ -6,11 +6,11 @@ import type { PlanContext } from "../features/shared/section";
 import { type Checked, isError } from "../findings/finding";
 import { exitStatus } from "../planner/report/report";
 import { countsOf, verificationJson, verificationText } from "../planner/report/verification";
-import type { LiveSeed } from "../planner/seeds/forecast-seeds";
+import { type LiveSeed, liveOrFailure } from "../planner/seeds/forecast-seeds";
 import { verifySeeds } from "../planner/seeds/verify-seeds";
 import type { ForecastOptions } from "./forecast-options";
 import { printFindings } from "./print-report";
-import { liveOrFailure, readLive } from "./read-live";
+import { readLive } from "./read-live";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
 

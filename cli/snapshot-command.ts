@@ -83,11 +83,12 @@ async function take(options: SnapshotCommandOptions, terminal: Terminal): Promis
   const { landscape, kubeconfig = "", context, gardenKubeconfig, gardenContext, namespace = [] } = options;
   const taking: typeof import("../planner/snapshot/take-snapshots") = require("../planner/snapshot/take-snapshots");
   if (gardenKubeconfig) {
-    return taking.takeGardenSnapshot(gardenKubeconfig, gardenContext, [...namespace, projectOf(options) ?? []].flat());
+    const garden = { path: gardenKubeconfig, context: gardenContext };
+    return taking.takeGardenSnapshot(garden, [...namespace, projectOf(options) ?? []].flat());
   }
   return landscape
     ? landscapeOpener().withLandscape(landscape, terminal, taking.takeLandscapeSnapshots)
-    : taking.takeSeedSnapshot(kubeconfig, context);
+    : taking.takeSeedSnapshot({ path: kubeconfig, context });
 }
 
 function save({ cluster, items }: Snapshot, { landscape, to }: SnapshotCommandOptions, terminal: Terminal): Finding[] {

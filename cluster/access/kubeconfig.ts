@@ -12,6 +12,7 @@ export type KubeconfigSource = ({ readonly path: string } | { readonly text: str
   /** @default the kubeconfig's current context */
   readonly context?: string | undefined;
 };
+export type KubeconfigFile = Extract<KubeconfigSource, { path: string }>;
 
 /** The kubeconfig or its credentials are at fault, so a retry would not help. */
 export class AccessError extends ClusterError {

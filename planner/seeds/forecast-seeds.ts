@@ -1,3 +1,4 @@
+import { readFailure } from "../../cluster/read-failure";
 import {
   providerTypes,
   type ReleaseEvidence,
@@ -35,6 +36,17 @@ export type Proposal = ManifestChange &
   Pick<Target, "admission" | "cloudProfiles" | "storedProfiles" | "changesOnly" | "now"> & {
     readonly releases?: ReleaseEvidence;
   };
+
+/** One seed that cannot be read does not hide the others. */
+export function liveOrFailure(
+  subject: string,
+  reading: Promise<LiveFleet>,
+): Promise<Pick<LiveSeed, "live" | "judged">> {
+  return reading.then(
+    (live) => ({ live }),
+    (error) => ({ live: undefined, judged: failedForecast(readFailure(error, subject)) }),
+  );
+}
 
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {

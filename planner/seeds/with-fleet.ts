@@ -1,15 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { readFailure } from "../../cluster/read-failure";
 import { markOf, STACK } from "../../features/fleet/plan/marks";
 import type { FleetState } from "../../features/fleet/read/read-fleet";
-import { failedForecast } from "../../features/forecast/plan/forecast";
 import { shootName } from "../../features/forecast/plan/pool-view";
 import { readSeed } from "../../features/forecast/read/read-seed";
 import { errorAbout } from "../../features/nodes/plan/plan-shoot-nodes";
 import { seedLabel } from "../../features/shared/plan/seed-label";
 import type { PlanContext } from "../../features/shared/section";
 import { parseVersion } from "../../gardener/version";
-import type { LiveSeed, Proposal } from "./forecast-seeds";
+import { type LiveSeed, liveOrFailure, type Proposal } from "./forecast-seeds";
 import { type Joined, joinGarden, type SeedDefaults } from "./join-garden";
 
 const differsFromFleet = {
@@ -22,22 +20,14 @@ const differsFromFleet = {
 export function readVersionlessSeeds({ landscape: { spec }, clusters }: PlanContext): Promise<LiveSeed[]> {
   const seeds = spec.seeds.filter((seed) => !(seed.gardenerVersion ?? spec.gardenerVersion));
   return Promise.all(
-    seeds.map(({ cluster, featureGates, extensions }) => {
-      const seed = {
-        label: cluster,
-        name: cluster,
-        gardenerVersion: undefined,
-        featureGates,
-        releases: { next: extensions },
-      };
-      return clusters
-        .source(cluster)
-        .then(readSeed)
-        .then(
-          (live) => ({ ...seed, live }),
-          (error) => ({ ...seed, live: undefined, judged: failedForecast(readFailure(error, seedLabel(cluster))) }),
-        );
-    }),
+    seeds.map(async ({ cluster, featureGates, extensions }) => ({
+      label: cluster,
+      name: cluster,
+      gardenerVersion: undefined,
+      featureGates,
+      releases: { next: extensions },
+      ...(await liveOrFailure(seedLabel(cluster), clusters.source(cluster).then(readSeed))),
+    })),
   );
 }
 

@@ -1,8 +1,10 @@
 import { basename, extname } from "node:path";
+import type { KubeconfigFile } from "../../cluster/access/kubeconfig";
 import { Clusters } from "../../cluster/clusters";
 import { KubeClient } from "../../cluster/kube-client";
 import type { ObjectSource } from "../../cluster/object-source";
 import { readFailure } from "../../cluster/read-failure";
+import { withClient } from "../../cluster/with-client";
 import type { Landscape } from "../../config/landscape";
 import { readGarden } from "../../features/forecast/read/read-garden";
 import { readSeed } from "../../features/forecast/read/read-seed";
@@ -27,35 +29,27 @@ export interface Taken {
 }
 
 /** What a forecast reads of one seed. A failed read throws. */
-export function takeSeedSnapshot(path: string, context: string | undefined): Promise<Taken> {
-  return takeSnapshot(path, context, readSeed);
+export function takeSeedSnapshot(kubeconfig: KubeconfigFile): Promise<Taken> {
+  return takeSnapshot(kubeconfig, readSeed);
 }
 
 /** The same of a garden. `namespaces` are read if not all may be. */
-export function takeGardenSnapshot(
-  path: string,
-  context: string | undefined,
-  namespaces: readonly string[],
-): Promise<Taken> {
-  return takeSnapshot(path, context, (source) => readGarden(source, { manifests: [], namespaces }));
+export function takeGardenSnapshot(kubeconfig: KubeconfigFile, namespaces: readonly string[]): Promise<Taken> {
+  return takeSnapshot(kubeconfig, (source) => readGarden(source, { manifests: [], namespaces }));
 }
 
-async function takeSnapshot(
-  path: string,
-  context: string | undefined,
+function takeSnapshot(
+  { path, context }: KubeconfigFile,
   read: (source: ObjectSource) => Promise<Pick<Taken, "findings">>,
 ): Promise<Taken> {
   const cluster = context ?? basename(path, extname(path));
-  const client = await KubeClient.open(`cluster ${cluster}`, { path, context });
-  try {
+  return withClient(`cluster ${cluster}`, { path, context }, async (client) => {
     const takenAt = new Date();
     const recorder = new Recorder(client, redactor(new Tokens()));
     const { findings } = await read(recorder);
     const snapshots = [{ cluster, items: recorder.items(cluster, takenAt) }];
     return { snapshots, findings: findings.filter((finding) => !isError(finding)) };
-  } finally {
-    client.close();
-  }
+  });
 }
 
 /** Plans the landscape, and keeps what the plan has read. What it decides is of no account here. */

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { ClusterError } from "../../../cluster/api-error";
 import { objectUrl } from "../../../cluster/api-urls";
 import { defineKind, kinds } from "../../../cluster/kinds";
-import { KubeClient } from "../../../cluster/kube-client";
 import type { ObjectSource } from "../../../cluster/object-source";
+import { withClient } from "../../../cluster/with-client";
 import type { ObjectRef } from "../../../objects/kube-object";
 import { secretText } from "../../../objects/secret-data";
 import { gardenNamespace } from "../plan/garden-plan";
@@ -26,16 +26,13 @@ export async function requestKubeconfig(
   expirationSeconds: number,
 ): Promise<ShortLivedKubeconfig> {
   const access = await readAccess(runtime);
-  const client = await KubeClient.open("the virtual garden", { text: kubeconfigOf(access) });
-  try {
+  return withClient("the virtual garden", { text: kubeconfigOf(access) }, async (client) => {
     const url = `${objectUrl(defineKind("v1", "ServiceAccount"), account)}/token`;
     const request = { apiVersion: "authentication.k8s.io/v1", kind: "TokenRequest", spec: { expirationSeconds } };
     const { status } = issuedSchema.parse(await client.request("POST", url, request));
     const kubeconfig = JSON.parse(kubeconfigOf({ ...access, token: status.token }, "virtual-garden"));
     return { kubeconfig, expires: status.expirationTimestamp };
-  } finally {
-    client.close();
-  }
+  });
 }
 
 async function readAccess(runtime: ObjectSource): Promise<Access> {
