@@ -47,3 +47,7 @@ export function atLeast(candidate: Version, floor: string): boolean {
 export function majorMinor({ major, minor }: Version): string {
   return `${major}.${minor}`;
 }
+
+export function newest(versions: readonly Version[]): Version | undefined {
+  return versions.toSorted(compareVersions).at(-1);
+}

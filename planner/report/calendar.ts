@@ -15,6 +15,7 @@ import {
   type When,
 } from "../../features/maintenance/plan/windows";
 import { counted } from "../../features/shared/plan/counted";
+import { someOf } from "../../features/shared/plan/some-of";
 import { isError } from "../../findings/finding";
 import { printable } from "../../findings/plain-text";
 import { groupBy } from "../../input/group-by";
@@ -66,11 +67,8 @@ function causesOf({ windows }: Day, all: boolean): { cause: string; shoots: stri
   return [...groupBy(pairs, ({ cause }) => cause)]
     .sort(([, left], [, right]) => right.length - left.length)
     .map(([cause, group]) => {
-      const shown = group.slice(0, all ? undefined : NAMED).map(({ label }) => label);
-      return {
-        cause,
-        shoots: shown.join(", ") + (group.length > shown.length ? ` and ${group.length - shown.length} more` : ""),
-      };
+      const labels = group.map(({ label }) => label);
+      return { cause, shoots: someOf(labels, all ? labels.length : NAMED) };
     });
 }
 

@@ -8,14 +8,14 @@ import {
 import { type Forecast, failedForecast, joinForecasts } from "../../features/forecast/plan/forecast";
 import { forecastFleet } from "../../features/forecast/plan/forecast-fleet";
 import type { SeedPools } from "../../features/forecast/plan/gate";
-import type { FleetInput, LiveFleet, Target } from "../../features/forecast/plan/inputs";
+import type { FleetInput, LiveFleet, LiveShoot, Target } from "../../features/forecast/plan/inputs";
 import { shootName } from "../../features/forecast/plan/pool-view";
 import { rollWarnings } from "../../features/forecast/plan/roll-warnings";
 import { withSides } from "../../features/forecast/plan/sides";
 import { rollStart } from "../../features/maintenance/plan/roll-start";
 import { withMaintenance } from "../../features/maintenance/plan/with-maintenance";
 import { type Checked, type Finding, isError } from "../../findings/finding";
-import { compareVersions, parseVersion, type Version } from "../../gardener/version";
+import { newest, parseVersion, type Version } from "../../gardener/version";
 import { groupBy } from "../../input/group-by";
 import { type ManifestChange, matchManifests, type SeedShoots, seedNames } from "./match-manifests";
 
@@ -48,12 +48,16 @@ export function liveOrFailure(
   );
 }
 
+/** The Gardener versions that made these shoots' last reconciles. */
+export function reconcilers(shoots: readonly Pick<LiveShoot, "shoot">[]): Version[] {
+  const texts = new Set(shoots.map(({ shoot }) => shoot.status?.gardener?.version ?? ""));
+  return [...texts].flatMap((text) => parseVersion(text) ?? []);
+}
+
 /** A gardenlet is at least as new as the newest reconcile that it has made. */
 function targetVersion({ gardenerVersion, label }: LiveSeed, live: LiveFleet): Checked<Version> {
   if (gardenerVersion) return { value: gardenerVersion, findings: [] };
-  const [value] = live.shoots
-    .flatMap(({ shoot }) => parseVersion(shoot.status?.gardener?.version ?? "") ?? [])
-    .sort((left, right) => compareVersions(right, left));
+  const value = newest(reconcilers(live.shoots));
   const about = { subject: label, fix: "Give the version that reconciles next with --gardener-version." };
   const finding: Finding = value
     ? { code: "version-assumed", severity: "info", message: `Gardener is taken to stay at ${value.text}`, ...about }

@@ -2,11 +2,11 @@ import type { FleetInput, LiveFleet, LiveShoot, Manifest } from "../../features/
 import { gardenLive, hasNamespaceOf, type LiveGarden } from "../../features/forecast/plan/live-garden";
 import { shootName } from "../../features/forecast/plan/pool-view";
 import { error, type Finding, info, warning } from "../../findings/finding";
-import { compareVersions, parseVersion, type Version } from "../../gardener/version";
+import { newest, type Version } from "../../gardener/version";
 import { hasTrait, NEWEST_KNOWN } from "../../gardener/version-table";
 import { groupBy } from "../../input/group-by";
 import type { Shoot } from "../../objects/shoot";
-import type { LiveSeed, Proposal } from "./forecast-seeds";
+import { type LiveSeed, type Proposal, reconcilers } from "./forecast-seeds";
 import { seedNames } from "./match-manifests";
 
 /** What holds for a seed that is known from the garden alone. */
@@ -148,13 +148,4 @@ class GardenVersions {
       "Give the version with --gardener-version, or as gardenerVersion in the landscape file. An older one may roll more.";
     return this.#assumed ? [warning("version-assumed", this.garden.label, message, fix)] : [];
   }
-}
-
-function reconcilers(shoots: readonly Pick<LiveShoot, "shoot">[]): Version[] {
-  const texts = new Set(shoots.map(({ shoot }) => shoot.status?.gardener?.version ?? ""));
-  return [...texts].flatMap((text) => parseVersion(text) ?? []);
-}
-
-function newest(versions: readonly Version[]): Version | undefined {
-  return versions.toSorted(compareVersions).at(-1);
 }

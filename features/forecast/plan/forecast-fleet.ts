@@ -19,7 +19,7 @@ import { strayDeletions } from "./stray-deletions";
 import { withUnreadSecrets } from "./unread-secrets";
 import { upgradeBlockers } from "./upgrade-blockers";
 import { versionBehindWarnings } from "./version-behind";
-import { wholeShoot } from "./whole-shoot";
+import { deletion, wholeShoot } from "./whole-shoot";
 
 /** The forecast for one seed, sorted by shoot. An error in one shoot leaves out that shoot alone. */
 export function forecastFleet({ live, manifests, base = [], newShoots = [] }: FleetInput, given: Target): Forecast {
@@ -94,9 +94,7 @@ function duplicateCluster(first: LiveShoot, second: LiveShoot): Forecast {
 }
 
 function deleted(live: LiveShoot, target: Target): Forecast {
-  const name = shootName(live.shoot);
-  const note = "The Shoot's manifest was in the base and is gone.";
-  const reason: Reason = { cause: "shoot-deleted", field: "metadata.name", before: name, after: null, note };
+  const reason = deletion(live.shoot, "The Shoot's manifest was in the base and is gone.");
   const removal = wholeShoot({ shoot: live.shoot, verdict: "remove", reason, machines: live.machines });
   const now = forecastShoot(live, undefined, target).pools;
   const pools = removal.pools.map((entry) => {

@@ -1,9 +1,9 @@
 import { groupBy } from "../../../input/group-by";
-import { type Forecast, failedForecast, type Reason } from "./forecast";
+import { type Forecast, failedForecast } from "./forecast";
 import type { Manifest } from "./inputs";
 import { manifestFinding } from "./manifest-findings";
 import { shootName } from "./pool-view";
-import { wholeShoot } from "./whole-shoot";
+import { deletion, wholeShoot } from "./whole-shoot";
 
 /** Names are `namespace/name`. */
 export interface BaseEvidence {
@@ -41,6 +41,6 @@ function strayDeletion(manifest: Manifest, namesakes: string | undefined): Forec
   if (!namesakes) return failedForecast([finding]);
   const name = shootName(shoot);
   const note = `The manifest was in the base and is gone. No live Shoot is named ${name}, but it may stand for ${namesakes}.`;
-  const reason: Reason = { cause: "shoot-deleted", field: "metadata.name", before: name, after: null, note, advice };
+  const reason = { ...deletion(shoot, note), advice };
   return { ...wholeShoot({ shoot, verdict: "unknown", reason, covered: namesakes }), findings: [finding] };
 }

@@ -1,5 +1,5 @@
 import type { Diagnosis, Finding } from "../../../findings/finding";
-import { compareVersions, parseVersion, type Version } from "../../../gardener/version";
+import { compareVersions, newest, parseVersion, type Version } from "../../../gardener/version";
 import type { LiveShoot, Target } from "./inputs";
 
 export const RAISE_VERSION = "Raise gardenerVersion (--gardener-version on the command line) to the one that runs.";
@@ -18,9 +18,6 @@ export function versionBehind(running: Version, { gardenerVersion }: Target): Di
 
 /** One for a whole seed. */
 export function versionBehindWarnings(shoots: readonly LiveShoot[], target: Target): Finding[] {
-  const newest = shoots
-    .flatMap((live) => versionAhead(live, target) ?? [])
-    .sort(compareVersions)
-    .at(-1);
-  return newest ? [{ ...versionBehind(newest, target), severity: "warning", subject: "gardenerVersion" }] : [];
+  const running = newest(shoots.flatMap((live) => versionAhead(live, target) ?? []));
+  return running ? [{ ...versionBehind(running, target), severity: "warning", subject: "gardenerVersion" }] : [];
 }

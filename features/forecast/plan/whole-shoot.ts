@@ -51,15 +51,7 @@ export function wholeShoot({
 }
 
 export function deletionUnderway({ shoot, machines }: LiveShoot): Forecast {
-  const note = "The Shoot is being deleted.";
-  const reason: Reason = {
-    cause: "shoot-deleted",
-    field: "metadata.name",
-    before: shootName(shoot),
-    after: null,
-    note,
-  };
-  return wholeShoot({ shoot, verdict: "remove", reason, machines });
+  return wholeShoot({ shoot, verdict: "remove", reason: deletion(shoot, "The Shoot is being deleted."), machines });
 }
 
 export const OUTSIDE_TABLE = {
@@ -108,4 +100,8 @@ export function unknownVersions(
     covered,
     underway,
   });
+}
+
+export function deletion(shoot: Shoot, note: string): Reason {
+  return { cause: "shoot-deleted", field: "metadata.name", before: shootName(shoot), after: null, note };
 }

@@ -48,6 +48,11 @@ export function triggerText({ image = "Kubernetes", current, trigger }: Step): s
   }[trigger];
 }
 
+/** The reason of a pool whose maintenance cannot be told. */
+export function doubtReason(note: string, field = "spec.maintenance"): Reason {
+  return { cause: "maintenance", field, before: null, after: null, note };
+}
+
 function stepReason(step: Step): Reason {
   const note = `${triggerText(step)}, so maintenance raises it to ${step.target}.`;
   return { cause: "maintenance", field: stepField(step), before: step.current, after: step.target ?? null, note };

@@ -8,7 +8,7 @@ import { operationsOf } from "../../forecast/plan/operations";
 import { shootName } from "../../forecast/plan/pool-view";
 import { maintain, type Run, WAITING_OPERATION, withoutOperation } from "./maintain";
 import { type Doubt, isDoubt, rulesFor } from "./rules";
-import { stepsOf, withStepReasons } from "./run-forecast";
+import { doubtReason, stepsOf, withStepReasons } from "./run-forecast";
 import { windowAt } from "./time-window";
 import { troubleWarnings, unknownWarning } from "./troubles";
 
@@ -79,7 +79,6 @@ function startNotice(shoot: string, field: string): Finding {
 
 function doubted(pool: PoolForecast, field: string, { message }: Doubt): PoolForecast {
   const note = `This starts maintenance at once, and ${message}.`;
-  const reason = { cause: "maintenance", field, before: null, after: null, note } as const;
   const verdict = isDisruptive(pool.verdict) ? pool.verdict : "unknown";
-  return { ...pool, verdict, underway: false, reasons: [...pool.reasons, reason] };
+  return { ...pool, verdict, underway: false, reasons: [...pool.reasons, doubtReason(note, field)] };
 }

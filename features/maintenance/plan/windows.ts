@@ -15,7 +15,7 @@ import { hasFailed, maintain, type Rules } from "./maintain";
 import { comingPins } from "./pins";
 import { type Played, play, type Span } from "./play";
 import { type Doubt, isDoubt, NO_WINDOW, rulesFor } from "./rules";
-import { forecastRun, versionsOf, withStepReasons } from "./run-forecast";
+import { doubtReason, forecastRun, versionsOf, withStepReasons } from "./run-forecast";
 import { immediateTrigger, withReleased } from "./start-now";
 import { daysLater, instantText, type Window, windowAt, withKeptWindow } from "./time-window";
 import { troubleWarnings, unknownWarning } from "./troubles";
@@ -147,17 +147,7 @@ function untold(shoot: Shoot, when: When, doubt: Doubt | undefined): Maintenance
     before: before ?? null,
     after: doubt ? null : (before ?? null),
   });
-  const reasons: Reason[] = doubt
-    ? [
-        {
-          cause: "maintenance",
-          field: "spec.maintenance",
-          before: null,
-          after: null,
-          note: `Not forecast: ${doubt.message}.`,
-        },
-      ]
-    : [];
+  const reasons = doubt ? [doubtReason(`Not forecast: ${doubt.message}.`)] : [];
   return {
     shoot: shootName(shoot),
     ...timesOf(window),
