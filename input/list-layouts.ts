@@ -1,5 +1,7 @@
+import { z } from "zod";
 import { decodeText } from "./decode-text";
 import { inputLimits } from "./input-limits";
+import { jsonAs } from "./json-as";
 import type { ListLayout } from "./list-splitter";
 import { parseJson, scan } from "./parse-json";
 import { countMarks, loadYaml, newAllowance } from "./parse-yaml";
@@ -28,13 +30,7 @@ export const jsonList: ListLayout = {
     // A whole item is followed by a comma or a bracket.
     return end < text.length ? { start, end, profile } : undefined;
   },
-  parse(bytes) {
-    try {
-      return JSON.parse(String(bytes));
-    } catch {
-      return undefined;
-    }
-  },
+  parse: (bytes) => jsonAs(z.unknown(), String(bytes)),
 };
 
 /** The parts of one file, each held to the rules of a whole one. They share its limit on values. */

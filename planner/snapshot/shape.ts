@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isMapping } from "../../input/document";
+import { jsonAs } from "../../input/json-as";
 
 /**
  * What is kept of a value: all of it, what a function makes of it, or the named fields. `*` stands for the fields that
@@ -27,11 +28,8 @@ export function cut(value: unknown, shape: Shape): unknown {
 /** The shape of a text that holds JSON. Any other text is dropped. */
 export function inJson(shape: Shape): Shape {
   return (text) => {
-    try {
-      return JSON.stringify(cut(JSON.parse(String(text)), shape));
-    } catch {
-      return undefined;
-    }
+    const value = jsonAs(z.unknown(), String(text));
+    return value === undefined ? undefined : JSON.stringify(cut(value, shape));
   };
 }
 
