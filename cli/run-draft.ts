@@ -10,6 +10,7 @@ import { error } from "../findings/finding";
 import { FindingsError, valueOrThrow } from "../findings/findings-error";
 import { printable } from "../findings/plain-text";
 import { exitStatus } from "../planner/report/report";
+import { paragraphs } from "../planner/report/wording";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
 
@@ -25,8 +26,7 @@ export interface DraftOptions {
 export async function runDraft(options: DraftOptions, terminal: Terminal): Promise<number> {
   try {
     const drafted = await read(options);
-    const paragraphs = summary(drafted, write(drafted, options.to));
-    terminal.stdout(`${paragraphs.map((lines) => lines.map(printable).join("\n")).join("\n\n")}\n`);
+    terminal.stdout(paragraphs(summary(drafted, write(drafted, options.to)).map((lines) => lines.map(printable))));
     return exitStatus.success;
   } catch (cause) {
     printFindings(readFailure(cause, "legacy cluster"), terminal);

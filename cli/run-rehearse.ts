@@ -3,8 +3,9 @@ import { rehearsalLines } from "../features/migration/plan/rehearsal/report";
 import { rehearse } from "../features/migration/rehearsal/rehearse";
 import type { Tools } from "../features/migration/rehearsal/tools";
 import { isError } from "../findings/finding";
-import { printable, printableLines } from "../findings/plain-text";
-import { exitStatus } from "../planner/report/report";
+import { printable } from "../findings/plain-text";
+import { exitStatus, jsonText } from "../planner/report/report";
+import { paragraphs } from "../planner/report/wording";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
 import { withLandscape } from "./with-landscape";
@@ -23,11 +24,10 @@ export async function runRehearse(options: RehearseOptions, terminal: Terminal):
   ).catch((error) => ({ result: undefined, findings: readFailure(error, "legacy cluster") }));
   const passed = result?.verification?.passed === true && !findings.some(isError);
   if (options.output === "json") {
-    terminal.stdout(`${printableLines(JSON.stringify({ passed, ...result, findings }, undefined, 2))}\n`);
+    terminal.stdout(jsonText({ passed, ...result, findings }));
   } else if (result) {
     const verdict = passed ? "The rehearsal passed: the migration would verify." : "The rehearsal FAILED.";
-    const paragraphs = [...rehearsalLines(result), [verdict]].map((lines) => lines.map(printable).join("\n"));
-    terminal.stdout(`${paragraphs.join("\n\n")}\n`);
+    terminal.stdout(paragraphs([...rehearsalLines(result), [verdict]].map((lines) => lines.map(printable))));
   }
   printFindings(findings, terminal);
   return passed ? exitStatus.success : exitStatus.failure;

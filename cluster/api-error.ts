@@ -51,6 +51,11 @@ export function unlessAbsent(error: unknown): undefined {
   if (!(error instanceof ApiError && error.objectAbsent)) throw error;
 }
 
+/** The same if the kubeconfig's user may not read it. */
+export function unlessForbidden(error: unknown): undefined {
+  if (!hasStatus(error, 403)) throw error;
+}
+
 /** A fault that may go away by itself: no answer, 429 or 5xx. */
 export function isPassing(error: ClusterError): boolean {
   return !(error instanceof ApiError) || error.status >= 500 || error.status === 429;

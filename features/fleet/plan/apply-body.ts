@@ -108,16 +108,12 @@ function operations(
 }
 
 /** A place where a Shoot has a version. */
-interface VersionField {
-  readonly path: FieldPath;
-  /** The same in the notation of `fieldsV1`. */
+interface VersionField extends KeptVersion {
+  /** The path in the notation of `fieldsV1`. */
   readonly fields: readonly string[];
-  readonly written: string;
-  /** What `other` has there. */
-  readonly stored: string;
 }
 
-/** The versions that `manifest` writes, and that `other` has too. Those of two different images are no pair. */
+/** The versions that `manifest` writes, and that `other` has `stored`. Those of two different images are no pair. */
 function versionFields(manifest: KubeObject, other: KubeObject): VersionField[] {
   const named = (path: readonly string[]): string[] => path.map((name) => `f:${name}`);
   const pair = (path: FieldPath, fields: string[], stored: unknown): VersionField[] => {

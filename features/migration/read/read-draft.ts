@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasStatus } from "../../../cluster/api-error";
+import { unlessForbidden } from "../../../cluster/api-error";
 import { kinds } from "../../../cluster/kinds";
 import { listAll, type ObjectSource } from "../../../cluster/object-source";
 import { migrateFromSchema } from "../../../config/migration";
@@ -45,10 +45,6 @@ const volumesSchema = z.array(
       .nullish(),
   }),
 );
-
-function unlessForbidden(error: unknown): undefined {
-  if (!hasStatus(error, 403)) throw error;
-}
 
 /** Reads what a draft is made from. Nodes and CRDs are left out if they may not be read. */
 export async function readDraftInput(source: ObjectSource, namespace: string): Promise<Omit<DraftInput, "cluster">> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hasStatus } from "../../../cluster/api-error";
+import { unlessForbidden } from "../../../cluster/api-error";
 import { defineKind, type Kind, kinds } from "../../../cluster/kinds";
 import type { ListQuery, ObjectSource } from "../../../cluster/object-source";
 import { valueAt } from "../../../input/document";
@@ -56,8 +56,7 @@ async function gather<T>(
   try {
     for await (const object of source.list(kind, query)) found.push(...pick(object));
   } catch (error) {
-    if (hasStatus(error, 403)) return undefined;
-    throw error;
+    return unlessForbidden(error);
   }
   return found.length > 0 ? found : undefined;
 }
