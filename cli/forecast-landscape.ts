@@ -5,7 +5,9 @@ import { joinForecasts } from "../features/forecast/plan/forecast";
 import { consultGarden } from "../features/forecast/read/consult-garden";
 import { readSeed } from "../features/forecast/read/read-seed";
 import type { PlanContext } from "../features/shared/section";
-import type { Checked, Finding } from "../findings/finding";
+import type { FindingCode } from "../findings/codes/catalogue";
+import type { FieldPath } from "../findings/field-path";
+import { type Checked, error } from "../findings/finding";
 import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
 import { checkLandscapeApprovals } from "../planner/gate";
@@ -38,8 +40,8 @@ function amended(spec: LandscapeSpec, request: ForecastRequest, approved: readon
   };
 }
 
-function refuse({ landscape }: PlanContext, path: readonly PropertyKey[], finding: Omit<Finding, "severity">): never {
-  throw new FindingsError([{ ...finding, severity: "error", location: landscape.locate(path) }]);
+function refuse({ landscape }: PlanContext, path: FieldPath, code: FindingCode, message: string, fix: string): never {
+  throw new FindingsError([error(code, "landscape", message, fix, landscape.locate(path))]);
 }
 
 /** The live state alone, for manifests from the command line. */
@@ -51,12 +53,9 @@ async function liveSources(
   const { seeds, fleet, gardenerVersion: version } = context.landscape.spec;
   const owned = seeds.findIndex(hasOwnedShoots);
   if (owned >= 0) {
-    refuse(context, ["seeds", owned, "shoots"], {
-      code: "manifests-beside-owned",
-      subject: "landscape",
-      message: "shoots with owner: stack are forecast only from the landscape's own manifests",
-      fix: "Edit those files, and name no manifests on the command line.",
-    });
+    const message = "shoots with owner: stack are forecast only from the landscape's own manifests";
+    const fix = "Edit those files, and name no manifests on the command line.";
+    refuse(context, ["seeds", owned, "shoots"], "manifests-beside-owned", message, fix);
   }
   const read = seeds.map(async ({ cluster, gardenerVersion, featureGates, extensions }) => ({
     label: `cluster ${cluster}`,
@@ -109,12 +108,7 @@ export function forecastLandscape(file: string, request: ForecastRequest, termin
       const context = { ...opened, landscape: { ...opened.landscape, spec } };
       if (spec.seeds.length === 0 && !spec.fleet) {
         const fix = "Add a seed under seeds or a fleet, or run shootwright plan for the other sections.";
-        refuse(context, ["seeds"], {
-          code: "no-seeds",
-          subject: "landscape",
-          message: "it has no seed to forecast",
-          fix,
-        });
+        refuse(context, ["seeds"], "no-seeds", "it has no seed to forecast", fix);
       }
       const report =
         request.manifests.length > 0

@@ -58,13 +58,8 @@ async function statusOf(context: PlanContext, options: StatusOptions, terminal: 
     const message = spec.fleet
       ? "with apply: false the stack rolls nothing out"
       : "the landscape file has no such section";
-    const finding = error(
-      "fleet-not-applied",
-      "fleet",
-      message,
-      "`shootwright plan` shows what is under way in any landscape.",
-    );
-    return { findings: [{ ...finding, location: locate(["fleet"]) }] };
+    const fix = "`shootwright plan` shows what is under way in any landscape.";
+    return { findings: [error("fleet-not-applied", "fleet", message, fix, locate(["fleet"]))] };
   }
   const look = async (): Promise<Required<Status>> => {
     const { seeds, fleet } = await planSeedsAndFleet({ ...context, now: new Date() });

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Checked, Finding } from "../findings/finding";
+import { type Checked, error, type Finding } from "../findings/finding";
 import { type Document, parseDocument } from "../input/document";
 import { parseTopLevel, refuseFile, unwrapLists } from "../input/parse-documents";
 import { readText } from "../input/read-documents";
@@ -81,14 +81,9 @@ export class SnapshotSource implements ObjectSource {
 
 function givenTwice(earlier: Entry, { object, document }: Entry): Finding {
   const { file, line } = earlier.document.locate([]);
-  return {
-    code: "duplicate-object",
-    severity: "error",
-    subject: objectLabel(object),
-    message: `the snapshot holds it twice, with different content (also at ${file}:${line})`,
-    fix: "Take the snapshot again, from one cluster.",
-    location: document.locate([]),
-  };
+  const message = `the snapshot holds it twice, with different content (also at ${file}:${line})`;
+  const fix = "Take the snapshot again, from one cluster.";
+  return error("duplicate-object", objectLabel(object), message, fix, document.locate([]));
 }
 
 /** The objects in a snapshot's text. An empty List is a cluster with nothing in it; an empty file is a failed command. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Checked, Finding, Location } from "../../findings/finding";
+import { type Checked, error, type Finding, type Location } from "../../findings/finding";
 import { FindingsError } from "../../findings/findings-error";
 import { type Document, parseDocument, valueAt } from "../../input/document";
 import { ApiError } from "../api-error";
@@ -94,12 +94,7 @@ function notCovered({ metadata, location }: LocatedHeader, { kind, plural }: Kin
     labels.length > 0 && `labelled ${labels.join(",")}`,
     query.namespace && `in namespace ${query.namespace}`,
   ];
-  return {
-    code: "snapshot-incomplete",
-    severity: "error",
-    subject: `snapshot of ${metadata.name}`,
-    message: `it was taken for a plan that did not read ${what.filter(Boolean).join(" ")}`,
-    fix: "Take it again with shootwright snapshot --landscape, from the landscape file as it is now.",
-    location,
-  };
+  const message = `it was taken for a plan that did not read ${what.filter(Boolean).join(" ")}`;
+  const fix = "Take it again with shootwright snapshot --landscape, from the landscape file as it is now.";
+  return error("snapshot-incomplete", `snapshot of ${metadata.name}`, message, fix, location);
 }

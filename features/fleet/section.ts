@@ -74,10 +74,5 @@ function otherKinds({ documents }: Manifests): Finding[] {
   if (!first) return [];
   const kinds = someOf([...new Set(others.flatMap(({ value }) => textAt(value, "kind") ?? []))]);
   const message = `the stack applies only Shoots, CloudProfiles and NamespacedCloudProfiles, and not these kinds: ${kinds}`;
-  return [
-    {
-      ...warning("kind-not-applied", "fleet", message, "Apply those first, in another way."),
-      location: first.locate([]),
-    },
-  ];
+  return [warning("kind-not-applied", "fleet", message, "Apply those first, in another way.", first.locate([]))];
 }

@@ -10,7 +10,7 @@ import { readGarden } from "../../features/forecast/read/read-garden";
 import { readSeed } from "../../features/forecast/read/read-seed";
 import { readGardenFiles } from "../../features/garden/read/read-garden";
 import type { PlanContext } from "../../features/shared/section";
-import { type Finding, isError } from "../../findings/finding";
+import { error, type Finding, isError, warning } from "../../findings/finding";
 import { planLandscape } from "../plan-landscape";
 import { readAhead } from "./read-ahead";
 import { Recorder } from "./recorder";
@@ -99,22 +99,13 @@ function publishedSettings(landscape: Landscape): unknown {
 }
 
 function nothingToSave(landscape: Landscape): Finding {
-  return {
-    code: "nothing-to-save",
-    severity: "error",
-    subject: "landscape",
-    message: "its plan reads no cluster that has a kubeconfig",
-    fix: "Name a landscape whose clusters have kubeconfigs, or one seed with --kubeconfig.",
-    location: landscape.locate(["clusters"]),
-  };
+  const message = "its plan reads no cluster that has a kubeconfig";
+  const fix = "Name a landscape whose clusters have kubeconfigs, or one seed with --kubeconfig.";
+  return error("nothing-to-save", "landscape", message, fix, landscape.locate(["clusters"]));
 }
 
 function planHasErrors(errors: readonly Finding[]): Finding {
-  return {
-    code: "snapshot-of-failing-plan",
-    severity: "warning",
-    subject: "landscape",
-    message: `its plan has errors (${[...new Set(errors.map(({ code }) => code))].join(", ")}), and may have read less for them`,
-    fix: "See them with shootwright plan. If a later plan finds the snapshot incomplete, take it again.",
-  };
+  const message = `its plan has errors (${[...new Set(errors.map(({ code }) => code))].join(", ")}), and may have read less for them`;
+  const fix = "See them with shootwright plan. If a later plan finds the snapshot incomplete, take it again.";
+  return warning("snapshot-of-failing-plan", "landscape", message, fix);
 }

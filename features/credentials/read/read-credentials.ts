@@ -3,7 +3,7 @@ import { kinds } from "../../../cluster/kinds";
 import type { ObjectSource } from "../../../cluster/object-source";
 import { SnapshotSource } from "../../../cluster/snapshot-source";
 import { USER_DATA_KEY } from "../../../config/credentials";
-import type { Finding } from "../../../findings/finding";
+import { error, type Finding } from "../../../findings/finding";
 import { valuesByKey } from "../../../gardener/key-order";
 import { documentOf, parseDocument } from "../../../input/document";
 import { optional, text, textMap } from "../../../objects/fields";
@@ -161,11 +161,6 @@ function dataOf(secret: z.infer<typeof secretSchema> | undefined): SecretData {
 }
 
 function workersDisagree(namespace: string): Finding {
-  return {
-    code: "credentials-source-ambiguous",
-    severity: "error",
-    subject: namespace,
-    message: "its Workers differ in spec.type or spec.secretRef, so none of its machine class secrets is written",
-    fix: "A shoot has one Worker: remove the other.",
-  };
+  const message = "its Workers differ in spec.type or spec.secretRef, so none of its machine class secrets is written";
+  return error("credentials-source-ambiguous", namespace, message, "A shoot has one Worker: remove the other.");
 }

@@ -78,6 +78,6 @@ export function keptVersionWarnings({ manifest, kept, locate }: FleetObject): Fi
     .map(({ path, written, stored }) => {
       const message = `${pathText(path)} is ${written}, and maintenance has raised it to ${stored}, where the stack leaves it`;
       const fix = `Write version: ${JSON.stringify(stored)}. To go back to an older image, apply that line first, and lower it afterwards.`;
-      return { ...warning("maintenance-kept", subjectOf(manifest), message, fix), location: locate(path) };
+      return warning("maintenance-kept", subjectOf(manifest), message, fix, locate(path));
     });
 }

@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, warning } from "../../../findings/finding";
 import { describeGateFault, gateFault } from "../../../gardener/feature-gates";
 import { decodePoolHashes } from "../../../gardener/pool-hashes";
 import { behaviourOf, KEY_GATES } from "../../../gardener/version-table";
@@ -41,15 +41,9 @@ export function assumedGateWarnings(shoots: readonly LiveShoot[], target: Target
     if (used === undefined) continue;
     if (used === running?.latestHashVersion || used === assumed.latestHashVersion) return [];
     const on = used === 2;
-    return [
-      {
-        code: "feature-gate-assumed",
-        severity: "warning",
-        subject: "feature gate NewWorkerPoolHash",
-        message: `is taken as ${!on}, the default of Gardener ${target.gardenerVersion.text}, but was ${on} at the last reconcile of ${shootName(live.shoot)}. If it still is, keys differ and a roll may be missing here`,
-        fix: `Say what gardenlet has: --feature-gate NewWorkerPoolHash=${on}, or the seed's featureGates in a landscape file.`,
-      },
-    ];
+    const message = `is taken as ${!on}, the default of Gardener ${target.gardenerVersion.text}, but was ${on} at the last reconcile of ${shootName(live.shoot)}. If it still is, keys differ and a roll may be missing here`;
+    const fix = `Say what gardenlet has: --feature-gate NewWorkerPoolHash=${on}, or the seed's featureGates in a landscape file.`;
+    return [warning("feature-gate-assumed", "feature gate NewWorkerPoolHash", message, fix)];
   }
   return [];
 }

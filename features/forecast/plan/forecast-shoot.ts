@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, info } from "../../../findings/finding";
 import { sortedJson } from "../../../gardener/json-text";
 import type { PoolHashes } from "../../../gardener/pool-hashes";
 import { type Behaviour, behaviourOf } from "../../../gardener/version-table";
@@ -204,13 +204,7 @@ function pathWarnings(before: readonly NodesBefore[], pools: readonly PoolForeca
 function confinement(shoot: Shoot, pools: readonly PoolForecast[]): Finding[] {
   const confined = shoot.spec.maintenance?.confineSpecUpdateRollout && poolsOf(shoot).length > 0;
   if (!confined || !pools.some(({ verdict }) => isDisruptive(verdict))) return [];
-  return [
-    {
-      code: "confined-to-maintenance",
-      severity: "info",
-      subject: shootName(shoot),
-      message: "confineSpecUpdateRollout holds this change until the next maintenance window",
-      fix: "Expect the disruption then, and not when the manifest is applied.",
-    },
-  ];
+  const message = "confineSpecUpdateRollout holds this change until the next maintenance window";
+  const fix = "Expect the disruption then, and not when the manifest is applied.";
+  return [info("confined-to-maintenance", shootName(shoot), message, fix)];
 }

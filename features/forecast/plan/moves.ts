@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, warning } from "../../../findings/finding";
 import { type Behaviour, hasFault } from "../../../gardener/version-table";
 import type { Shoot } from "../../../objects/shoot";
 import { isDisruptive, type Judgement, type PoolForecast, type Reason } from "./forecast";
@@ -72,13 +72,6 @@ export function standingMoveWarnings(pools: readonly PoolForecast[], behaviour: 
   const [first] = atRisk;
   if (!first) return [];
   const others = atRisk.length > 1 ? ` and ${atRisk.length - 1} more` : "";
-  return [
-    {
-      code: "move-would-lose-secret",
-      severity: "warning",
-      subject: `Gardener ${behaviour.version.text}`,
-      message: `a control plane move would lose the pool-hashes secret, and so roll ${first.shoot}/${first.pool}${others}`,
-      fix: FIX,
-    },
-  ];
+  const message = `a control plane move would lose the pool-hashes secret, and so roll ${first.shoot}/${first.pool}${others}`;
+  return [warning("move-would-lose-secret", `Gardener ${behaviour.version.text}`, message, FIX)];
 }

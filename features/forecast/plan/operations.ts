@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, info } from "../../../findings/finding";
 import type { Problem } from "../../../findings/problem";
 import { FUTURE_TIME } from "../../../gardener/hash-inputs";
 import type { Behaviour } from "../../../gardener/version-table";
@@ -50,13 +50,9 @@ export function waitingOperations(
 
 export function waitingNotice(shoot: string, { annotation, name }: Operation): Finding {
   const when = annotation.startsWith("maintenance.") ? "maintenance window" : "reconcile";
-  return {
-    code: "operation-waiting",
-    severity: "info",
-    subject: shoot,
-    message: `the live Shoot already asks for ${name} in its next ${when}, and the verdicts include that`,
-    fix: `To call it off, remove the annotation ${annotation} from the Shoot.`,
-  };
+  const message = `the live Shoot already asks for ${name} in its next ${when}, and the verdicts include that`;
+  const fix = `To call it off, remove the annotation ${annotation} from the Shoot.`;
+  return info("operation-waiting", shoot, message, fix);
 }
 
 /** Adds what an operation does to a pool with no change to any hash. */

@@ -1,4 +1,4 @@
-import type { Checked, Finding } from "../../../findings/finding";
+import { type Checked, error, type Finding } from "../../../findings/finding";
 import { chooseHashVersion } from "../../../gardener/hash-versions";
 import { encodePoolHashes, POOL_HASHES_SECRET, type PoolHashes } from "../../../gardener/pool-hashes";
 import { configNames, getsConfigs, isKeyKnown, poolKey } from "../../../gardener/pool-key";
@@ -28,13 +28,9 @@ export function reconcile(views: readonly PoolView[], secret: PoolHashes, owner:
 }
 
 export function corruptSecret({ shoot, namespace }: SecretOwner, problem: string): Finding {
-  return {
-    code: "pool-hashes-corrupt",
-    severity: "error",
-    subject: shoot,
-    message: `secret ${namespace}/${POOL_HASHES_SECRET} fails every reconcile: ${problem}`,
-    fix: "Repair its pools key, keeping each pool's currentVersion. Deleting the secret can roll every pool.",
-  };
+  const message = `secret ${namespace}/${POOL_HASHES_SECRET} fails every reconcile: ${problem}`;
+  const fix = "Repair its pools key, keeping each pool's currentVersion. Deleting the secret can roll every pool.";
+  return error("pool-hashes-corrupt", shoot, message, fix);
 }
 
 export function shootSummaryOf(shoot: string, states: readonly NextState[], behaviour: Behaviour): ShootSummary {

@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, warning } from "../../../findings/finding";
 import { supportedKubernetes } from "../../../gardener/kubernetes-support";
 import { parseVersion } from "../../../gardener/version";
 import { hasTrait } from "../../../gardener/version-table";
@@ -58,13 +58,7 @@ function droppedKubernetes(shoots: readonly LiveShoot[], target: Target): Findin
     return minor < oldest && minor >= (supportedKubernetes(runningVersion(live, target).minor)?.oldest ?? oldest);
   });
   if (dropped.length === 0) return [];
-  return [
-    {
-      code: "kubernetes-unsupported",
-      severity: "warning",
-      subject: `Gardener ${target.gardenerVersion.text}`,
-      message: `it supports no Kubernetes below 1.${oldest}, and so cannot reconcile ${namesOf(dropped)}`,
-      fix: `Upgrade each to Kubernetes 1.${oldest} before Gardener.`,
-    },
-  ];
+  const message = `it supports no Kubernetes below 1.${oldest}, and so cannot reconcile ${namesOf(dropped)}`;
+  const fix = `Upgrade each to Kubernetes 1.${oldest} before Gardener.`;
+  return [warning("kubernetes-unsupported", `Gardener ${target.gardenerVersion.text}`, message, fix)];
 }

@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { type Finding, warning } from "../../../findings/finding";
 import type { PoolHashes } from "../../../gardener/pool-hashes";
 
 import { type Behaviour, behaviourOf, type FeatureGates, turningPoints } from "../../../gardener/version-table";
@@ -23,13 +23,9 @@ export function intermediateWarning(state: PoolState, forecast: PoolForecast, pa
   const minors = disruptingMinors(state, path);
   if (minors.length <= Number(isDisruptive(forecast.verdict))) return undefined;
   const [from, to] = [state.view.behaviour.version.text, path.target.version.text];
-  return {
-    code: "roll-on-the-way",
-    severity: "warning",
-    subject: `${forecast.shoot}/${forecast.pool}`,
-    message: `upgraded one minor at a time from ${from} to ${to}, the pool's nodes are ${state.view.inputs.inPlace ? "drained" : "replaced"} at ${minors.map((minor) => `1.${minor}`).join(" and again at ")}`,
-    fix: `Forecast that step by itself, with Gardener version 1.${minors[0]}.0.`,
-  };
+  const message = `upgraded one minor at a time from ${from} to ${to}, the pool's nodes are ${state.view.inputs.inPlace ? "drained" : "replaced"} at ${minors.map((minor) => `1.${minor}`).join(" and again at ")}`;
+  const fix = `Forecast that step by itself, with Gardener version 1.${minors[0]}.0.`;
+  return warning("roll-on-the-way", `${forecast.shoot}/${forecast.pool}`, message, fix);
 }
 
 function disruptingMinors(start: PoolState, path: UpgradePath): number[] {

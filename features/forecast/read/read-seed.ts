@@ -3,7 +3,7 @@ import { type Kind, kinds } from "../../../cluster/kinds";
 import type { ListQuery, ObjectSource } from "../../../cluster/object-source";
 import { SnapshotSource } from "../../../cluster/snapshot-source";
 import type { FieldPath } from "../../../findings/field-path";
-import type { Finding, Location } from "../../../findings/finding";
+import { type Finding, type Location, warning } from "../../../findings/finding";
 import { POOL_HASHES_SECRET } from "../../../gardener/pool-hashes";
 import { providerTypes } from "../plan/extension-releases";
 import type { LiveFleet } from "../plan/inputs";
@@ -24,13 +24,8 @@ const withoutWorkers: Loss = {
 const withoutMachines: Loss = { code: "machines-not-readable", loss: "node counts are the pools' bounds" };
 
 function notReadable(source: ObjectSource, { kind, plural, apiVersion }: Kind, { code, loss }: Loss): Finding {
-  return {
-    code,
-    severity: "warning",
-    subject: source.label,
-    message: `${kind}s may not be listed, so ${loss}`,
-    fix: `Allow list on ${plural}.${apiVersion.split("/")[0]}.`,
-  };
+  const message = `${kind}s may not be listed, so ${loss}`;
+  return warning(code, source.label, message, `Allow list on ${plural}.${apiVersion.split("/")[0]}.`);
 }
 
 /**

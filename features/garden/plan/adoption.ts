@@ -1,4 +1,4 @@
-import type { Finding } from "../../../findings/finding";
+import { error, type Finding } from "../../../findings/finding";
 import { type KubeObject, type ObjectRef, objectLabel } from "../../../objects/kube-object";
 import { fieldAt, fieldsAt } from "./garden-facts";
 import type { HelmRelease, Installation } from "./live-garden";
@@ -55,12 +55,7 @@ export function gitOpsFindings(objects: readonly KubeObject[]): Finding[] {
       tool === "Flux"
         ? "Suspend its HelmRelease or Kustomization and only then delete that, so that Flux removes nothing"
         : "Delete its Application with --cascade=false";
-    return {
-      code: "garden-gitops-managed",
-      severity: "error",
-      subject: objectLabel(object),
-      message: `${tool} manages it, and would undo the stack's writes`,
-      fix: `${how}; then take ${mark} off this object.`,
-    };
+    const message = `${tool} manages it, and would undo the stack's writes`;
+    return error("garden-gitops-managed", objectLabel(object), message, `${how}; then take ${mark} off this object.`);
   });
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { FindingCode } from "../../../findings/codes/catalogue";
-import { type Checked, type Finding, isError } from "../../../findings/finding";
+import { type Checked, error, type Finding, isError } from "../../../findings/finding";
 import { type Document, isMapping, parseDocument } from "../../../input/document";
 import { withoutNulls } from "../../../input/without-nulls";
 import { optional, text, textMap } from "../../../objects/fields";
@@ -116,12 +116,7 @@ function secondGarden(wanted: WantedObject): Finding {
 }
 
 function noGarden(file: string): Finding {
-  return {
-    code: "garden-manifest-missing",
-    severity: "error",
-    subject: "garden",
-    message: "the manifest holds no Garden",
-    fix: `Add an object with "apiVersion: ${operatorGroup}" and "kind: Garden".`,
-    location: { file },
-  };
+  const message = "the manifest holds no Garden";
+  const fix = `Add an object with "apiVersion: ${operatorGroup}" and "kind: Garden".`;
+  return error("garden-manifest-missing", "garden", message, fix, { file });
 }

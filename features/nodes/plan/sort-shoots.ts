@@ -1,5 +1,5 @@
 import type { ShootGroup } from "../../../config/seed";
-import type { Finding } from "../../../findings/finding";
+import { error, type Finding } from "../../../findings/finding";
 import { objectPath } from "../../../objects/kube-object";
 import type { ShootManifest } from "../../../objects/manifests";
 import type { FleetInput, LiveFleet, LiveShoot } from "../../forecast/plan/inputs";
@@ -94,14 +94,10 @@ function clusterMissing(cluster: string, manifest: ShootManifest): Finding {
 }
 
 function orphaned(cluster: string, namespace: string): Finding {
-  return {
-    code: "configs-without-manifest",
-    severity: "error",
-    subject: seedLabel(cluster),
-    message: `namespace ${namespace} holds OperatingSystemConfigs of a Shootwright stack, but no manifest of its Shoot is listed`,
-    fix:
-      "If they are another stack's, give `shootwright plan` the name of yours with --stack. Otherwise check the patterns under `manifests`. " +
-      "To give the shoot up, list it with owner: gardenlet for one run; " +
-      `if it is gone for good, delete the configs labelled ${OWNER_LABEL}.`,
-  };
+  const message = `namespace ${namespace} holds OperatingSystemConfigs of a Shootwright stack, but no manifest of its Shoot is listed`;
+  const fix =
+    "If they are another stack's, give `shootwright plan` the name of yours with --stack. Otherwise check the patterns under `manifests`. " +
+    "To give the shoot up, list it with owner: gardenlet for one run; " +
+    `if it is gone for good, delete the configs labelled ${OWNER_LABEL}.`;
+  return error("configs-without-manifest", seedLabel(cluster), message, fix);
 }
