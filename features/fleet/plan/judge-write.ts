@@ -6,6 +6,7 @@ import type { CloudProfile } from "../../../objects/cloud-profile";
 import { type Forecast, isDisruptive, type PoolForecast } from "../../forecast/plan/forecast";
 import { forecastShoot } from "../../forecast/plan/forecast-shoot";
 import { unapprovedOf } from "../../forecast/plan/gate";
+import { nodesHit } from "../../forecast/plan/impact";
 import type { Manifest } from "../../forecast/plan/inputs";
 import { type GardenShoot, gardenLive } from "../../forecast/plan/live-garden";
 import { withMaintenance } from "../../maintenance/plan/with-maintenance";
@@ -41,9 +42,7 @@ export function causedByWrite(pools: readonly PoolForecast[]): PoolForecast[] {
   return caused(pools).filter(({ reasons }) => reasons[0]?.date === undefined);
 }
 
-export function nodesOf({ impact, nodes }: PoolForecast): number {
-  return impact?.nodes ?? nodes.current ?? nodes.maximum;
-}
+export const nodesOf = (pool: PoolForecast): number => nodesHit([pool]);
 
 export function nodesById(pools: readonly PoolForecast[]): Record<string, number> {
   return Object.fromEntries(pools.map((pool) => [pool.id, nodesOf(pool)]));

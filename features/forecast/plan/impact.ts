@@ -1,6 +1,6 @@
 import { rollLimits, type Zone, zoneAmount, zoneShare } from "../../../gardener/zone-shares";
 import type { Pool } from "../../../objects/pool";
-import type { Impact, Verdict } from "./forecast";
+import type { Impact, PoolForecast, Verdict } from "./forecast";
 import type { LiveMachine } from "./inputs";
 import { type Pace, rollAmounts } from "./pace";
 import { lossOf } from "./shrink";
@@ -30,6 +30,11 @@ export function impactOf(verdict: Verdict, pool: HitPool): Impact {
     case "none":
       return atOnce(0);
   }
+}
+
+/** The nodes that the disruptions of these pools take. */
+export function nodesHit(pools: readonly Pick<PoolForecast, "impact" | "nodes">[]): number {
+  return sum(pools.map(({ impact, nodes }) => impact?.nodes ?? nodes.current ?? nodes.maximum));
 }
 
 function atOnce(nodes: number): Impact {

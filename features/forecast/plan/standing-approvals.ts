@@ -2,6 +2,7 @@ import type { AllowRule } from "../../../config/rolls";
 import { groupBy } from "../../../input/group-by";
 import { matchesShoot } from "../../shared/plan/match-shoot";
 import type { PoolForecast, Verdict } from "./forecast";
+import { nodesHit } from "./impact";
 import { shootsOf } from "./sides";
 
 /** A pool that needs no id, because of an entry of `rolls.allow`. */
@@ -20,7 +21,7 @@ const allowable: ReadonlySet<Verdict> = new Set(["roll", "drain", "shrink"]);
 export function allowances(asked: readonly PoolForecast[], rules: readonly AllowRule[]): Allowance[] {
   return [...groupBy(asked, ({ shoot }) => shoot).values()].flatMap((pools) => {
     const shoots = shootsOf(pools[0]);
-    const nodes = pools.reduce((sum, { impact, nodes }) => sum + (impact?.nodes ?? nodes.current ?? nodes.maximum), 0);
+    const nodes = nodesHit(pools);
     const index = rules.findIndex(
       ({ match, maxNodes = nodes }) =>
         nodes <= maxNodes && shoots.length > 0 && shoots.every((shoot) => matchesShoot(match, shoot, pools[0].seed)),

@@ -1,8 +1,9 @@
 import { type Finding, warning } from "../../../findings/finding";
 import { groupBy } from "../../../input/group-by";
+import { nodesHit } from "../../forecast/plan/impact";
 import { counted } from "../../shared/plan/counted";
 import { DAY_MS } from "./time-window";
-import { disruptedPools, type MaintenanceWindow, type WindowPool } from "./windows";
+import { disruptedPools, type MaintenanceWindow } from "./windows";
 
 /** The windows that begin on one day, in UTC, and take nodes. */
 export interface Day {
@@ -12,8 +13,7 @@ export interface Day {
 }
 
 export function nodesOf(window: MaintenanceWindow): number {
-  const ofPool = ({ impact, nodes }: WindowPool): number => impact?.nodes ?? nodes.current ?? nodes.maximum;
-  return disruptedPools(window).reduce((sum, pool) => sum + ofPool(pool), 0);
+  return nodesHit(disruptedPools(window));
 }
 
 export function totalNodes(windows: readonly MaintenanceWindow[]): number {

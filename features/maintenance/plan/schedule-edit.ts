@@ -3,7 +3,8 @@ import { sha256 } from "../../../gardener/hash";
 import { sortedJson } from "../../../gardener/json-text";
 import type { CloudProfile, CloudProfileSpec } from "../../../objects/cloud-profile";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
-import { isDisruptive, type PoolForecast } from "../../forecast/plan/forecast";
+import { approvalId } from "../../forecast/plan/approval-id";
+import { type Forecast, isDisruptive, type PoolForecast } from "../../forecast/plan/forecast";
 import type { AdmittedChange } from "../../forecast/plan/inputs";
 import { shootName } from "../../forecast/plan/pool-view";
 import { profileChain, profileName } from "../../forecast/plan/profiles";
@@ -11,13 +12,11 @@ import { addedRolls, rollsAhead } from "./added-rolls";
 import { autoUpdateOf, type Rules } from "./maintain";
 import { play } from "./play";
 import { type Doubt, isDoubt, NO_WINDOW, rulesFor } from "./rules";
+import { doubtReason } from "./run-forecast";
 import { windowAt, withWindow } from "./time-window";
 import { troubleWarnings, unknownWarning } from "./troubles";
 
-interface Judged {
-  readonly pools: readonly PoolForecast[];
-  readonly findings: readonly Finding[];
-}
+type Judged = Pick<Forecast, "pools" | "findings">;
 
 /** Judges what the change does to the shoot's later windows: by its CloudProfile, its `autoUpdate` or its choice of profile. */
 export function judgeScheduleEdit(change: AdmittedChange, pools: readonly PoolForecast[]): Judged {
@@ -37,7 +36,7 @@ export function judgeScheduleEdit(change: AdmittedChange, pools: readonly PoolFo
   const byProfile = profiles.length > 0 ? compare(change, unedited, "before", unedited) : undefined;
   const byShoot = ownEdit ? compare(change, unedited, "after", next) : undefined;
   const ownId = ({ shoot, pool }: PoolForecast): string =>
-    `${shoot}/${pool}@${digest([scheduleOf(stored), scheduleOf(next)])}`;
+    approvalId(shoot, pool, [scheduleOf(stored), scheduleOf(next)]);
   const judged = pools
     .map((pool) => withRolls(pool, byProfile?.pools ?? [], () => profileId(profiles)))
     .map((pool) => withRolls(pool, byShoot?.pools ?? [], ownId));
@@ -70,15 +69,11 @@ function offerOf(spec: CloudProfileSpec): string {
   return offer;
 }
 
-function digest(covered: unknown): string {
-  return sha256(sortedJson(covered)).slice(0, 8);
-}
-
 /** It holds no date and no list of shoots, so it lasts while the days pass and the shoots roll. */
 function profileId(edited: readonly CloudProfile[]): string {
   const { name, namespace } = edited[0]?.metadata ?? {};
   const owner = edited[0]?.spec.parent ? `${namespace}/${name}` : name;
-  return `cloudprofile:${owner}@${digest(edited.map(({ spec }) => offerOf(spec)))}`;
+  return `cloudprofile:${owner}@${sha256(sortedJson(edited.map(({ spec }) => offerOf(spec)))).slice(0, 8)}`;
 }
 
 /** A Cluster holds a NamespacedCloudProfile merged with its parent, so an edit to the parent alone cannot be laid over it. */
@@ -134,9 +129,7 @@ function atAssumedHour(pool: PoolForecast): PoolForecast {
 
 function doubted(shoot: Shoot, doubt: Doubt): Judged {
   const note = `This change steers maintenance, and ${doubt.message}.`;
-  const reasons = [
-    { cause: "maintenance", field: "spec.maintenance", before: null, after: null, note, advice: doubt.fix },
-  ] as const;
+  const reasons = [{ ...doubtReason(note), advice: doubt.fix }];
   const [none, name] = [{ before: null, after: null }, shootName(shoot)];
   const pools = poolsOf(shoot).map(({ name: pool, minimum = 0, maximum = 0 }): PoolForecast => {
     const nodes = { current: null, minimum, maximum };
@@ -156,7 +149,7 @@ function withRolls(
   if (!first) return pool;
   const reasons = own.flatMap((roll) => roll.reasons);
   if (isDisruptive(pool.verdict) && !pool.underway) {
-    const id = `${pool.shoot}/${pool.pool}@${digest([pool.id, idOf(pool)])}`;
+    const id = approvalId(pool.shoot, pool.pool, [pool.id, idOf(pool)]);
     return { ...pool, id, reasons: [...pool.reasons, ...reasons] };
   }
   const { verdict, impact = pool.impact } = first;
