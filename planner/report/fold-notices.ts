@@ -7,7 +7,12 @@ const maxNotices = 10;
 const maxAlike = 3;
 
 /** The warnings that one edit, of a CloudProfile or of many Shoots, gives for a whole fleet. */
-const fleetWide = new Set([...Object.keys(maintenanceCodes), "drains-before-replacement", "preview-image"]);
+const fleetWide = new Set([
+  ...Object.keys(maintenanceCodes),
+  "drains-before-replacement",
+  "preview-image",
+  "maintenance-kept",
+]);
 
 /** For a person: in a long list, notices that differ only in their subject and place become one. JSON keeps them all. */
 export function foldNotices(findings: readonly Finding[]): Finding[] {

@@ -7,7 +7,9 @@ import { disruptedPools, forecastMaintenance } from "./windows";
 /** One line on the rolls of the next seven days, or none if maintenance is quiet. */
 export function weekAhead(changes: readonly AdmittedChange[], now: Date): string[] {
   const from = now.getTime();
-  const windows = rollingWindows(forecastMaintenance(changes, { from, until: from + 7 * DAY_MS }).windows);
+  // The findings are not shown, and to find each one's line would take longer than all the rest.
+  const unlocated = changes.map((it) => ({ ...it, manifest: it.manifest && { ...it.manifest, locate: undefined } }));
+  const windows = rollingWindows(forecastMaintenance(unlocated, { from, until: from + 7 * DAY_MS }).windows);
   const [first] = windows;
   if (!first) return [];
   const pools = new Set(
