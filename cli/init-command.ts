@@ -5,7 +5,8 @@ import { error, type Finding, warning } from "../findings/finding";
 import { FindingsError } from "../findings/findings-error";
 import { parseVersion } from "../gardener/version";
 import { exitStatus } from "../planner/report/report";
-import { type ProjectOptions, type Written, writeProject } from "./init/write-project";
+import type { ProjectOptions, Written } from "./init/write-project";
+import { projectWriter } from "./on-demand";
 import { printFindings } from "./print-report";
 import type { Terminal } from "./terminal";
 
@@ -43,7 +44,7 @@ export function addInitCommand(program: Command, terminal: Terminal, finish: (st
 
 function init(folder: string, options: InitOptions, terminal: Terminal): number {
   try {
-    const written = writeProject(folder, { package: packageFolder(), ...options });
+    const written = projectWriter().writeProject(folder, { package: packageFolder(), ...options });
     printFindings(absentKubeconfig(options), terminal);
     terminal.stdout(nextSteps(folder, options.stack, written));
     return exitStatus.success;

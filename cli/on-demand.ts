@@ -13,3 +13,5 @@ export const maintenancePrinter = (): typeof import("./print-maintenance") => re
 export const approvalWriter = (): typeof import("./approve/write-approvals") => require("./approve/write-approvals");
 
 export const fleetStatus = (): typeof import("./run-status") => require("./run-status");
+
+export const projectWriter = (): typeof import("./init/write-project") => require("./init/write-project");
