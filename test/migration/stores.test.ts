@@ -36,6 +36,13 @@ const account = "bkpca053bcf2605bfd";
 describe("the migration's preflight of the two buckets", () => {
   const mistakes = [
     ["a folder that ends in v1", () => inBucket("garden/dev1"), "target-backup", /"v1\/" in garden\/dev1\//],
+    // The operator's prefix begins with a slash for the first two.
+    ...["garden/", "garden//dev", "/garden", "s3://garden", "garden/../legacy-etcd"].map((name) => [
+      `the bucket name ${name}`,
+      () => inBucket(name),
+      "target-backup",
+      /Write BUCKET or BUCKET\/FOLDER/,
+    ]),
     [
       "AWS keys without a region",
       () => into("aws", keysOf("accessKeyID secretAccessKey")),
@@ -75,6 +82,7 @@ describe("the migration's preflight of the two buckets", () => {
 
   const sound = {
     "v1 within a folder's name": () => inBucket("garden/dev10"),
+    "a slash after a folder, which the operator drops": () => inBucket("garden/eu/prod/"),
     "AWS keys with a region": () => into("aws", keysOf("accessKeyID secretAccessKey region")),
     "an AWS role": () => into("aws", keysOf("roleARN token region")),
     "the account that the Azure extension uses": () => into("azure", { storageAccount: account, storageKey: "it" }),

@@ -54,7 +54,12 @@ function listsToo({ provider, container, prefix }: Store, other: Store): boolean
 
 function checkDestination(store: Store, { target, credentials }: PreflightInput): Finding[] {
   const findings = checkCredentials(store, credentials.target, `${backupField}.secretRef`);
-  if (hidesSnapshots(store)) {
+  const bucketName = target.backup?.bucketName ?? "";
+  if (!isPlainPath(bucketName)) {
+    const message = `"${bucketName}" is not the name of a bucket or of a folder in one, so ETCD may look elsewhere than the copy goes`;
+    const fix = "Write BUCKET or BUCKET/FOLDER, with no scheme, no further slash and no folder named `..`.";
+    findings.push(error("target-backup", `${backupField}.bucketName`, message, fix));
+  } else if (hidesSnapshots(store)) {
     const fix = "Choose a name in which no folder ends in v1.";
     findings.push(error("target-backup", `${backupField}.bucketName`, hiddenBy(store), fix));
   }
@@ -64,6 +69,11 @@ function checkDestination(store: Store, { target, credentials }: PreflightInput)
     findings.push(error("backup-credentials", `${backupField}.secretRef`, message, azureAdvice(store)));
   }
   return findings;
+}
+
+/** The operator drops a slash after a folder. One right after the bucket begins its prefix, and a cloud keeps that. */
+function isPlainPath(bucketName: string): boolean {
+  return /^[^/]+((\/[^/]+)+\/?)?$/.test(bucketName) && !bucketName.split("/").includes("..");
 }
 
 function hidesSnapshots({ provider, container, prefix }: Store): boolean {
