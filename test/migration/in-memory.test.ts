@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { heldBack } from "../../features/migration/plan/target-garden";
 import { cutOverStep } from "../../features/migration/write/steps";
 import { secret } from "../../sandbox/migration/legacy-objects";
 import { failure } from "./in-memory/memory-api";
 import { assertServes, secretsWebhook } from "./in-memory/serving";
 import { at, killAt } from "./in-memory/stages";
 import { object, shoot } from "./in-memory/world";
+import { exampleGarden } from "./legacy-case";
 
 const apiServer = "spec.virtualCluster.kubernetes.kubeAPIServer";
 const targetPrefix = "garden-etcd/virtual-garden-etcd-main/etcd-main/v2";
@@ -130,6 +132,24 @@ describe("the cut-over, in memory", () => {
   });
 });
 
+describe("a cancel at the first write, in memory", () => {
+  for (const [start, goal] of [
+    ["prepare", "cutOver"],
+    ["switch", "retire"],
+  ]) {
+    it(`lets no other follow with until: ${goal}`, async () => {
+      const [stack, cancel] = [await at(start), new AbortController()];
+      let writes = 0;
+      const intercept = () => {
+        writes++;
+        cancel.abort();
+      };
+      await assert.rejects(stack.up(goal, { intercept, signal: cancel.signal }), /cancelled/);
+      assert.equal(writes, 1);
+    });
+  }
+});
+
 describe("a rollback, in memory", () => {
   async function assertEnds(stack) {
     await stack.up("rollback");
@@ -211,6 +231,37 @@ describe("a rollback, in memory", () => {
     stack.world.newGarden.put(shoot("new"));
     await assert.rejects(stack.up("rollback"), /would lose writes/);
     assert.equal((await stack.approve()).length, 1);
+    await assertEnds(stack);
+  });
+
+  it("needs one for a write up to the stop of kube-apiserver, which takes Secrets without gardener-apiserver", async () => {
+    const stack = await at("cutOver");
+    await killAt(stack, "rollback", /virtual-garden-kube-apiserver\?/);
+    stack.world.serving("new").put(secret("cloud", { token: "another" }));
+    await assert.rejects(stack.up("rollback"), /would lose writes/);
+    const [{ reason }] = await stack.approve();
+    assert.match(reason, /^the new garden's secrets were written/);
+    await assertEnds(stack);
+  });
+
+  it("needs one for a Garden that was created by hand", async () => {
+    const stack = await at("prepare");
+    stack.world.answer(await killAt(stack, "cutOver", /statefulsets\/etcd-main/));
+    stack.world.settle();
+    stack.world.runtime.put(heldBack(exampleGarden, { dns: false }));
+    await assert.rejects(stack.up("rollback"), /would lose writes/);
+    assert.match((await stack.approve())[0].reason, /created by hand/);
+    await assertEnds(stack);
+  });
+
+  it("needs one for a Garden that was switched to by hand, unverified, and is down now", async () => {
+    const stack = await at("prepare");
+    const { runtime } = stack.world;
+    stack.world.answer(await killAt(stack, "cutOver", /gardens\/example/));
+    assert.deepEqual(await stack.approve(), []);
+    runtime.patch(runtime.list("gardens")[0], { spec: { dns: exampleGarden.spec.dns } });
+    await assert.rejects(stack.up("rollback"), /would lose writes/);
+    assert.match((await stack.approve())[0].reason, /DNS settings by hand/);
     await assertEnds(stack);
   });
 

@@ -149,7 +149,11 @@ describe("the stage of a migration", () => {
 
   it("plans a rollback from a snapshot that has no Secrets, and asks for consent after the switch", async () => {
     const from = { rollback: true };
-    const [early, late] = [await withGarden({ cutOver, verified }, { from }), await withGarden(switched, { from })];
+    const runtime = [recordMap({ cutOver, verified }), heldBack(exampleGarden, { dns: false })];
+    const [early, late] = [
+      await planMigration({ changes: stopped, runtime, from }),
+      await withGarden(switched, { from }),
+    ];
     assert.deepEqual([early.errors, early.urgent, early.consents], [[], true, []]);
     assert.match(late.consents[0].id, /^rollback:garden@/);
   });

@@ -1,7 +1,9 @@
+import type { KubeObject } from "../../../objects/kube-object";
 import { type Consent, consentTo } from "../../shared/plan/consent";
 import { someOf } from "../../shared/plan/some-of";
 import type { MigrationRecord } from "./migration-record";
 import type { SeedState } from "./next-switch";
+import { writesDns } from "./target-garden";
 import type { Seen } from "./verification";
 
 type Seeds = Seen<Readonly<Record<string, SeedState>>>;
@@ -19,10 +21,20 @@ export function rollbackConsent(
   contents?: Seen<Contents>,
 ): Consent | undefined {
   if (!record?.cutOver || !mayNeedConsent(record)) return undefined;
-  const { startedAt } = record.cutOver;
-  const why = signOfUse(record, seeds) ?? signOfWrites(record, contents);
-  const reason = `${why}. A rollback loses all that was written there since ${startedAt}`;
-  return why === undefined ? undefined : consentTo("rollback", "garden", reason, [record.id, startedAt]);
+  return consentFor(record, signOfUse(record, seeds) ?? signOfWrites(record, contents));
+}
+
+/** The record knows nothing of a migration that was finished with kubectl, and its garden may be down by now. */
+export function consentAfterHandwork(record: MigrationRecord, garden: KubeObject | undefined): Consent | undefined {
+  if (!garden || record.rollback) return undefined;
+  const what = !record.cutOver?.copiedAt ? "was created" : writesDns(garden) && "was given its DNS settings";
+  return consentFor(record, what ? `the Garden ${what} by hand, so clients may have used it` : undefined);
+}
+
+function consentFor({ id, cutOver }: MigrationRecord, why: string | undefined): Consent | undefined {
+  if (!cutOver || why === undefined) return undefined;
+  const reason = `${why}. A rollback loses all that was written there since ${cutOver.startedAt}`;
+  return consentTo("rollback", "garden", reason, [id, cutOver.startedAt]);
 }
 
 /** A rollback that began with nothing to lose asks again for as long as the new garden takes writes. */

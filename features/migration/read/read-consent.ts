@@ -1,11 +1,12 @@
 import type { Consent } from "../../shared/plan/consent";
 import type { NewSide } from "../plan/next-rollback";
-import { mayNeedConsent, rollbackConsent } from "../plan/rollback-consent";
+import { consentAfterHandwork, mayNeedConsent, rollbackConsent } from "../plan/rollback-consent";
 import type { Seen } from "../plan/verification";
 import { readGatewayAccess } from "./garden-access";
 import { GardenClient, seen } from "./garden-client";
 import { readContents, readSeeds } from "./garden-content";
 import type { Migration } from "./migration";
+import { newKubeApiServer } from "./read-new-side";
 import type { Position } from "./read-state";
 
 /** What the user must approve before a rollback goes on, if anything. */
@@ -15,9 +16,9 @@ export async function readConsent(
   { workloads }: NewSide,
 ): Promise<Consent | undefined> {
   if (!record?.cutOver || !mayNeedConsent(record)) return undefined;
-  const closed = workloads.some(({ name, replicas }) => name.endsWith("-apiserver") && replicas === 0);
+  const closed = workloads.some(({ name, replicas }) => name === newKubeApiServer && replicas === 0);
   if (record.rollback && (closed || !garden)) return undefined;
-  const known = rollbackConsent(record);
+  const known = rollbackConsent(record) ?? consentAfterHandwork(record, garden);
   if (known || !(garden ?? record.verified) || !migration.clusters.kubeconfig(migration.cluster)) return known;
   const ask = <T>(read: (client: GardenClient) => Promise<T>): Promise<Seen<T>> =>
     seen(readGatewayAccess(migration).then((access) => GardenClient.with("new garden", access, read)));

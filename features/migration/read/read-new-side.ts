@@ -8,13 +8,17 @@ import { druidEtcdKind } from "./kinds";
 
 export const ignoreAnnotation = "resources.gardener.cloud/ignore";
 
-export const gardenerDeployments = ["scheduler", "controller-manager", "admission-controller", "apiserver"].map(
+const gardenerControllers = ["scheduler", "controller-manager", "admission-controller"].map(
   (name) => `gardener-${name}`,
 );
+const gardenerApiServer = "gardener-apiserver";
+export const gardenerDeployments = [...gardenerControllers, gardenerApiServer];
 export const runtimeResources = gardenerDeployments.map((name) => `${name}-runtime`);
-const virtualDeployments = ["gardener-resource-manager", "kube-controller-manager", "kube-apiserver"].map(
+const virtualControllers = ["gardener-resource-manager", "kube-controller-manager"].map(
   (name) => `virtual-garden-${name}`,
 );
+/** Every write to the new garden goes through it. */
+export const newKubeApiServer = "virtual-garden-kube-apiserver";
 export const newEtcds = ["virtual-garden-etcd-main", "virtual-garden-etcd-events"];
 
 export async function readNewSide(source: ObjectSource): Promise<Omit<NewSide, "webhooks">> {
@@ -27,6 +31,7 @@ export async function readNewSide(source: ObjectSource): Promise<Omit<NewSide, "
   const named = (list: readonly KubeObject[] | undefined, name: string): KubeObject | undefined =>
     list?.find(({ metadata }) => metadata.name === name);
   const deployment = (name: string) => workloadOf("new", { object: named(deployments, name) }, pods);
+  const adopted = (name: string) => [deployment(name)].filter((workload) => workload?.adopted);
   const isActive = (name: string): boolean => {
     const resource = named(managed, name);
     return resource !== undefined && resource.metadata.annotations?.[ignoreAnnotation] !== "true";
@@ -35,8 +40,10 @@ export async function readNewSide(source: ObjectSource): Promise<Omit<NewSide, "
     operator: deployment(operatorDeployment.name),
     activeManagedResources: runtimeResources.filter(isActive),
     workloads: [
-      ...gardenerDeployments.map(deployment).filter((workload) => workload?.adopted),
-      ...virtualDeployments.map(deployment),
+      ...gardenerControllers.flatMap(adopted),
+      ...[...virtualControllers, newKubeApiServer].map(deployment),
+      // Without it the garden cannot be asked what was written, so it outlasts the server that takes the writes.
+      ...adopted(gardenerApiServer),
       ...newEtcds.map((name) =>
         workloadOf("new", { object: named(statefulSets, name), druidEtcd: named(druidEtcds, name) }, pods),
       ),
