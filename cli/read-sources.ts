@@ -57,12 +57,7 @@ async function fromFiles(request: ForecastRequest, change: GardenChange): Promis
   const settings = { gardenerVersion: request.gardenerVersion, featureGates: request.featureGate };
   const seeds = seed ? [{ label, live: await readSeed(seed), ...settings }] : [];
   const consulted = garden && (await consultGarden(garden, change, new Date()));
-  if (!consulted || garden.redacted) return { value: { seeds, consulted }, findings };
-  // What kubectl printed may be of one project, and tells nothing of the others.
-  const namespaces = [
-    ...new Set([...consulted.garden.shoots.values()].flatMap(({ shoot }) => shoot.metadata.namespace ?? [])),
-  ];
-  return { value: { seeds, consulted: { ...consulted, garden: { ...consulted.garden, namespaces } } }, findings };
+  return { value: { seeds, consulted }, findings };
 }
 
 async function fromClusters(request: ForecastRequest): Promise<Checked<Sources>> {

@@ -10,9 +10,12 @@ const manifestSourceSchema = z.union(
 
 const bound = z.int().min(1, "must be at least 1, or nothing could ever start; leave it out for no bound");
 
-const duration = z
-  .string({ error: "must be a duration such as 30m or 1h30m" })
-  .refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30m or 1h30m");
+const DURATION = "must be a duration such as 30m or 1h30m";
+const duration = z.string({ error: DURATION }).refine((text) => parseDuration(text) !== undefined, DURATION);
+
+const shootNames = z.array(
+  z.string().regex(/^[a-z0-9-]+\/[a-z0-9-]+$/, "must be a Shoot's namespace/name, without patterns"),
+);
 
 const waveSchema = z.strictObject({
   name: z.string().min(1).describe("Names the wave in the output."),
@@ -35,6 +38,11 @@ export const fleetSectionSchema = z
       .describe(
         "Files, folders, globs and `{kustomize: FOLDER}` with Shoots, CloudProfiles and NamespacedCloudProfiles.",
       ),
+    new: shootNames
+      .optional()
+      .describe(
+        "New Shoots, as `namespace/name`, where the garden is kubectl's output without their namespace. Default: none.",
+      ),
     apply: z
       .boolean()
       .default(true)
@@ -46,19 +54,20 @@ export const fleetSectionSchema = z
     timeout: duration
       .optional()
       .describe("How long one `pulumi up` follows a rollout. The next one goes on with it. Default: `45m`."),
-    delete: z
-      .array(z.string().regex(/^[a-z0-9-]+\/[a-z0-9-]+$/, "must be a Shoot's namespace/name, without patterns"))
+    delete: shootNames
       .optional()
       .describe("Shoots to delete, as `namespace/name`. Each needs an approval too. Default: none."),
   })
   .superRefine(({ waves }, context) => {
     for (const [index, { name }] of waves.entries()) {
-      if (waves.findIndex((wave) => wave.name === name) === index) continue;
+      const isTwin = waves.findIndex((wave) => wave.name === name) < index;
+      const leavesRest = name === "rest" && waves.every(({ match }) => match);
+      if (!isTwin && !leavesRest) continue;
       const params = { fix: "Give each wave a name of its own." };
       context.addIssue({
         code: "custom",
         path: ["waves", index, "name"],
-        message: "names an earlier wave too",
+        message: isTwin ? "names an earlier wave too" : "is the name of the wave for the shoots that no other matches",
         params,
       });
     }

@@ -51,7 +51,7 @@ export async function planSeedsSection(context: PlanContext, flags: ManifestFlag
   const joined = fleet
     ? withFleet(
         [...sources, ...(await readVersionlessSeeds(context))],
-        { ...proposal, releases },
+        { ...proposal, releases, newShoots: flags.new?.includes("all") ? "all" : flags.new },
         fleet,
         context,
         flags.featureGates,

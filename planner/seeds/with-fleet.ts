@@ -35,7 +35,7 @@ export function readVersionlessSeeds({ landscape: { spec }, clusters }: PlanCont
 export function withFleet(
   seeds: readonly LiveSeed[],
   own: Proposal,
-  { files, consulted, applying }: FleetState,
+  { section, files, consulted, applying }: FleetState,
   { landscape }: PlanContext,
   featureGates: SeedDefaults["featureGates"],
 ): Joined {
@@ -55,7 +55,8 @@ export function withFleet(
     return stored !== undefined && markOf(stored, STACK) !== undefined;
   };
   const base = own.base?.filter(({ shoot }) => !isReleased(shootName(shoot)));
-  const proposal = { ...own, base, manifests: consulted.manifests, cloudProfiles, faulty };
+  const newShoots = own.newShoots === "all" ? own.newShoots : [...(own.newShoots ?? []), ...(section.new ?? [])];
+  const proposal = { ...own, base, manifests: consulted.manifests, cloudProfiles, faulty, newShoots };
   const gardenerVersion = parseVersion(landscape.spec.gardenerVersion ?? "");
   const joined = joinGarden(seeds, consulted.garden, proposal, { gardenerVersion, featureGates });
   const manifests = [...own.manifests.filter(({ shoot }) => !ofFleet.has(shootName(shoot))), ...consulted.manifests];

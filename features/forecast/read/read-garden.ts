@@ -94,7 +94,12 @@ export async function readGarden(source: ObjectSource, query: GardenQuery): Prom
   const [limit, , , seeds] = await Promise.all(reads);
   const { label } = source;
   if (limit) findings.push(limitedNotice(label, limit));
-  return { label, shoots, unreadable, namespaces: limit, profiles, profileObjects, seeds: new Map(seeds), findings };
+  // What kubectl printed may be of one project, and tells nothing of the others.
+  const isPrinted = source instanceof SnapshotSource && !source.redacted;
+  const known = isPrinted
+    ? [...new Set([...shoots.values()].flatMap(({ shoot }) => shoot.metadata.namespace ?? []))]
+    : limit;
+  return { label, shoots, unreadable, namespaces: known, profiles, profileObjects, seeds: new Map(seeds), findings };
 }
 
 function limitedNotice(label: string, namespaces: readonly string[]): Finding {
