@@ -78,6 +78,12 @@ function wrongType(path: FieldPath, expected: readonly string[], context: IssueC
   return { ...problem, fix: `Write ${wanted}${hint}.` };
 }
 
+/** Quotes would not mend a bare number where the schema's own example has a unit. */
+function lacksUnit(issue: Issue, path: FieldPath, context: IssueContext): Problem | undefined {
+  if (typeof context.valueAt(path) !== "number" || !/ such as \d+[a-z]/i.test(issue.message)) return undefined;
+  return { ...otherProblem(issue, path, context), code: "wrong-type", fix: "Add its unit." };
+}
+
 function notAllowed(path: FieldPath, values: readonly unknown[], context: IssueContext): Problem {
   const value = context.valueAt(path);
   const allowed = values.map(String);
@@ -153,7 +159,7 @@ export function describeIssue(issue: Issue, context: IssueContext, parent: Field
     case "unrecognized_keys":
       return unknownKeys(issue.keys, path, context);
     case "invalid_type":
-      return [wrongType(path, [issue.expected], context)];
+      return [lacksUnit(issue, path, context) ?? wrongType(path, [issue.expected], context)];
     case "invalid_value":
       return [notAllowed(path, issue.values, context)];
     case "invalid_union":

@@ -101,7 +101,7 @@ function finding(document: Document, effect: Effect | undefined): Finding {
     severity: effect ? "error" : "warning",
     subject: "Kustomization",
     message: effect ? `${effect.message}, and nothing is rendered here` : "it is not applied to the files beside it",
-    fix: "Pipe the output of kustomize build in, or save that output and name it.",
+    fix: "Pipe the output of kustomize build in, or save that output and name it. In fleet.manifests, write {kustomize: FOLDER}.",
     location: document.locate(effect?.field ?? []),
   };
 }

@@ -1,3 +1,5 @@
+import type { FleetSection } from "../../config/fleet";
+import type { Landscape } from "../../config/landscape";
 import { type Finding, isError, warning } from "../../findings/finding";
 import { textAt } from "../../input/document";
 import { isManifest } from "../../objects/manifest-kinds";
@@ -40,7 +42,7 @@ export function planFleetSection(
   const { cluster, waves, timeout = DEFAULT_TIMEOUT } = section;
   const { pending, changes, writes, summary, rollout } = plan;
   const work = { cluster, namespaces: [...applying.namespaces], waves, timeout, pending, changes, writes };
-  const findings = [...plan.findings, ...otherKinds(files.value)];
+  const findings = [...plan.findings, ...deletions(plan, section, locate), ...otherKinds(files.value)];
   return {
     findings,
     work: [...findings, ...forecast.findings].some(isError) ? undefined : work,
@@ -63,6 +65,16 @@ function appliedByOthers({ manifests, garden }: Consulted): ShootEntry[] {
     return { shoot, action: "none", wave: null, state: quiet?.state ?? "done", reason: quiet?.why };
   });
   return entries.sort((left, right) => (left.shoot < right.shoot ? -1 : 1));
+}
+
+/** A deletion has an id of its own, so the verdicts of its pools do not show it. */
+function deletions({ writes }: FleetPlan, section: FleetSection, locate: Landscape["locate"]): Finding[] {
+  const message = "fleet.delete names it, so all its nodes go, whatever the verdicts of its pools";
+  const fix = "To keep the Shoot, remove this entry.";
+  const findings = (section.delete ?? []).map((shoot, index) =>
+    warning("deletes-shoot", shoot, message, fix, locate(["fleet", "delete", index])),
+  );
+  return findings.filter(({ subject }) => writes[`Shoot ${subject}`]?.action === "delete");
 }
 
 function otherKinds({ documents }: Manifests): Finding[] {

@@ -5,6 +5,7 @@ export const rolloutCodes = {
   "maintenance-kept": "Maintenance has raised a version that the manifest pins, and the stack leaves it there",
   "kind-not-applied": "The fleet's manifests hold objects of a kind that the stack does not apply",
   "delete-refused": "`fleet.delete` names a Shoot that still has a manifest",
+  "deletes-shoot": "`fleet.delete` deletes a Shoot, and so all its nodes",
   "delete-done": "`fleet.delete` names a Shoot that does not exist",
   "not-written": "The object or its outcome has changed since the plan, or the garden refused it",
   "stored-otherwise": "The garden stored another spec than its dry run showed, and that one is not approved",

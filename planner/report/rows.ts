@@ -69,7 +69,7 @@ export function rowGroups(report: Report, all: boolean): RowGroup[] {
     [...groupBy(group, (pool) => JSON.stringify([merge || pool.shoot, marks(pool), !pool.start])).values()].map(
       (pools) => ({
         verdict: pools[0].verdict,
-        shoots: [...new Set(pools.map(({ shoot }) => shoot))],
+        shoots: [...new Set(pools.map(({ shoot }) => shoot))].sort(),
         pools,
         marks: [...marks(pools[0]), ...startMark(pools)],
       }),

@@ -19,6 +19,7 @@ const outcomes: Readonly<Record<Verdict, string>> = {
 
 /** The warnings about nodes that go, or may, in a pool whose verdict is quiet. */
 const caveats: readonly (readonly [Finding["code"], (count: number) => string])[] = [
+  ["deletes-shoot", (count) => `Deletion removes all nodes of ${counted(count, "shoot")}.`],
   ["hibernates", (count) => `Hibernation removes all nodes of ${counted(count, "shoot")}.`],
   ["may-shrink", (count) => `A lower maximum may remove nodes of ${counted(count, "pool")}.`],
   ["stricter-node-health", (count) => `Stricter health checks may replace nodes of ${counted(count, "pool")}.`],

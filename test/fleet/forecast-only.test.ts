@@ -38,6 +38,34 @@ const placed = ({ pools }) => pools.map(({ shoot, seed, verdict }) => `${shoot} 
 const seeds = [{ cluster: "west" }, { cluster: "east", gardenerVersion: "1.150.0" }];
 
 describe("a fleet with apply: false", () => {
+  it("takes a project's first Shoot as new once it is declared, though kubectl's output lacks the project", async () => {
+    const first = { ...manifestOf("first"), metadata: { namespace: "garden-new", name: "first" } };
+    const verdict = async (fleet, command?) => {
+      const result = await plan({ fleet }, { "shoots/all.json": listOf([first]) }, command);
+      return [result.status, result.json().pools.find(({ shoot }) => shoot === "garden-new/first").verdict];
+    };
+    assert.deepEqual(await verdict({}), [2, "unknown"]);
+    assert.deepEqual(await verdict({ new: ["garden-new/first"] }), [0, "create"]);
+    for (const name of ["garden-new/first", "all"]) {
+      assert.deepEqual(await verdict({}, ["forecast", "--new", name]), [0, "create"]);
+    }
+  });
+
+  it("points to {kustomize: FOLDER} when a kustomization is listed as plain files", async () => {
+    const { stderr } = await plan({}, { "shoots/kustomization.yaml": "resources: [all.json]\nnamePrefix: x-\n" });
+    assert.match(stderr, /kustomization-ignored.*\n.*\{kustomize: FOLDER\}/);
+  });
+
+  it("lists the shoots of a shared row by name, whatever their seeds", async () => {
+    const names = [..."abcdefghijklmnop"];
+    const shoots = names.map((name, index) => on(index % 2 ? "eu" : "us", storedOf(name)));
+    const { stdout } = await runCli(["forecast", "shoots.json", "--live", "garden.json"], {
+      "garden.json": listOf([profile, ...shoots]),
+      "shoots.json": listOf(names.map((name) => manifestOf(name, larger))),
+    });
+    assert.ok(stdout.includes(`garden-dev: ${names.join(", ")}`), stdout);
+  });
+
   it("is forecast from the garden alone, and gated", async () => {
     const result = await plan({});
     assert.deepEqual(placed(result.json()), [

@@ -14,8 +14,8 @@ function applied(name, edit?, stack = "shop/prod") {
   return { ...stored, metadata: { ...stored.metadata, annotations: metadata.annotations, managedFields } };
 }
 
-function run(args, { stored, manifests, fleet = {}, files = {} }) {
-  return runCli([...args, "--landscape", "landscape.yaml", "-o", "json"], {
+function run(args, { stored, manifests, fleet = {}, files = {}, output = "json" }) {
+  return runCli([...args, "--landscape", "landscape.yaml", "-o", output], {
     "landscape.yaml": {
       apiVersion: "shootwright/v1",
       kind: "Landscape",
@@ -60,6 +60,33 @@ describe("the plan of a fleet", () => {
     const result = await run(["plan", "--check", "--base", "base.json"], { ...fleet, files });
     const asked = result.json().approvals.unapproved.map((id) => id.split("@")[0]);
     assert.deepEqual([result.status, asked], [2, ["garden-dev/edited/a", "delete:garden-dev/old"]]);
+  });
+
+  it("counts a deletion in the summary, and then does not say that no node goes", async () => {
+    const setting = { manifests: [manifestOf("same")], fleet: { delete: ["garden-dev/old"] } };
+    const summary = async (...stored) =>
+      (await run(["plan"], { ...setting, stored, output: "table" })).stdout.split("\n")[0];
+    assert.match(
+      await summary(applied("same"), applied("old")),
+      /unchanged\. Deletion removes all nodes of 1 shoot\.$/,
+    );
+    assert.match(await summary(applied("same")), /unchanged\. No node is replaced or drained\.$/);
+  });
+
+  it("asks for the unit of a duration that is a bare number", async () => {
+    const { stderr } = await run(["plan"], { ...fleet, fleet: { timeout: 45, waves: [{ name: "a", soak: 30 }] } });
+    for (const field of ["timeout", "soak"]) assert.match(stderr, new RegExp(`${field}.*such as 30m.*\\n.*its unit`));
+  });
+
+  it("asks for the unit of a volume size too", async () => {
+    const manifests = [manifestOf("a", (_, pool) => Object.assign(pool, { volume: { size: 50 } }))];
+    assert.match((await run(["plan"], { stored: [applied("a")], manifests })).stderr, /such as 50Gi.*\n.*its unit/);
+  });
+
+  it("lets a wave be called rest only if no shoot is left for the built-in one", async () => {
+    const plan = (wave) => run(["plan"], { ...fleet, fleet: { waves: [{ name: "rest", ...wave }] } });
+    assert.match((await plan({ match: { shoot: "edited" } })).stderr, /waves\[0\]\.name.*that no other matches/);
+    assert.equal((await plan({ maxShoots: 1 })).status, 0);
   });
 
   it("knows without a dry run that a pool goes only if the stack has applied it", async () => {

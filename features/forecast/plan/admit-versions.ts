@@ -120,7 +120,7 @@ function unresolved(path: FieldPath, what: string, given: string | undefined, pr
     path,
     message: profile
       ? `the CloudProfile offers no ${what}${given ? ` that starts with ${given}` : ""}`
-      : "is left to the CloudProfile, which is neither among the manifests nor in a Cluster",
+      : "is left to the CloudProfile, which is neither among the manifests nor in the live state that was read",
     fix: "Write the version in full, or pass the current CloudProfile with the manifests.",
   };
 }
