@@ -249,3 +249,18 @@ describe("whether a manifest differs from the stored Shoot", () => {
     });
   }
 });
+
+describe("a base without a Shoot, as the only source", () => {
+  it("fails the check until the manifests are declared new", async () => {
+    const files = { "shop.json": manifestOf("shop", larger), "old.json": listOf([profile]) };
+    const check = async (...flags) => {
+      const result = await runCli(
+        ["forecast", "shop.json", "--base", "old.json", "--check", "-o", "json", ...flags],
+        files,
+      );
+      return [result.status, outcomes(result.json())];
+    };
+    assert.deepEqual(await check(), [2, ["shop/a unknown"]]);
+    assert.deepEqual(await check("--new", "all"), [0, ["shop/a create"]]);
+  });
+});

@@ -87,6 +87,8 @@ export function gardenOfBase(base: readonly Manifest[], profiles: readonly Cloud
     label: BASE_LABEL,
     shoots: new Map(base.map(({ shoot }) => [shootName(shoot), { shoot }])),
     unreadable: [],
+    // A wrong path or a failed rendering must not make every Shoot read as new.
+    namespaces: base.length === 0 ? [] : undefined,
     profiles,
     profileObjects: [],
     seeds: new Map(),
