@@ -31,12 +31,18 @@ export function planFleetSection(
 ): FleetSectionPlan {
   if (!state?.consulted) return NOTHING;
   const { section, files, consulted, applying } = state;
-  if (!applying) return { ...NOTHING, json: { fleet: { shoots: appliedByOthers(consulted) } } };
+  const { locate } = context.landscape;
+  if (!applying) {
+    return {
+      ...NOTHING,
+      findings: idleDeletion(section, locate),
+      json: { fleet: { shoots: appliedByOthers(consulted) } },
+    };
+  }
   // A file that cannot be read must not look like one that was removed.
   if (!files.value || consulted.garden.unreadable.length > 0) return NOTHING;
 
   const { garden } = consulted;
-  const { locate } = context.landscape;
   const profiles = [...garden.profiles, ...files.value.cloudProfiles];
   const plan = planFleet({ ...applying, section, garden, profiles, forecast, locate, now: context.now });
   const { cluster, waves, timeout = DEFAULT_TIMEOUT } = section;
@@ -75,6 +81,13 @@ function deletions({ writes }: FleetPlan, section: FleetSection, locate: Landsca
     warning("deletes-shoot", shoot, message, fix, locate(["fleet", "delete", index])),
   );
   return findings.filter(({ subject }) => writes[`Shoot ${subject}`]?.action === "delete");
+}
+
+function idleDeletion(section: FleetSection, locate: Landscape["locate"]): Finding[] {
+  if (!section.delete?.length) return [];
+  const message = "with apply: false the stack deletes nothing, so fleet.delete has no effect";
+  const fix = "Delete the Shoots with the tool that applies them, and remove fleet.delete.";
+  return [warning("fleet-not-applied", "fleet", message, fix, locate(["fleet", "delete"]))];
 }
 
 function otherKinds({ documents }: Manifests): Finding[] {

@@ -10,6 +10,6 @@ export const rolloutCodes = {
   "not-written": "The object or its outcome has changed since the plan, or the garden refused it",
   "stored-otherwise": "The garden stored another spec than its dry run showed, and that one is not approved",
   "rollout-halted": "A shoot of the rollout has failed, or is still failing when the time is up",
-  "fleet-not-applied": "`shootwright status` was given a landscape whose stack applies no fleet",
+  "fleet-not-applied": "`shootwright status` and `fleet.delete` need a stack that applies the fleet",
   "wave-unproven": "The rollout goes past a wave in which no node runs the change yet",
 };

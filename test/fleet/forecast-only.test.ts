@@ -51,6 +51,11 @@ describe("a fleet with apply: false", () => {
     }
   });
 
+  it("warns that fleet.delete has no effect", async () => {
+    const warns = async (fleet) => codesIn((await plan({ fleet })).json()).includes("fleet-not-applied");
+    assert.deepEqual([await warns({ delete: ["garden-dev/old"] }), await warns({})], [true, false]);
+  });
+
   it("points to {kustomize: FOLDER} when a kustomization is listed as plain files", async () => {
     const { stderr } = await plan({}, { "shoots/kustomization.yaml": "resources: [all.json]\nnamePrefix: x-\n" });
     assert.match(stderr, /kustomization-ignored.*\n.*\{kustomize: FOLDER\}/);
