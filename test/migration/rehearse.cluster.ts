@@ -3,11 +3,11 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
-import { kinds } from "../../cluster/kinds";
+import { defineKind, kinds } from "../../cluster/kinds";
 import { Census } from "../../features/migration/plan/rehearsal/census";
 import { EtcdClient } from "../../features/migration/rehearsal/etcd-client";
 import { startCluster } from "../../sandbox/cluster/cluster";
-import { minimalCrd, readManifests } from "../../sandbox/cluster/crds";
+import { installCrds, minimalCrd, readManifests } from "../../sandbox/cluster/crds";
 import { ensureBuild } from "../../sandbox/ensure-build";
 import { eventually } from "../../sandbox/eventually";
 import { checkout } from "../../sandbox/folders";
@@ -67,10 +67,10 @@ async function eventsSince(etcd, revision) {
 describe("shootwright rehearse, on a backup of a garden with the real gardener-apiserver", () => {
   const backup = scratchFolder();
   const secretValue = "a value that no report may show";
-
   const listener = createServer((socket) => {
     socket.destroy();
   });
+  const [converted, plain] = ["Widget", "Gadget"].map((kind) => minimalCrd(defineKind("example.org/v1", kind)));
   let secrets;
 
   before(async () => {
@@ -107,6 +107,7 @@ describe("shootwright rehearse, on a backup of a garden with the real gardener-a
       );
       const { lastRevision } = JSON.parse(await takeSnapshot(garden.etcd, backup, false));
       await garden.client.delete(kinds.secret, { namespace: "default", name: "gone" });
+      await installCrds(garden.client, [converted, plain]);
       await apply(...laterObjects(listener.address().port));
       secrets = (await garden.client.request("GET", "/api/v1/secrets")).items.length;
       writeDelta(backup, await eventsSince(garden.etcd, lastRevision));
@@ -117,10 +118,9 @@ describe("shootwright rehearse, on a backup of a garden with the real gardener-a
 
   after(() => listener.close());
 
-  /** They are in the delta alone. The last four would each make a kube-apiserver dial `port`. */
+  /** They are in the delta alone. The last three would each make a kube-apiserver dial `port`. */
   function laterObjects(port) {
     const url = `https://127.0.0.1:${port}/secret-path`;
-    const converted = minimalCrd({ apiVersion: "example.org/v1", kind: "Widget", plural: "widgets" });
     const conversion = { strategy: "Webhook", webhook: { clientConfig: { url }, conversionReviewVersions: ["v1"] } };
     const [version] = converted.spec.versions;
     const gardenlet = {
@@ -143,8 +143,6 @@ describe("shootwright rehearse, on a backup of a garden with the real gardener-a
           config: { ...gardenlet, seedConfig },
         },
       }),
-      converted,
-      minimalCrd({ apiVersion: "example.org/v1", kind: "Gadget", plural: "gadgets" }),
       object("v1", "Service", "default/outside", { spec: { type: "ExternalName", externalName: "localhost" } }),
       object("example.org/v1", "Gadget", "default/one"),
       object("example.org/v1", "Widget", "default/one"),

@@ -165,7 +165,11 @@ describe("the census of a backup", () => {
 
 describe("what the cut-over will meet", () => {
   const stored = (resource, path, json) =>
-    foreseenOf({ resource: `${resource}.gardener.cloud`, path, object: { json } });
+    foreseenOf({
+      resource: `${resource}.gardener.cloud`,
+      path,
+      object: { json: { metadata: { name: "any" }, ...json } },
+    });
   const helm = { ociRepository: { repository: "example.org/aws", tag: "v1" } };
   const resources = [{ kind: "Worker", type: "aws" }];
   const extension = (name) => ({
@@ -186,7 +190,7 @@ describe("what the cut-over will meet", () => {
     );
     assert.deepEqual(foresight.managedSeeds, [{ name: "garden/eu", shoot: "host" }]);
     assert.deepEqual(foresight.gardenletAddresses, [
-      { owner: "ManagedSeed garden/eu", address: "https://api.example.org:443", served: true },
+      { owner: "ManagedSeed garden/eu", host: "api.example.org", served: true },
     ]);
   });
 

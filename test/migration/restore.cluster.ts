@@ -73,6 +73,27 @@ describe("the restore of a backup", () => {
     assert.deepEqual([found.revision, textsOf(found)], [6, { a: "2", b: "1", c: "1" }]);
   });
 
+  it("gives each of many events its own revision", async () => {
+    const { folder } = copy();
+    // Revision 5 + n puts key n modulo 7, and every fiftieth deletes the key of the one before it.
+    const isDelete = (index) => index % 50 === 25;
+    const events = Array.from({ length: 500 }, (_, index) =>
+      isDelete(index)
+        ? { type: 1, kv: { key: btoa(`k${(index - 1) % 7}`), mod_revision: 5 + index } }
+        : put(5 + index, `k${index % 7}`, String(index)),
+    );
+    writeDelta(folder, events);
+    const { revision, kvs } = await restored(folder);
+    const written = kvs
+      .filter(({ key }) => atob(key).startsWith("k"))
+      .map((each) => [each.mod_revision, atob(each.value)]);
+    assert.equal(revision, 504);
+    assert.deepEqual(
+      written.sort(),
+      [493, 494, 495, 496, 497, 498, 499].map((index) => [5 + index, String(index)]),
+    );
+  });
+
   it("lets no lease run out, in a folder that is private and then gone", async () => {
     let folder;
     const found = await restored(copy().folder, async (etcd) => {

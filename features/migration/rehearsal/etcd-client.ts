@@ -10,12 +10,14 @@ import { scratchFailure } from "./scratch";
 const { root } = protobuf.parse(`syntax = "proto3";
   message Header { int64 revision = 3; }
   message Answer { Header header = 1; }
+  message Outcome { Header header = 1; bool succeeded = 2; }
+  message Comparison { int32 target = 2; bytes key = 3; int64 revision = 6; }
   message Range { bytes key = 1; bytes rangeEnd = 2; int64 limit = 3; int64 revision = 4; }
   message Row { bytes key = 1; bytes value = 5; }
   message Page { repeated Row rows = 2; bool more = 3; }
   message Change { bytes key = 1; bytes value = 2; }
   message Operation { Change put = 2; Change remove = 3; }
-  message Transaction { repeated Operation success = 2; }
+  message Transaction { repeated Comparison compare = 1; repeated Operation success = 2; }
   message Leases { repeated bytes leases = 2; }`);
 
 const encode = (type: string, value: object): Uint8Array => root.lookupType(type).encode(value).finish();
@@ -23,10 +25,12 @@ const decode = (type: string, bytes: Uint8Array): unknown => root.lookupType(typ
 
 const bytesSchema = z.instanceof(Buffer).catch(Buffer.alloc(0));
 const answerSchema = z.object({ header: z.object({ revision: z.coerce.number() }) });
+const outcomeSchema = answerSchema.extend({ succeeded: z.boolean() });
 const pageSchema = z.object({ rows: z.array(z.object({ key: bytesSchema, value: bytesSchema })), more: z.boolean() });
 const leasesSchema = z.object({ leases: z.array(bytesSchema) });
 
 const zero = Buffer.from([0]);
+const byModRevision = 2;
 const prefixBytes = 5;
 const windowBytes = 1 << 24;
 /** Rows range from a hundred bytes to megabytes, so the length of a page follows its size. */
@@ -38,10 +42,7 @@ function framed(message: Uint8Array): Uint8Array[] {
   return [prefix, message];
 }
 
-/**
- * Four calls of etcd's gRPC API, without TLS. Its JSON gateway would carry the whole database in base64, and a
- * replay is one round trip for each revision.
- */
+/** Four calls of etcd's gRPC API, without TLS. Its JSON gateway would carry the whole database in base64. */
 export class EtcdClient {
   private readonly session: ClientHttp2Session;
 
@@ -56,13 +57,17 @@ export class EtcdClient {
   }
 
   async revision(): Promise<number> {
-    return revisionIn(await this.call("KV/Range", [encode("Range", { key: zero })]));
+    const answer = await this.call("KV/Range", [encode("Range", { key: zero })]);
+    return answerSchema.parse(decode("Answer", answer)).header.revision;
   }
 
-  /** One transaction, without leases. Gives the revision after it. */
-  async apply(changes: readonly Change[]): Promise<number> {
+  /** One transaction, without leases. Gives the revision after it, or nothing if `after` was not that key's last write. */
+  async apply(changes: readonly Change[], after?: { key: string; revision: number }): Promise<number | undefined> {
     const success = changes.map((change) => (change.value === undefined ? { remove: change } : { put: change }));
-    return revisionIn(await this.call("KV/Txn", [encode("Transaction", { success })]));
+    const compare = after ? [{ target: byModRevision, ...after }] : [];
+    const answer = await this.call("KV/Txn", [encode("Transaction", { compare, success })]);
+    const { header, succeeded } = outcomeSchema.parse(decode("Outcome", answer));
+    return succeeded ? header.revision : undefined;
   }
 
   async renewLeases(): Promise<void> {
@@ -119,8 +124,4 @@ export class EtcdClient {
       stream.end(Buffer.concat(messages.flatMap(framed)));
     });
   }
-}
-
-function revisionIn(answer: Buffer): number {
-  return answerSchema.parse(decode("Answer", answer)).header.revision;
 }

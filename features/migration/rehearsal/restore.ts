@@ -1,10 +1,10 @@
 import { open, rm } from "node:fs/promises";
 import path from "node:path";
-import { FindingsError } from "../../../findings/findings-error";
-import { type BackupFile, type BackupSet, checkGap } from "../plan/rehearsal/backup-set";
+import type { BackupFile, BackupSet } from "../plan/rehearsal/backup-set";
 import type { RehearsalResult } from "../plan/rehearsal/report";
-import { damaged, readChecked, readDelta } from "./backup-files";
+import { readChecked } from "./backup-files";
 import { EtcdClient } from "./etcd-client";
+import { replay } from "./replay";
 import { type Scratch, scratchFailure } from "./scratch";
 import type { Tools } from "./tools";
 
@@ -52,7 +52,9 @@ export async function withRestored<T>(
 
 async function restoreFull(scratch: Scratch, etcdctl: string, full: BackupFile): Promise<number> {
   const restore = async (file: string): Promise<void> => {
-    const child = scratch.start(etcdctl, ["snapshot", "restore", file, "--skip-hash-check", ...member, cluster]);
+    const child = scratch.start(etcdctl, ["snapshot", "restore", file, "--skip-hash-check", ...member, cluster], {
+      ETCDCTL_API: "3",
+    });
     if (!(await child.succeeded)) throw child.failure(`it could not restore ${full.name}`);
   };
   if (!full.compression) {
@@ -72,7 +74,7 @@ async function restoreFull(scratch: Scratch, etcdctl: string, full: BackupFile):
 }
 
 function startEtcd(scratch: Scratch, program: string, socket: string): Promise<void> {
-  const server = scratch.start(program, [
+  const flags = [
     ...member,
     cluster,
     `--listen-client-urls=unix://${clientSocket}`,
@@ -88,31 +90,11 @@ function startEtcd(scratch: Scratch, program: string, socket: string): Promise<v
     "--election-timeout=200",
     "--logger=zap",
     "--log-level=error",
-  ]);
+  ];
+  // With one thread, etcd takes the replay's requests mostly in the order of their sending.
+  const server = scratch.start(program, flags, { GOMAXPROCS: "1" });
   return server.ready(async () => {
     const etcd = new EtcdClient({ path: socket });
     return (await etcd.revision().finally(() => etcd.close())) > 0;
   });
-}
-
-async function replay(etcd: EtcdClient, { full, deltas }: BackupSet): Promise<{ revision: number; events: number }> {
-  let [revision, events] = [await etcd.revision(), 0];
-  const checkEnd = (file: BackupFile): void => {
-    if (revision < file.to) throw damaged(file, `it ends at revision ${revision}, and its name says ${file.to}`);
-  };
-  checkEnd(full);
-  for (const delta of deltas) {
-    for (const [next, changes] of await readDelta(delta)) {
-      // A full snapshot may hold more than its name says.
-      if (next <= revision) continue;
-      const gap = checkGap(delta, revision, next);
-      if (gap.length > 0) throw new FindingsError(gap);
-      revision = await etcd.apply(changes);
-      if (revision !== next)
-        throw damaged(delta, `its revision ${next} became ${revision}, so it does not continue ${full.name}`);
-      events += changes.length;
-    }
-    checkEnd(delta);
-  }
-  return { revision, events };
 }

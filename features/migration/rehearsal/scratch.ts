@@ -54,10 +54,10 @@ export class Scratch {
   }
 
   /** It gets none of our variables: no proxy, no kubeconfig, and no `ETCD_*` that would override a flag. */
-  start(program: string, args: readonly string[]): Child {
+  start(program: string, args: readonly string[], variables: NodeJS.ProcessEnv = {}): Child {
     const name = path.basename(program);
     if (this.closing) throw scratchFailure(name, "the rehearsal has ended");
-    const env = { PATH: process.env.PATH, ETCDCTL_API: "3" };
+    const env = { PATH: process.env.PATH, ...variables };
     const child = spawn(program, args, { cwd: this.folder, env, stdio: ["ignore", "ignore", "pipe"] });
     let [log, ended] = ["", false];
     child.stderr.setEncoding("utf8").on("data", (text: string) => {

@@ -6,11 +6,12 @@ import type { KubeObject } from "../../../../objects/kube-object";
 import { counted } from "../../../shared/plan/counted";
 import { someOf } from "../../../shared/plan/some-of";
 import type { WebhookConfiguration } from "../restored-webhooks";
+import { deployerKinds, deployerOf } from "../stored-addresses";
 import type { Found } from "./census";
 
 /** What is kept of one stored object. A chart's values may hold secrets, so only their keys are ever shown. */
 export type Foreseen =
-  | { readonly kind: "address"; readonly owner: string; readonly address: string }
+  | { readonly kind: "address"; readonly owner: string; readonly host: string }
   | { readonly kind: "managedSeed"; readonly name: string; readonly shoot: string }
   | { readonly kind: "registration"; readonly name: string; readonly primary: readonly string[] }
   | { readonly kind: "deployment"; readonly name: string; readonly chart: string; readonly values: unknown }
@@ -18,12 +19,6 @@ export type Foreseen =
 
 const textAt = (value: unknown, path: string): string | undefined =>
   z.string().safeParse(valueAt(value, path.split("."))).data;
-
-const gardenletConfigs = new Map([
-  ["gardenlets.seedmanagement.gardener.cloud", ["Gardenlet", "spec.config"]],
-  ["managedseeds.seedmanagement.gardener.cloud", ["ManagedSeed", "spec.gardenlet.config"]],
-  ["managedseedsets.seedmanagement.gardener.cloud", ["ManagedSeedSet", "spec.template.spec.gardenlet.config"]],
-]);
 
 const resourcesSchema = z.array(z.object({ kind: z.string(), type: z.string(), primary: z.boolean().default(true) }));
 
@@ -40,20 +35,20 @@ function chartOf(helm: unknown): string {
 }
 
 export function foreseenOf({ resource, path: name, object: { json } }: Found): Foreseen[] {
-  const [kind, config] = gardenletConfigs.get(resource) ?? [];
+  const kind = deployerKinds.find((each) => resource === `${each.toLowerCase()}s.seedmanagement.gardener.cloud`);
   const controller = /^controller(registration|deployment)s\.core\.gardener\.cloud$/.exec(resource)?.[1];
   if (!kind && !controller) return [];
   if (!json) return [{ kind: "opaque", name: `${resource}/${name}` }];
   if (controller === "registration") return [{ kind: "registration", name, primary: primaryOf(json) }];
-  if (controller) {
+  if (!kind) {
     // A row that was last written as v1beta1 has its chart under `providerConfig`.
     const helm = valueAt(json, ["helm"]) ?? valueAt(json, ["providerConfig"]);
     return [{ kind: "deployment", name, chart: chartOf(helm), values: valueAt(helm, ["values"]) }];
   }
-  const address = textAt(json, `${config}.gardenClientConnection.gardenClusterAddress`);
+  const { host } = deployerOf(kind, json);
   const shoot = kind === "ManagedSeed" && textAt(json, "spec.shoot.name");
   return [
-    ...(address ? [{ kind: "address", owner: `${kind} ${name}`, address } as const] : []),
+    ...(host ? [{ kind: "address", owner: `${kind} ${name}`, host } as const] : []),
     ...(shoot ? [{ kind: "managedSeed", name, shoot } as const] : []),
   ];
 }
@@ -63,7 +58,7 @@ export interface Foresight {
   /** Null if the scratch API server was not started. */
   readonly webhooks: readonly { configuration: string; name: string; target: string; failurePolicy: string }[] | null;
   /** `served` tells whether the new gateway answers to that name. */
-  readonly gardenletAddresses: readonly { owner: string; address: string; served: boolean }[];
+  readonly gardenletAddresses: readonly { owner: string; host: string; served: boolean }[];
   readonly managedSeeds: readonly { name: string; shoot: string }[];
   readonly overwritten: readonly { name: string; changes: readonly string[] }[];
 }
@@ -83,11 +78,7 @@ export function foresee(input: ForesightInput): { foresight: Foresight; findings
   const extensions = input.extensions.filter((each) => valueAt(each, ["spec", "deployment", "extension", "helm"]));
   const foresight = {
     webhooks: webhooks?.flatMap(webhooksOf) ?? null,
-    gardenletAddresses: all("address").map(({ owner, address }) => ({
-      owner,
-      address,
-      served: hosts.includes(hostIn(address)),
-    })),
+    gardenletAddresses: all("address").map(({ owner, host }) => ({ owner, host, served: hosts.includes(host) })),
     managedSeeds: all("managedSeed").map(({ name, shoot }) => ({ name, shoot })),
     overwritten: extensions.flatMap((extension) => {
       const { name } = extension.metadata;
@@ -105,10 +96,6 @@ export function foresee(input: ForesightInput): { foresight: Foresight; findings
       : []),
   ];
   return { foresight, findings };
-}
-
-function hostIn(address: string): string {
-  return URL.parse(address.includes("://") ? address : `https://${address}`)?.hostname ?? "";
 }
 
 function webhooksOf({ metadata, webhooks }: WebhookConfiguration): NonNullable<Foresight["webhooks"]> {

@@ -4,7 +4,7 @@ import { error, type Finding, warning } from "../../../../findings/finding";
 import { valueAt } from "../../../../input/document";
 import type { KubeObject } from "../../../../objects/kube-object";
 import { counted } from "../../../shared/plan/counted";
-import { encryptedByDefault } from "../encryption";
+import { encryptedByDefault, resourceName } from "../encryption";
 import type { KeyData } from "../key-formats";
 import type { TargetGarden } from "../target-garden";
 import type { GardenEncryption, ServerEncryption } from "./census";
@@ -28,7 +28,7 @@ export function gardenEncryption(
     const own = encryptedByDefault.filter((resource) => (resource === "secrets") === (server === "kube-apiserver"));
     return {
       key: name !== undefined && secret ? { provider: target.encryptionProviders[server], name, secret } : undefined,
-      resources: [...new Set([...own, ...extra.map((resource) => resource.replace(/\.$/, ""))])],
+      resources: [...new Set([...own, ...extra.map(resourceName)])],
     };
   };
   return { "kube-apiserver": of("kube-apiserver"), "gardener-apiserver": of("gardener-apiserver") };

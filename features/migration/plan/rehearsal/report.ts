@@ -51,7 +51,7 @@ export function rehearsalLines(result: RehearsalResult): string[][] {
   return [
     [
       `Backup: ${backup.snapshot} and ${counted(backup.deltas, "delta")}, up to revision ${backup.revision}`,
-      `  It is ${ageOf(backup.ageSeconds)} old (${backup.takenAt}). Later deltas, if there are any, cannot be missed from here.`,
+      `  Its newest file is ${ageOf(backup.ageSeconds)} old (${backup.takenAt}).`,
       `  The snapshot of ${(restore.bytes / 1e6).toFixed(1)} MB was restored in ${restore.snapshotSeconds.toFixed(1)} s, ` +
         `and ${counted(restore.events, "event")} in ${restore.deltaSeconds.toFixed(1)} s.`,
     ],
@@ -80,8 +80,7 @@ function foresightLines({ webhooks, gardenletAddresses, managedSeeds, overwritte
     ...list(
       "Gardenlet addresses",
       gardenletAddresses.map(
-        ({ owner, address, served }) =>
-          `${owner}: ${address}, which the new gateway ${served ? "serves" : "does NOT serve"}`,
+        ({ owner, host, served }) => `${owner}: ${host}, which the new gateway ${served ? "serves" : "does NOT serve"}`,
       ),
     ),
     ...list(
