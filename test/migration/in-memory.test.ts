@@ -112,6 +112,24 @@ describe("the cut-over, in memory", () => {
     assertServes(world, "new");
   });
 
+  for (const [when, writes] of Object.entries({ suspends: 1, resumes: 2 })) {
+    it(`switches with its webhooks on, if a killed run's verification is noted as this one ${when} them`, async () => {
+      const stack = await at("prepare");
+      const { world } = stack;
+      world.legacyGarden.put(secretsWebhook);
+      let late;
+      const hold = (request) => {
+        if (request.body?.data?.record?.includes('"verified"')) late ??= request;
+        return late && failure(418, "killed");
+      };
+      await assert.rejects(stack.up("cutOver", { intercept: hold }), /killed/);
+      let count = 0;
+      const intercept = ({ path }) => void (path.includes("webhook") && ++count === writes && world.answer(late));
+      await stack.up("switch", { intercept });
+      assertServes(world, "new");
+    });
+  }
+
   it("holds topology-aware routing back with HA", async () => {
     const stack = await at("prepare");
     stack.garden = { "spec.runtimeCluster.settings.topologyAwareRouting.enabled": true };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { retryOnConflict } from "../../../cluster/retry-on-conflict";
 import { kubeObjectSchema } from "../../../objects/kube-object";
 import { dnsRecords } from "../../garden/plan/dns-records";
 import { readGatewayAddress } from "../../garden/read/gateway";
@@ -17,7 +18,7 @@ import { retirement } from "./retirement";
 import { rollback } from "./rollback";
 import { webhookSuspender } from "./suspend-webhooks";
 import { switchOver } from "./switch-over";
-import { verifyGarden } from "./verification";
+import { ensureWebhooksResumed, verifyGarden } from "./verification";
 
 // None of these has a delete: leaving the stack, for whatever reason, must start and stop nothing.
 
@@ -114,7 +115,7 @@ export const verificationStep: Step<MigrationInputs> = {
   ignoredInDiff: ["cluster", "from", "target"],
   pendingWork: async (inputs, context) =>
     (await recordOf({ ...context, ...inputs }))?.verified ? undefined : "the new garden has not been verified",
-  apply: async (inputs, context) => ({ report: await verifyGarden({ ...context, ...inputs }) }),
+  apply: async (inputs, context) => ({ report: await retryOnConflict(() => verifyGarden({ ...context, ...inputs })) }),
 };
 
 function switchPhase(inputs: RestoreInputs, context: StepContext): ReturnType<typeof switchOver> {
@@ -128,7 +129,9 @@ export const switchStep: Step<RestoreInputs> = {
   pendingWork: (inputs, context) => pendingWorkOf(switchPhase(inputs, context), { ...context, ...inputs }),
   async apply(inputs, context) {
     const run = { ...context, ...inputs };
-    const wasBack = (await recordOf(run))?.switch?.seedsBackAt;
+    const record = await recordOf(run);
+    if (record?.verified && !record.switch && !record.rollback) await ensureWebhooksResumed(run);
+    const wasBack = record?.switch?.seedsBackAt;
     const address = await readGatewayAddress(await context.clusters.source(inputs.cluster));
     if (!wasBack && address && !inputs.target.hasDns) {
       const records = dnsRecords(inputs.manifest, address).map(({ name, type, value }) => `  ${name} ${type} ${value}`);

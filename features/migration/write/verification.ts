@@ -33,9 +33,7 @@ export async function verifyGarden(run: Run): Promise<readonly string[]> {
     throw new ClusterError("the stored inventory is not the one that was taken");
   const access = await awaitGateway(run);
   // First, so that it does not count as a write since the verification. A garden that refuses us fails below.
-  const resumption = await seen(
-    GardenClient.with(label, access, (garden) => retryOnConflict(() => resumeWebhooks(garden))),
-  );
+  const resumption = await seen(resume(access));
   const { contents, ...observations } = await observe(run, access, inventory);
   const { passed, report } = verify(
     { fingerprints, inventory, snapshot, mayBeMissing: run.from.mayBeMissing },
@@ -55,6 +53,15 @@ export async function verifyGarden(run: Run): Promise<readonly string[]> {
   await save(run, stored, { ...record, verified });
   run.log("info", report.join("\n"));
   return report;
+}
+
+function resume(access: Access): Promise<unknown> {
+  return GardenClient.with(label, access, (garden) => retryOnConflict(() => resumeWebhooks(garden)));
+}
+
+/** A killed run's note of its verification may have arrived just after this run suspended them. */
+export async function ensureWebhooksResumed(run: Run): Promise<void> {
+  await resume(await awaitGateway(run));
 }
 
 /** A load balancer may take its time. A refusal of our certificate, or ours of its, is a result and not waited out. */
