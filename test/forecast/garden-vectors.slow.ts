@@ -8,9 +8,6 @@ const clustersOf = (vector) => vector.live.items.filter(({ kind }) => kind === "
 const minorOf = (text) => Number(text.split(".")[1]);
 const runsFrom146 = (vector) => clustersOf(vector).every(({ shoot }) => minorOf(shoot.status.gardener.version) >= 146);
 
-/** In these cases a roll comes from a pool-hashes secret that is lost or damaged, which is in the seed alone. */
-const damagedSecret = /\/secret\/(lost-|placeholder-|data-key-missing|content-empty)/;
-
 async function fromGarden(vector) {
   const specs = clustersOf(vector);
   const profiles = new Map(specs.map(({ cloudProfile }) => [cloudProfile.metadata.name, cloudProfile]));
@@ -49,13 +46,22 @@ describe("Gardener's own results, reduced to their Shoots and CloudProfiles", fu
     }
   });
 
+  it("leave a lost secret open where nothing is changed, and ask for no approval", async () => {
+    const vector = vectors.find(({ name }) => name === "v1.140.5/secret/lost-v1-gate-on");
+    const garden = listOf(clustersOf(vector).flatMap(({ shoot, cloudProfile }) => [shoot, cloudProfile]));
+    const args = ["forecast", "--live", "garden.json", "--check", ...vectorFlags(vector)];
+    const result = await runCli(args, { "garden.json": garden });
+    const verdicts = result.json().pools.map(({ verdict, underway }) => `${verdict} ${underway}`);
+    assert.deepEqual([result.status, ...verdicts], [0, "unknown true", "unknown true"]);
+  });
+
   it("are met or unknown before that, and mostly met", async () => {
     const pools = [];
     for (const vector of vectors.filter((it) => !runsFrom146(it))) pools.push(...(await fromGarden(vector)));
     const known = pools.filter(({ disruption }) => disruption !== "unknown");
     const wrong = known.filter(({ expected, disruption }) => disruption !== expected.disruption);
     assert.deepEqual(
-      wrong.map(({ name }) => name).filter((name) => !damagedSecret.test(name)),
+      wrong.map(({ name }) => name),
       [],
     );
     assert.ok(known.length > pools.length * 0.7);

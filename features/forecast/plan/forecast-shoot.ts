@@ -5,7 +5,7 @@ import { type Behaviour, behaviourOf } from "../../../gardener/version-table";
 import { poolsOf, type Shoot } from "../../../objects/shoot";
 import { hashVersion1Warnings } from "./extension-releases";
 import { type Forecast, failedForecast, isDisruptive, type PoolForecast } from "./forecast";
-import { commonForecast, possibleSecrets, withoutKeys } from "./hash-doubt";
+import { commonForecast, possibleSecrets, withoutKeys, withSecretInDoubt } from "./hash-doubt";
 import { ignoredNotice } from "./ignored-shoot";
 import type { LiveShoot, Manifest, Target } from "./inputs";
 import { profileChanges, withLiveReasons } from "./live-changes";
@@ -119,7 +119,9 @@ function forecastWithoutSeed(live: LiveShoot, change: ShootChange, target: Targe
   const first = forecastChange(live, { ...change, secret }, target);
   if (others.length === 0) return first;
   const operations = [...waiting, ...(manifest ? operationsOf(manifest.shoot) : [])];
-  if (next === stored && operations.length === 0 && !reachOf(change, target).upgrade) return withoutKeys(first);
+  if (next === stored && operations.length === 0 && !reachOf(change, target).upgrade) {
+    return withoutKeys(target.wholeSeed ? withSecretInDoubt(first) : first);
+  }
   return commonForecast(
     first,
     others.map((other) => forecastChange(live, { ...change, secret: other }, target)),

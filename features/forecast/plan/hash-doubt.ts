@@ -14,13 +14,14 @@ export function possibleSecrets(views: readonly PoolView[], behaviour: Behaviour
   if (!behaviour.has("poolHashesSecret")) return [NO_POOL_HASHES];
   const keyed = views.filter(({ inputs }) => getsConfigs(inputs, behaviour) && !hasConstantKey(inputs, behaviour));
   const entries = ENTRIES.filter((versions) => behaviour.has("hashVersion2") || !versions.includes(2));
-  return (behaviour.latestHashVersion === 2 ? entries.toReversed() : entries).map((versions) => {
+  const written = (behaviour.latestHashVersion === 2 ? entries.toReversed() : entries).map((versions): PoolHashes => {
     const entryOf = ({ inputs }: PoolView): [string, PoolHashEntry] => {
       const keys = new Map(versions.map((version) => [version, poolKey(inputs, version, behaviour)]));
       return [inputs.name, { name: inputs.name, currentVersion: versions[0], keys }];
     };
     return { entries: new Map(keyed.map(entryOf)), migrated: false };
   });
+  return behaviour.has("migratedPlaceholder") ? [...written, { ...NO_POOL_HASHES, migrated: true }] : written;
 }
 
 /** What holds in each of the forecasts of one shoot. A pool on which they differ is `unknown`. */
@@ -51,6 +52,16 @@ export function withoutKeys({ pools, shoots, findings }: Forecast): Forecast {
     shoots: shoots.map(({ shoot }) => ({ shoot, poolHashes: null, operatingSystemConfigs: null })),
     findings,
   };
+}
+
+/**
+ * With no change at all, the question is what the next reconcile does by itself. Only the seed's secret answers that.
+ * Nobody's change causes it, so it needs no approval.
+ */
+export function withSecretInDoubt(forecast: Forecast): Forecast {
+  const doubted = (pool: PoolForecast): PoolForecast =>
+    isDisruptive(pool.verdict) ? pool : { ...pool, verdict: "unknown", underway: true, reasons: [UNREAD_SECRET] };
+  return { ...forecast, pools: forecast.pools.map(doubted) };
 }
 
 function commonPool(first: PoolForecast, others: readonly PoolForecast[]): PoolForecast {
@@ -89,4 +100,9 @@ const DOUBT: Reason = {
   after: null,
   note: "Whether the nodes are replaced depends on the pool's hash version, which before Gardener 1.146 only its seed tells.",
   advice: "Read the seed too, with --kubeconfig or under seeds in the landscape file.",
+};
+
+const UNREAD_SECRET: Reason = {
+  ...DOUBT,
+  note: "Nothing is changed. Before Gardener 1.146 a lost pool-hashes secret can still roll the pool, and only its seed tells.",
 };
