@@ -45,7 +45,20 @@ function elementsOf([{ inputs, behaviour }, hashVersion]: Hashed): Elements {
 
 export function providerPool([{ providerInputs, inputs, shoot }, hashVersion]: Hashed): ProviderPool {
   const { kubernetes, inPlace } = inputs;
-  return { ...providerInputs, kubernetes, inPlace, hashVersion, annotations: shoot.metadata.annotations };
+  const { provider, encrypted, dataVolumes, providerConfig, infrastructureConfig } = providerInputs;
+  const { annotations } = shoot.metadata;
+  // A spread before further fields takes several times as long, and a calendar calls this 100,000 times.
+  return {
+    provider,
+    encrypted,
+    dataVolumes,
+    providerConfig,
+    infrastructureConfig,
+    kubernetes,
+    inPlace,
+    hashVersion,
+    annotations,
+  };
 }
 
 /** The hash in the names of a pool's MachineClasses, by WorkerPoolHash. Undefined where an element is not known. */

@@ -43,17 +43,29 @@ export function nextVersion<Offered extends OfferedVersion>({
   const listed = offered.find((entry) => entry.version === current && fits(entry));
   const forced = listed ? classificationAt(listed, at) === "expired" : true;
   if (!forced && !autoUpdate) return undefined;
-  const all = offered
-    .flatMap((entry): Candidate[] => {
-      const parsed = parseVersion(entry.version);
-      if (!parsed || !fits(entry)) return [];
-      return [Object.assign(parsed, { written: entry.version, stage: classificationAt(entry, at) })];
-    })
-    .sort(compareVersions);
+  const all = ascending(offered)
+    .filter(([entry]) => fits(entry))
+    .map(([entry, { major, minor, patch, prerelease, parts, text }]): Candidate => {
+      const stage = classificationAt(entry, at);
+      return { major, minor, patch, prerelease, parts, text, written: entry.version, stage };
+    });
   const target = (ordinaryStep(all, running, strategy) ?? (forced ? forcedStep(all, running, strategy) : undefined))
     ?.written;
   if (forced) return { trigger: listed ? "expired" : "unlisted", target };
   return target === undefined ? undefined : { trigger: "auto-update", target };
+}
+
+/** A whole fleet shares a few profiles. */
+const parsedVersions = new WeakMap<OfferedVersion, Version>();
+
+function ascending<Offered extends OfferedVersion>(offered: readonly Offered[]): [Offered, Version][] {
+  return offered
+    .flatMap((entry): [Offered, Version][] => {
+      const parsed = parsedVersions.get(entry) ?? parseVersion(entry.version);
+      if (parsed) parsedVersions.set(entry, parsed);
+      return parsed ? [[entry, parsed]] : [];
+    })
+    .sort(([, left], [, right]) => compareVersions(left, right));
 }
 
 /** A newer patch comes first under every strategy, even a deprecated one: the wider jump waits for a later window. */
