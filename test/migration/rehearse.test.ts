@@ -7,7 +7,7 @@ import { chooseBackupSet } from "../../features/migration/plan/rehearsal/backup-
 import { Census } from "../../features/migration/plan/rehearsal/census";
 import { foresee, foreseenOf } from "../../features/migration/plan/rehearsal/foresight";
 import { checkDiverted } from "../../features/migration/plan/rehearsal/garden-settings";
-import { placeOf } from "../../features/migration/plan/rehearsal/stored-row";
+import { objectOf, placeOf } from "../../features/migration/plan/rehearsal/stored-row";
 import { findBackupSet, readDelta } from "../../features/migration/rehearsal/backup-files";
 import { withHash } from "../../sandbox/migration/backup-files";
 import { offlineLandscape } from "../../sandbox/migration/offline-landscape";
@@ -168,7 +168,7 @@ describe("what the cut-over will meet", () => {
     foreseenOf({
       resource: `${resource}.gardener.cloud`,
       path,
-      object: { json: { metadata: { name: "any" }, ...json } },
+      object: objectOf(Buffer.from(JSON.stringify({ apiVersion: "v1", metadata: { name: "any" }, ...json }))),
     });
   const helm = { ociRepository: { repository: "example.org/aws", tag: "v1" } };
   const resources = [{ kind: "Worker", type: "aws" }];

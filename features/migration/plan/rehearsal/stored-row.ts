@@ -92,10 +92,10 @@ const { root } = protobuf.parse(`syntax = "proto3";
 const decode = (type: string, bytes: Uint8Array): unknown => root.lookupType(type).decode(bytes);
 const bytesSchema = z.instanceof(Uint8Array).catch(new Uint8Array());
 const envelopeSchema = z.object({ type: z.object({ apiVersion: z.string().min(1) }), raw: bytesSchema });
-const metadataSchema = z.object({ uid: z.string().default(""), deletionTimestamp: z.unknown().optional() }).nullish();
-const anyObjectSchema = z.object({ metadata: metadataSchema });
+const metadataSchema = z.object({ uid: z.string().default(""), deletionTimestamp: z.unknown().optional() });
+const anyObjectSchema = z.object({ metadata: metadataSchema.nullish() });
 const entriesSchema = z.object({ data: z.array(z.object({ key: z.string(), value: bytesSchema })) });
-const jsonSchema = z.looseObject({ apiVersion: z.string(), metadata: metadataSchema });
+const jsonSchema = z.looseObject({ apiVersion: z.string(), metadata: metadataSchema.loose().nullish() });
 
 export interface StoredObject {
   readonly apiVersion: string;
@@ -130,7 +130,7 @@ export function objectOf(plain: Buffer): StoredObject | undefined {
 
 function factsOf(
   apiVersion: string,
-  metadata: z.infer<typeof metadataSchema>,
+  metadata: z.infer<typeof anyObjectSchema>["metadata"],
 ): Omit<StoredObject, "json" | "secretData"> {
   return { apiVersion, uid: metadata?.uid ?? "", isDeleted: Boolean(metadata?.deletionTimestamp) };
 }
