@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { checkout, temporaryFolder } from "./folders";
-import type { ProcessResult } from "./processes";
+import { type ProcessResult, runProcess } from "./processes";
 import type { Workspace } from "./pulumi/workspace";
 
 let steps = 0;
@@ -48,6 +48,13 @@ export async function showPulumi(
   if (result.status !== 0 && !mayFail) throw new Error(`pulumi ${args[0]} ended with status ${result.status}`);
   if (result.status === 0 && args[0] === "up") await afterUp?.(workspace);
   return result;
+}
+
+/** Runs `shootwright ARGS` in this folder and shows its output. A failure throws. */
+export async function showShootwright(args: readonly string[], cwd: string): Promise<void> {
+  note(`$ shootwright ${args.join(" ")}`);
+  const cli = path.join(checkout, "bin", "shootwright.js");
+  console.log((await runProcess(process.execPath, [cli, ...args], { cwd })).output);
 }
 
 /** A copy of `landscapes/<name>` to edit, which leaves the checkout as it is. */

@@ -1,7 +1,4 @@
-import path from "node:path";
-import { note, ScratchLandscape, showPulumi, step } from "../example-kit";
-import { checkout } from "../folders";
-import { runProcess } from "../processes";
+import { note, ScratchLandscape, showPulumi, showShootwright, step } from "../example-kit";
 import { foldDiff } from "../pulumi/fold-diff";
 import { Workspace } from "../pulumi/workspace";
 import { devKubeconfig, startDevSeed } from "../seed/dev-seed";
@@ -55,12 +52,9 @@ async function previewOnSnapshot(landscape: ScratchLandscape): Promise<void> {
 
 async function planOnSnapshot(landscape: ScratchLandscape): Promise<void> {
   await reserveMoreMemory(landscape);
-  await step("Plan the edit against the bundled snapshot of the seed, without Pulumi", async () => {
-    const args = ["plan", "--landscape", "offline.yaml"];
-    note(`$ shootwright ${args.join(" ")}`);
-    const cli = path.join(checkout, "bin", "shootwright.js");
-    console.log((await runProcess(process.execPath, [cli, ...args], { cwd: landscape.folder })).output);
-  });
+  await step("Plan the edit against the bundled snapshot of the seed, without Pulumi", () =>
+    showShootwright(["plan", "--landscape", "offline.yaml"], landscape.folder),
+  );
 }
 
 function reserveMoreMemory(landscape: ScratchLandscape): Promise<void> {

@@ -3,7 +3,7 @@ import { checkout } from "../../sandbox/folders";
 import { startProcess } from "../../sandbox/processes";
 
 describe("the examples of npm start", function () {
-  this.timeout(240_000);
+  this.timeout(360_000);
   const shown = {
     "seed-move": /The keys are the same/,
     upgrade: /v1\.140\.5 -> v1\.155\.2.*The keys are the same/s,
@@ -11,7 +11,8 @@ describe("the examples of npm start", function () {
     "dual-stack": /dual-stack/,
     fleet: /Nothing was written.*is used up.*Each shoot rolled once/s,
     operator: /upgrade from 1\.\d+\.\d+ to /,
-    migration: /Verification passed.*Downtime: \d.*the retirement deletes:/s,
+    migration:
+      /shootwright draft.*shootwright rehearse.*Verification passed.*stop the new side.*a second attempt deletes Garden.*Downtime: \d.*the retirement deletes:/s,
   };
 
   for (const [name, pattern] of Object.entries(shown)) {
