@@ -85,7 +85,14 @@ export function describeOwnership(world) {
 
     project.shoots = { b };
     await project.up("shootwright/other");
-    assert.equal((await project.read("b")).metadata.annotations["shootwright/stack"], "shootwright/other");
+    const holder = async () => (await project.read("b")).metadata.annotations?.["shootwright/stack"];
+    assert.equal(await holder(), "shootwright/other");
+
+    // A member's plan does not see a project that no manifest names any more.
+    const elsewhere = await new Project(world, "stacks2", ["a"]).exist();
+    const outputs = { cluster: "garden", namespaces: [project.namespace] };
+    await elsewhere.apply(await elsewhere.plan("shootwright/other"), { outputs });
+    assert.equal(await holder(), undefined);
   });
 
   it("names Flux at adoption, and writes over it again only with an approval", async () => {

@@ -25,12 +25,17 @@ export async function approvedBump(world, name, shoots, waves, edit = (_) => {})
 export function describeRollouts(world) {
   it("soaks the canary, keeps to maxNodes, and lets a larger shoot go alone", async () => {
     const waves = [
-      { ...canary, soak: "1s" },
+      { ...canary, soak: "1h" },
       { name: "production", maxNodes: 4 },
     ];
     const project = await approvedBump(world, "waves", ["c", "p1", "p2", "p3"], waves, (it) => {
       it.pool("p3").maximum = 5;
     });
+    await project.up();
+    assert.match(project.log, /1 of 4 shoots and 2 of 11 nodes done; wave canary soaks until/);
+    assert.deepEqual(await project.rolled(), ["c"]);
+
+    project.fleet.waves[0].soak = "1s";
     await project.up();
     const [first, p1, p2, p3] = await project.record();
     assert.deepEqual([first.shoot, p3.shoot], [project.id("c"), project.id("p3")]);

@@ -20,8 +20,8 @@ export interface SeenClaims {
 export class Claims {
   /** Sorts by the time at which the run began. */
   readonly token = `${new Date().toISOString()} ${randomUUID().slice(0, 8)}`;
-  /** Those of the first look. They are a killed run's, whatever its clock said. */
-  #leftovers: ReadonlySet<string | undefined> | undefined;
+  /** Those of the first look, until they are removed. They may be a killed run's, whatever its clock said. */
+  #leftovers: Map<string, string | undefined> | undefined;
 
   constructor(
     private readonly client: KubeClient,
@@ -32,11 +32,12 @@ export class Claims {
     const claimOf = (shoot: KubeObject): string | undefined => rolloutMarkOf(shoot).claim;
     const claimed = marked.filter((shoot) => claimOf(shoot) !== undefined && !shoot.metadata.deletionTimestamp);
     const foreign = claimed.filter((shoot) => claimOf(shoot) !== this.token);
-    this.#leftovers ??= new Set(foreign.map(claimOf));
+    this.#leftovers ??= new Map(foreign.map((shoot) => [objectPath(shoot.metadata), claimOf(shoot)]));
+    const isNew = (shoot: KubeObject): boolean => this.#leftovers?.get(objectPath(shoot.metadata)) !== claimOf(shoot);
     return {
       own: new Map(claimed.filter((it) => !foreign.includes(it)).map((shoot) => [objectPath(shoot.metadata), shoot])),
       foreign,
-      superseded: foreign.map(claimOf).some((claim = "") => claim > this.token && !this.#leftovers?.has(claim)),
+      superseded: foreign.some((shoot) => isNew(shoot) && (claimOf(shoot) ?? "") > this.token),
     };
   }
 
@@ -57,7 +58,8 @@ export class Claims {
     });
   }
 
-  remove(shoot: KubeObject): Promise<unknown> {
-    return setRolloutMark(this.client, shoot, { roll: rolloutMarkOf(shoot).roll });
+  async remove(shoot: KubeObject): Promise<void> {
+    await setRolloutMark(this.client, shoot, { roll: rolloutMarkOf(shoot).roll });
+    this.#leftovers?.delete(objectPath(shoot.metadata));
   }
 }

@@ -29,7 +29,7 @@ export interface RunInputs {
 
 /** How many are written between two looks at the garden. A failure halts a wave at the next look. */
 const batch = { quiet: 100, rolling: 16 };
-const cacheLagMs = 5000;
+const cacheLagMs = 15_000;
 /** How long the garden may be out of reach when the time is up. */
 const graceSeconds = 60;
 const SHOOT = "Shoot ";
