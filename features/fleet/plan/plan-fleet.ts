@@ -152,7 +152,7 @@ function summarize(planned: ReadonlyMap<string, Planned>): string | undefined {
   };
   const parts = [...groupBy([...planned], ([, each]) => verbOf(each))].map(([verb, group]) => {
     const names = group.map(([label]) => label.replace(/^Shoot /, ""));
-    return `${verb} ${counted(group.length, "object")}${verb === "update in waves" ? "" : ` (${someOf(names, 3)})`}`;
+    return `${counted(group.length, "object")} to ${verb}${verb === "update in waves" ? "" : ` (${someOf(names, 3)})`}`;
   });
   return parts.length > 0 ? parts.join("; ") : undefined;
 }

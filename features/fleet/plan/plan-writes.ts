@@ -79,7 +79,9 @@ export class WritePlanner {
       nodes: isAsleep ? 0 : hit.reduce((sum, pool) => sum + nodesOf(pool), 0),
       ...(hit.every((pool) => rollStart(pool, this.context.now)) && { inWindow: true }),
     };
-    const verdicts = pools.filter(({ verdict, underway }) => verdict !== "none" && !underway).map(describePool);
+    // Without an edit of its own, a verdict is the doing of a profile or an upgrade.
+    const own = fields.length > 0 || queued ? pools : [];
+    const verdicts = own.filter(({ verdict, underway }) => verdict !== "none" && !underway).map(describePool);
     const quiet = fields.length > 0 && verdicts.length === 0 ? ["forecast: no node is replaced"] : [];
     return {
       write: { ...write, ...(change && this.#cleared(name, change)), ...(queued && { queued }) },
