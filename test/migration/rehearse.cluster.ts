@@ -67,7 +67,9 @@ async function eventsSince(etcd, revision) {
 describe("shootwright rehearse, on a backup of a garden with the real gardener-apiserver", () => {
   const backup = scratchFolder();
   const secretValue = "a value that no report may show";
+  let connections = 0;
   const listener = createServer((socket) => {
+    connections++;
     socket.destroy();
   });
   const [converted, plain] = ["Widget", "Gadget"].map((kind) => minimalCrd(defineKind("example.org/v1", kind)));
@@ -221,6 +223,42 @@ describe("shootwright rehearse, on a backup of a garden with the real gardener-a
 
   const withKey = (name, file, resource, key) => ({
     [`Secret/${name}`]: secret(name, { [file]: encryptionConfiguration(resource, key) }),
+  });
+
+  it("passes, counts what is there, and dials nothing", async () => {
+    connections = 0;
+    const { status, stdout, output } = await rehearse(offlineLandscape(legacyWith()), "--output", "json");
+    assert.equal(status, 0, output);
+    const { objects, keys, cutOver, verification, backup: facts, findings } = JSON.parse(stdout);
+    assert.equal(connections, 0);
+    assert.deepEqual(
+      [`shoots.${core}`, `internalsecrets.${core}`, `shootstates.${core}`, "secrets", "widgets.example.org"].map(
+        (each) => objects[each],
+      ),
+      [2, 2, 1, secrets, 1],
+    );
+    const ownRows = 4 + objects[`controllerregistrations.${core}`];
+    assert.deepEqual(keys.map(({ server, name, rows, decrypted }) => [server, name, rows, decrypted]).sort(), [
+      ["gardener-apiserver", "key-2022", ownRows, ownRows],
+      ["kube-apiserver", "key-2021", secrets, secrets],
+    ]);
+    const report = verification.report.join("\n");
+    assert.match(report, /ok +a token from the legacy garden: accepted/);
+    assert.match(report, /ok +Secret .*: decrypts to the same data/);
+    assert.match(report, /ok +gadgets.example.org: 1 of 1 with the same UID/);
+    assert.deepEqual([facts.deltas, facts.ageSeconds < 600], [1, true]);
+    assert.deepEqual(
+      cutOver.webhooks.map(({ name }) => name),
+      ["all.example.org"],
+    );
+    assert.deepEqual(cutOver.gardenletAddresses, [
+      { owner: "Gardenlet garden/soil", host: "old.example.org", served: false },
+    ]);
+    assert.match(
+      cutOver.overwritten[0].changes.join(),
+      /from \S+:v0\.9\.0 to \S+:v1\.0\.0,the values change under token$/,
+    );
+    assert.ok(findings.some(({ code }) => code === "webhook-blocks-garden"));
   });
 
   it("fails when the two servers' keys are swapped under their own names", async () => {
