@@ -5,6 +5,7 @@ export const rehearsalCodes = {
   "backup-empty": "The folder holds no full snapshot",
   "backup-ambiguous": "The folder holds the snapshots of several ETCDs",
   "backup-gap": "Revisions are missing between two files of the backup",
+  "backup-renamed": "A file seems to continue the backup, and its name is not one that the sidecar gives",
   "backup-compression": "A file of the backup is compressed with something other than gzip or zlib",
   "backup-hash": "A file of the backup does not match its SHA-256 hash",
   "backup-damaged": "A file of the backup cannot be decompressed, or does not hold what its name says",

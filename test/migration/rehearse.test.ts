@@ -46,6 +46,18 @@ describe("the choice of a backup set", () => {
   };
   for (const [title, [names, expected]] of Object.entries(cases))
     it(`takes ${title}`, () => assert.deepEqual(chosen(...names), expected));
+
+  it("warns of a renamed file only if the backup would go on with it", () => {
+    const names = ["Full-0-4-1.gz", "Full-0-4-1 (1).gz", "Incr-5-6-2 (1).gz", "Incr-5-6-2.gz/0000000001"];
+    const { value, findings } = chooseBackupSet(
+      "b",
+      names.map((name) => `b/${name}`),
+    );
+    assert.deepEqual(
+      [value.deltas, findings.map(({ code, subject }) => [code, subject])],
+      [[], [["backup-renamed", "b/Incr-5-6-2 (1).gz"]]],
+    );
+  });
 });
 
 describe("a delta", () => {
@@ -139,6 +151,22 @@ describe("the census of a backup", () => {
         ["old", 1, 0],
       ],
     );
+  });
+
+  it("tells a ShootState from one that is noise in part, cut short, or under another key", () => {
+    const whole = `${JSON.stringify({ apiVersion: "core.gardener.cloud/v1beta1", spec: { a: "ä".repeat(99) } })}\n`;
+    const decrypted = (plain, secret = key.secret) => {
+      const census = new Census({ "gardener-apiserver": { key: { ...key, secret }, resources: [] } });
+      const name = Buffer.from("/registry-gardener/core.gardener.cloud/shootstates/a/b");
+      census.add({ key: name, value: sealed("new", plain) });
+      return census.keys[0].decrypted;
+    };
+    const noisy = Buffer.from(whole).fill(Buffer.from([0xfe, 1]), 64, 80);
+    assert.deepEqual(
+      [whole, whole.trim(), noisy, whole.slice(0, -20)].map((plain) => decrypted(plain)),
+      [1, 1, 0, 0],
+    );
+    assert.equal(decrypted(whole, randomBytes(32).toString("base64")), 0);
   });
 
   it("refuses the backup of the events' ETCD", () => {

@@ -4,12 +4,18 @@ import path from "node:path";
 import { gt, minVersion } from "semver";
 import { globSync } from "tinyglobby";
 import { dependencies, version } from "../../package.json";
+import { startEtcd } from "../../sandbox/cluster/etcd";
+import { applyAs } from "../../sandbox/garden/kinds";
+import { startGardenServer } from "../../sandbox/migration/garden-server";
+import { createLegacyKeys, legacyIssuer, legacyObjects } from "../../sandbox/migration/legacy-objects";
+import { offlineLandscape, toolFlags } from "../../sandbox/migration/offline-landscape";
+import { takeSnapshot } from "../../sandbox/migration/snapshot-store";
 import { parsePreview } from "../../sandbox/pulumi/preview";
 import { startSeed } from "../../sandbox/seed/seed";
 import { furnishShoot } from "../../sandbox/seed/shoot-namespace";
 import { cloudProfile, keys, owned, shoot, TestLandscape } from "../nodes/fixtures";
 import { seedView } from "../nodes/seed-view";
-import { writeFiles } from "../support/scratch";
+import { scratchFolder, writeFiles } from "../support/scratch";
 import { installExample, pack } from "./install";
 
 const sdks = ["@pulumi/pulumi", "@pulumi/kubernetes"];
@@ -21,6 +27,22 @@ const setUps = {
   oldest: ["20.19.6", sdks.map((sdk) => `${sdk}@${oldestOf(sdk)}`)],
   newest: ["26.10.0", otherCopies],
 };
+
+async function backupWithOneSecret({ kubeEncryption: encryption }) {
+  const [etcd, backup] = [await startEtcd(), scratchFolder()];
+  try {
+    const issuers = [legacyIssuer];
+    const server = await startGardenServer({ etcdUrl: etcd.url, encryption, issuers, audiences: issuers });
+    const metadata = { namespace: "default", name: "default" };
+    for (const kind of ["ServiceAccount", "Secret"])
+      await applyAs(server.client, "test", { apiVersion: "v1", kind, metadata });
+    await server.stop();
+    await takeSnapshot(etcd, backup, false);
+    return backup;
+  } finally {
+    await etcd.stop();
+  }
+}
 
 describe("the packed package, installed by npm outside the checkout", function () {
   this.timeout(600_000);
@@ -144,6 +166,14 @@ describe("the packed package, installed by npm outside the checkout", function (
     const ours = changes.filter(({ urn }) => urn.includes("GardenerLandscape$"));
     const configs = ours.filter(({ type }) => type.endsWith(":OperatingSystemConfig")).map(({ name }) => name);
     assert.ok(configs.includes("shoot--dev--shop/gardener-node-agent-web-2169bb6e2269489d-original"), `${configs}`);
+  });
+
+  inBoth("rehearses a garden's backup", async ({ shootwright }) => {
+    const keys = createLegacyKeys();
+    const landscape = offlineLandscape(legacyObjects({ keys, port: 1, buckets: "/buckets" }));
+    const args = ["--landscape", landscape, "--backup", await backupWithOneSecret(keys), ...(await toolFlags())];
+    const report = JSON.parse((await shootwright("rehearse", ...args, "--output", "json")).stdout);
+    assert.deepEqual([report.passed, report.keys.map(({ decrypted }) => decrypted)], [true, [1]]);
   });
 
   inBoth("writes a project in which pulumi up works through the plugin", async ({ folder, shootwright, pulumi }) => {

@@ -1,5 +1,6 @@
 import { type ClientHttp2Session, connect, constants } from "node:http2";
 import { createConnection, type NetConnectOpts } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import protobuf from "protobufjs";
 import { z } from "zod";
 import type { Row } from "../plan/rehearsal/stored-row";
@@ -27,6 +28,7 @@ const bytesSchema = z.instanceof(Buffer).catch(Buffer.alloc(0));
 const answerSchema = z.object({ header: z.object({ revision: z.coerce.number() }) });
 const outcomeSchema = answerSchema.extend({ succeeded: z.boolean() });
 const pageSchema = z.object({ rows: z.array(z.object({ key: bytesSchema, value: bytesSchema })), more: z.boolean() });
+type Page = z.infer<typeof pageSchema>;
 const leasesSchema = z.object({ leases: z.array(bytesSchema) });
 
 const zero = Buffer.from([0]);
@@ -75,27 +77,31 @@ export class EtcdClient {
     if (leases.length > 0) await this.call("Lease/LeaseKeepAlive", leases);
   }
 
-  /** Every row at a revision, in pages of bounded size. */
+  /** Every row at a revision, in pages of bounded size. etcd works on the next page while the caller has this one. */
   async *rows(revision: number): AsyncGenerator<Row[]> {
-    let [key, limit] = [zero, 32];
-    for (;;) {
-      const request = encode("Range", { key, rangeEnd: zero, limit, revision });
-      const answer = await this.call("KV/Range", [request], limit > 1 ? page.maxBytes : Infinity);
-      if (answer.length === 0) {
-        limit = Math.ceil(limit / 8);
-        continue;
-      }
-      const { rows, more } = pageSchema.parse(decode("Page", answer));
-      yield rows;
+    for (let next = this.page(revision, zero, 32); ; ) {
+      const { rows, more, limit } = await next;
       const last = rows.at(-1);
-      if (!more || !last) return;
-      key = Buffer.concat([last.key, zero]);
-      limit = Math.min(Math.ceil((limit * page.aimBytes) / answer.length), limit * 4, page.maxRows);
+      if (!more || !last) return yield rows;
+      next = this.page(revision, Buffer.concat([last.key, zero]), limit);
+      next.catch(() => {});
+      // The request leaves only when the event loop turns.
+      await sleep(1);
+      yield rows;
     }
   }
 
   close(): void {
     this.session.destroy();
+  }
+
+  /** The rows from `key` on, with the limit that suits the next page. */
+  private async page(revision: number, key: Buffer, limit: number): Promise<Page & { limit: number }> {
+    const request = encode("Range", { key, rangeEnd: zero, limit, revision });
+    const answer = await this.call("KV/Range", [request], limit > 1 ? page.maxBytes : Infinity);
+    if (answer.length === 0) return this.page(revision, key, Math.ceil(limit / 8));
+    const next = Math.min(Math.ceil((limit * page.aimBytes) / answer.length), limit * 4, page.maxRows);
+    return { ...pageSchema.parse(decode("Page", answer)), limit: next };
   }
 
   /** The answer's bytes, or none if there would be more than `maxBytes`. */

@@ -2,6 +2,7 @@ import { error, type Finding, isError, warning } from "../../../findings/finding
 import { FindingsError } from "../../../findings/findings-error";
 import { majorMinor, parseVersion } from "../../../gardener/version";
 import { fieldsAt, gardenPaths } from "../../garden/plan/garden-facts";
+import type { Access } from "../../garden/plan/kubeconfig";
 import type { PlanContext } from "../../shared/section";
 import { checkTargetManifest } from "../plan/check-target";
 import { BackupContents } from "../plan/rehearsal/backup-contents";
@@ -54,7 +55,7 @@ export async function rehearse(context: PlanContext, options: RehearsalOptions):
     finding.subject.startsWith("spec.")
       ? { ...finding, location: setting.files.garden.document.locate(finding.subject.split(".")) }
       : finding;
-  return { ...report, findings: [...setting.findings, ...report.findings].map(locate) };
+  return { ...report, findings: [...backup.findings, ...setting.findings, ...report.findings].map(locate) };
 }
 
 function findingsOf(cause: unknown): readonly Finding[] {
@@ -67,18 +68,20 @@ async function examine(run: Run, restored: Restored): Promise<RehearsalReport> {
   const { setting, set } = run;
   const { files, target } = setting;
   const encryption = gardenEncryption(files.garden.object, target, setting.keys);
-  run.progress("Decrypting its rows");
+  run.progress("Decrypting its rows, and starting kube-apiserver");
+  const serving = serve(run, restored, encryption);
+  // With a row that it cannot read, kube-apiserver never gets ready, and nobody waits for it.
+  serving.catch(() => {});
   const [census, contents] = [new Census(encryption), new BackupContents(builtIn)];
   for await (const rows of restored.etcd.rows(restored.revision)) {
     for (const found of rows.flatMap((row) => census.add(row) ?? [])) contents.add(found);
   }
   const findings = census.findings();
-  // With a row that it cannot read, kube-apiserver never gets ready.
   const verified = findings.some(isError)
     ? undefined
-    : await serveAndVerify(run, restored, encryption, contents).catch(
-        (cause) => void findings.push(...findingsOf(cause)),
-      );
+    : await serving
+        .then((access) => access && verifyServed(run, restored, access, contents))
+        .catch((cause) => void findings.push(...findingsOf(cause)));
   const extensions = files.extensions.map(({ object }) => object);
   const ahead = foresee({
     foreseen: contents.foreseen,
@@ -113,21 +116,28 @@ async function examine(run: Run, restored: Restored): Promise<RehearsalReport> {
 }
 
 /** Undefined if a key is missing, which has its own finding. */
-async function serveAndVerify(
-  { setting, set, tools, scratch, progress }: Run,
-  { socket, revision }: Restored,
+async function serve(
+  { setting, tools, scratch }: Run,
+  { socket }: Restored,
   encryption: GardenEncryption,
-  contents: BackupContents,
-): Promise<Verified | undefined> {
-  const { admin, from } = setting;
+): Promise<Access | undefined> {
   const settings = serverSettings(setting, encryption);
-  if (!settings || !admin) return undefined;
-  progress("Starting kube-apiserver, and verifying");
+  if (!settings || !setting.admin) return undefined;
   const server = await startApiServer(scratch, tools.kubeApiserver, socket, settings);
-  return verifyScratch({ ...admin, server, host: settings.host }, oldToken(setting, contents.tokenAccount), {
+  return { ...setting.admin, server, host: settings.host };
+}
+
+function verifyServed(
+  { setting, set, progress }: Run,
+  { revision }: Restored,
+  access: Access,
+  contents: BackupContents,
+): Promise<Verified> {
+  progress("Verifying");
+  return verifyScratch(access, oldToken(setting, contents.tokenAccount), {
     inventory: contents.inventory(),
     snapshot: { name: set.full.name, revision },
-    mayBeMissing: from.mayBeMissing,
+    mayBeMissing: setting.from.mayBeMissing,
   });
 }
 

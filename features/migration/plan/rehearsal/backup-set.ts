@@ -1,4 +1,4 @@
-import { type Checked, error, type Finding } from "../../../../findings/finding";
+import { type Checked, error, type Finding, warning } from "../../../../findings/finding";
 import { counted } from "../../../shared/plan/counted";
 import { someOf } from "../../../shared/plan/some-of";
 
@@ -56,7 +56,16 @@ export function chooseBackupSet(folder: string, paths: readonly string[]): Check
     ...[full, ...deltas].flatMap(checkCompression),
     ...deltas.flatMap((delta, index) => checkGap(delta, (deltas[index - 1] ?? full).to, delta.from)),
   ];
-  return findings.length > 0 ? refuse(...findings) : { value: { full, deltas }, findings };
+  const renamed = paths.flatMap((path) => checkRenamed(path, (deltas.at(-1) ?? full).to));
+  return findings.length > 0 ? refuse(...findings, ...renamed) : { value: { full, deltas }, findings: renamed };
+}
+
+/** A browser's second download is named `… (1).gz`. At the end of a set, its loss would pass for an older backup. */
+function checkRenamed(path: string, reached: number): Finding[] {
+  const to = Number(/\/(?:Full|Incr)-\d+-(\d+)-[^/]*$/.exec(path)?.[1] ?? 0);
+  if (to <= reached) return [];
+  const message = `it is left out, as the sidecar gives no such name, and the backup ends at revision ${reached} without it`;
+  return [warning("backup-renamed", path, message, "Give it the name that it has in the bucket.")];
 }
 
 function checkCompression({ path, compression }: BackupFile): Finding[] {

@@ -2,7 +2,16 @@ import type { ApiServerName } from "../../../../config/migration";
 import { error, type Finding, warning } from "../../../../findings/finding";
 import { counted } from "../../../shared/plan/counted";
 import { someOf } from "../../../shared/plan/some-of";
-import { decrypt, envelopeOf, objectOf, placeOf, type Row, type RowKey, type StoredObject } from "./stored-row";
+import {
+  decrypt,
+  envelopeOf,
+  objectIn,
+  placeOf,
+  type Row,
+  type RowKey,
+  type RowPlace,
+  type StoredObject,
+} from "./stored-row";
 
 /** What one of the Garden's API servers would be given. */
 export interface ServerEncryption {
@@ -58,7 +67,7 @@ export class Census {
     }
     const { server, path } = place;
     const envelope = envelopeOf(row.value);
-    const object = envelope ? this.open(server, envelope, row) : objectOf(row.value);
+    const object = envelope ? this.open(place, envelope, row) : objectIn(place.resource, row.value);
     if (!envelope) this.plainRows++;
     if (!envelope && !object) this.garbled.push(key);
     const group = place.resource.includes(".") ? undefined : /^(.+)\//.exec(object?.apiVersion ?? "")?.[1];
@@ -96,7 +105,7 @@ export class Census {
   }
 
   private open(
-    server: ApiServerName,
+    { server, resource }: RowPlace,
     { provider, name, body }: NonNullable<ReturnType<typeof envelopeOf>>,
     row: Row,
   ): StoredObject | undefined {
@@ -107,7 +116,7 @@ export class Census {
     this.counts.set(id, count);
     count.rows++;
     const plain = imported ? decrypt(key, body, row.key) : undefined;
-    const object = plain && objectOf(plain);
+    const object = plain && objectIn(resource, plain);
     if (object) count.decrypted++;
     else count.failed.push(row.key.toString());
     return object;

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createDecipheriv } from "node:crypto";
 import { xsalsa20poly1305 } from "@noble/ciphers/salsa";
 import protobuf from "protobufjs";
@@ -126,6 +127,16 @@ export function objectOf(plain: Buffer): StoredObject | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** These hold most of a garden's bytes, and nothing in them is needed. */
+const bulky = ["shoots.core.gardener.cloud", "shootstates.core.gardener.cloud"];
+const unopened: StoredObject = { ...factsOf("", undefined), json: undefined, secretData: () => ({}) };
+
+/** As `objectOf`, but bulky JSON is known by its ends and its encoding: what a wrong key gives is no UTF-8. */
+export function objectIn(resource: string, plain: Buffer): StoredObject | undefined {
+  const ends = `${plain.toString("latin1", 0, 2)}${plain.subarray(-2).toString("latin1")}`;
+  return bulky.includes(resource) && /^\{"(\}\n|.\})$/.test(ends) && isUtf8(plain) ? unopened : objectOf(plain);
 }
 
 function factsOf(
