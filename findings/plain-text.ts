@@ -1,9 +1,10 @@
 /** What a reader of our output would act on. Each pattern matches the one character that is then escaped. */
-const activeAfter = (lineStart: RegExp): RegExp =>
+const activeAfter = (control: RegExp, lineStart: RegExp): RegExp =>
   new RegExp(
     [
       // A terminal: control and direction characters.
-      /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/u.source,
+      control.source,
+      /[\u2028\u2029\u202a-\u202e\u2066-\u2069]/u.source,
       // Pulumi's display: <{%fg 1%}>
       /\{(?=%)(?<=<\{)/u.source,
       // The logs of GitHub, Azure Pipelines and TeamCity, anywhere in a line: ##[error] and ##vso[task.complete]
@@ -14,8 +15,8 @@ const activeAfter = (lineStart: RegExp): RegExp =>
     "gu",
   );
 
-const inLine = activeAfter(/^\s*/);
-const inLines = new RegExp(`(?!\\n)(?:${activeAfter(/(?:^|\n)[^\S\n]*/).source})`, "gu");
+const inLine = activeAfter(/\p{Cc}/u, /^\s*/);
+const inLines = activeAfter(/[^\P{Cc}\n]/u, /(?:^|\n)[^\S\n]*/);
 
 function escaped(character: string): string {
   return character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
