@@ -14,7 +14,7 @@ type InitOptions = Omit<ProjectOptions, "package"> & { readonly package?: string
 
 const examples = `
 Examples:
-  npm install ./shootwright-0.1.0.tgz && npx shootwright init
+  npm install ./shootwright-*.tgz && npx shootwright init
   npx shootwright init --stack prod --kubeconfig ~/seed-eu.kubeconfig --gardener-version 1.140.5
   npx shootwright init --garden-kubeconfig ~/garden.kubeconfig
 

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { KubeClient } from "../../cluster/kube-client";
 import { pathIn } from "../../config/landscape";
@@ -15,6 +15,10 @@ import { dumpCluster } from "./cluster-contents";
 runCommand(async () => {
   const name = process.argv[2] ?? "dev";
   const target = path.join(checkout, "test", "fixtures", "stored", version, name);
+  if (existsSync(target))
+    throw new Error(
+      `${target} exists. Raise the version in package.json, or remove the folder if it was never released.`,
+    );
   afterEachUp((workspace) => store(workspace, target));
   const example: { play(): Promise<void> } = require(`../examples/${name}.ts`);
   await example.play();
