@@ -24,7 +24,9 @@ export const clusterEntrySchema = z
       .string()
       .min(1)
       .optional()
-      .describe("A file of objects, as `kubectl get -o yaml` prints them, in the cluster's place. For previews only."),
+      .describe(
+        "A file from `shootwright snapshot` or `kubectl get -o yaml`, in the cluster's place. For previews only.",
+      ),
   })
   .refine((entry) => (entry.kubeconfig === undefined) !== (entry.snapshot === undefined), {
     error: "needs either kubeconfig or snapshot, and not both",

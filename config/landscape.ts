@@ -24,7 +24,9 @@ export const landscapeSchema = z.strictObject({
   kind: z.literal("Landscape"),
   gardenerVersion: gardenerVersionSchema
     .optional()
-    .describe("The Gardener version that the landscape is to run. Needed for a forecast and for `garden`."),
+    .describe(
+      "The Gardener version that the landscape is to run. Needed for `garden`, and for `seeds[].shoots` unless the seed has its own.",
+    ),
   clusters: z
     .record(clusterNameSchema, clusterEntrySchema)
     .default({})

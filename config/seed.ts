@@ -28,7 +28,7 @@ const shootGroupSchema = z
       .array(z.string().min(1))
       .min(1)
       .describe(
-        "Files, folders and globs that hold Shoots, CloudProfiles, Extensions and ControllerDeployments. Other kinds are ignored.",
+        "Files, folders and globs that hold Shoots, CloudProfiles, NamespacedCloudProfiles, Extensions and ControllerDeployments. Other kinds are ignored.",
       ),
     owner: z
       .enum(["gardenlet", "stack"])

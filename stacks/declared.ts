@@ -10,7 +10,7 @@ export type StackOutputs = {
   readonly pools?: Readonly<Record<string, Readonly<Record<string, PoolOutputs>>>>;
   /** By approval id, the verdict of each disruption that gardenlet has yet to carry out. */
   readonly pendingDisruptions?: Readonly<Record<string, Verdict>>;
-  /** In a migration, from the goal `cutOver` on. */
+  /** A migration gives it from the goal `cutOver` on. */
   readonly garden?: {
     readonly gateway: Output<string | undefined>;
     readonly dnsRecords: Output<DnsRecord[]>;
