@@ -153,6 +153,11 @@ describe("the census of a backup", () => {
     );
   });
 
+  it("keeps the UID of a Shoot that kube-apiserver serves as a custom resource", () => {
+    const row = { key: Buffer.from("/registry/core.gardener.cloud/shoots/a/b"), value: json("core.gardener.cloud/v1") };
+    assert.equal(censusOf({}).add(row).object.uid, "u");
+  });
+
   it("tells a ShootState from one that is noise in part, cut short, or under another key", () => {
     const whole = `${JSON.stringify({ apiVersion: "core.gardener.cloud/v1beta1", spec: { a: "ä".repeat(99) } })}\n`;
     const decrypted = (plain, secret = key.secret) => {

@@ -67,7 +67,7 @@ export class Census {
     }
     const { server, path } = place;
     const envelope = envelopeOf(row.value);
-    const object = envelope ? this.open(place, envelope, row) : objectIn(place.resource, row.value);
+    const object = envelope ? this.open(place, envelope, row) : objectIn(place, row.value);
     if (!envelope) this.plainRows++;
     if (!envelope && !object) this.garbled.push(key);
     const group = place.resource.includes(".") ? undefined : /^(.+)\//.exec(object?.apiVersion ?? "")?.[1];
@@ -105,10 +105,11 @@ export class Census {
   }
 
   private open(
-    { server, resource }: RowPlace,
+    place: RowPlace,
     { provider, name, body }: NonNullable<ReturnType<typeof envelopeOf>>,
     row: Row,
   ): StoredObject | undefined {
+    const { server } = place;
     const { key } = this.encryption[server];
     const imported = key?.provider === provider && key.name === name;
     const id = `${server}:${provider}:${name}`;
@@ -116,7 +117,7 @@ export class Census {
     this.counts.set(id, count);
     count.rows++;
     const plain = imported ? decrypt(key, body, row.key) : undefined;
-    const object = plain && objectIn(resource, plain);
+    const object = plain && objectIn(place, plain);
     if (object) count.decrypted++;
     else count.failed.push(row.key.toString());
     return object;

@@ -129,14 +129,15 @@ export function objectOf(plain: Buffer): StoredObject | undefined {
   }
 }
 
-/** These hold most of a garden's bytes, and nothing in them is needed. */
+/** These hold most of a garden's bytes. Only of kube-apiserver's rows is anything needed: the inventory has their UIDs. */
 const bulky = ["shoots.core.gardener.cloud", "shootstates.core.gardener.cloud"];
 const unopened: StoredObject = { ...factsOf("", undefined), json: undefined, secretData: () => ({}) };
 
 /** As `objectOf`, but bulky JSON is known by its ends and its encoding: what a wrong key gives is no UTF-8. */
-export function objectIn(resource: string, plain: Buffer): StoredObject | undefined {
+export function objectIn({ server, resource }: RowPlace, plain: Buffer): StoredObject | undefined {
   const ends = `${plain.toString("latin1", 0, 2)}${plain.subarray(-2).toString("latin1")}`;
-  return bulky.includes(resource) && /^\{"(\}\n|.\})$/.test(ends) && isUtf8(plain) ? unopened : objectOf(plain);
+  const isBulky = server === "gardener-apiserver" && bulky.includes(resource);
+  return isBulky && /^\{"(\}\n|.\})$/.test(ends) && isUtf8(plain) ? unopened : objectOf(plain);
 }
 
 function factsOf(
