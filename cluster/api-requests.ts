@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
+import { textAt } from "../input/document";
 import { jsonList } from "../input/list-layouts";
 import { ListSplitter } from "../input/list-splitter";
 import { objectMetaSchema } from "../objects/kube-object";
@@ -48,8 +49,8 @@ export interface RequestOptions extends WriteOptions {
   readonly accept?: string;
   /** The server may act on it twice. Any other request is repeated only after 429. @default true for GET and a dry run */
   readonly repeatable?: boolean;
-  /** The answer is a page of a list, and is parsed as it arrives. @default false */
-  readonly paged?: boolean;
+  /** The answer is a page of a list, and is parsed as it arrives. Told the next page's token, if it precedes the items. */
+  readonly paged?: (token: string) => void;
 }
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -61,6 +62,13 @@ const pageSchema = z.object({
   items: z.array(itemSchema).nullable(),
 });
 export type Item = z.infer<typeof itemSchema>;
+
+interface AskedPage {
+  readonly token: string;
+  readonly page: Promise<z.infer<typeof pageSchema>>;
+  /** The next page's token if it comes early, and else "" when this one has ended. */
+  readonly announced: Promise<string>;
+}
 
 /** To accept for a list. A server that cannot leave the rest out sends whole objects. */
 export const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
@@ -102,20 +110,29 @@ export class ApiRequests {
   /** The pages of the list at `url`. A `first` page comes again if a token has expired. */
   async *pages(url: string, options?: RequestOptions): AsyncGenerator<{ first: boolean; items: Item[] }> {
     const limit = String(this.options.pageSize ?? 250);
-    const ask = (token: string): Promise<z.infer<typeof pageSchema>> =>
-      this.read("list", pageSchema, withQuery(url, { limit, continue: token }), { ...options, paged: true });
-    for (let restarts = 0, token = "", next = ask(token); ; ) {
-      const first = !token;
-      const page = await next.catch((error) => {
+    const ask = (token: string): AskedPage => {
+      let paged = (_: string): void => {};
+      const announced = new Promise<string>((resolve) => {
+        paged = resolve;
+      });
+      const page = this.read("list", pageSchema, withQuery(url, { limit, continue: token }), { ...options, paged });
+      void page.catch(() => undefined).then(() => paged(""));
+      return { token, page, announced };
+    };
+    for (let restarts = 0, asked = ask(""); ; ) {
+      const first = !asked.token;
+      // The server works on the next page while this one arrives, and while the caller works on it.
+      const announced = await asked.announced;
+      const ahead = announced ? ask(announced) : undefined;
+      const page = await asked.page.catch((error) => {
         if (!hasStatus(error, 410) || restarts++ >= maxListRestarts) throw error;
       });
-      token = page?.metadata.continue ?? "";
-      if (token || !page) {
-        // The server works on the next page while the caller works on this one, once the request has left.
-        next = ask(token);
-        next.catch(() => undefined);
-        await sleep(1);
-      }
+      const token = page?.metadata.continue ?? "";
+      // A page that broke off and was asked for again may end elsewhere.
+      if (ahead?.token === token) asked = ahead;
+      else if (token || !page) asked = ask(token);
+      // A request leaves only when the event loop turns.
+      if (token) await sleep(1);
       if (page) yield { first, items: page.items ?? [] };
       if (page && !token) return;
     }
@@ -166,7 +183,7 @@ export class ApiRequests {
     const status = response.statusCode ?? 0;
     if (status >= 300)
       return { error: new ApiError(request, status, await text(body)), retryAfterMs: retryAfterMsOf(response) };
-    const value = paged ? await parsePage(body) : JSON.parse(await text(body));
+    const value = paged ? await parsePage(body, paged) : JSON.parse(await text(body));
     this.served = true;
     return { value };
   }
@@ -186,9 +203,13 @@ export class ApiRequests {
   }
 }
 
-async function parsePage(body: AsyncIterable<Uint8Array>): Promise<unknown> {
+async function parsePage(body: AsyncIterable<Uint8Array>, announce: (token: string) => void): Promise<unknown> {
   const splitter = new ListSplitter(jsonList);
-  for await (const chunk of body) splitter.push(chunk);
+  for await (const chunk of body) {
+    splitter.push(chunk);
+    const token = textAt(splitter.preamble, "metadata", "continue");
+    if (token) announce(token);
+  }
   const page = splitter.end();
   if (page === undefined) throw new SyntaxError("not JSON");
   return page;

@@ -38,6 +38,8 @@ const [mostProfiles, leastProfileBytes] = [32, 1000];
 export class ListSplitter {
   /** Of each item, in bytes from the start. */
   readonly spans: Span[] = [];
+  /** The fields that precede the items, once those have begun. */
+  preamble: unknown;
   readonly #items: unknown[] = [];
   readonly #marker = randomUUID();
   #profiles: { readonly bytes: Buffer; readonly value: unknown }[] = [];
@@ -98,10 +100,11 @@ export class ListSplitter {
     const opening = this.layout.opening.exec(text);
     if (!opening) return 0;
     const head = Buffer.from(bytes.subarray(0, opening.index + opening[0].length));
-    // Otherwise these are the items of some field.
-    if (isMapping(this.layout.parse(Buffer.concat([head, Buffer.from(this.layout.closing)]), "envelope")))
-      this.#head = head;
-    return this.#head?.length ?? 0;
+    const preamble = this.layout.parse(Buffer.concat([head, Buffer.from(this.layout.closing)]), "envelope");
+    // These are the items of some field.
+    if (!isMapping(preamble)) return 0;
+    [this.#head, this.preamble] = [head, preamble];
+    return head.length;
   }
 
   #withSharedProfile(bytes: Buffer, { start, end, profile }: Cut): unknown {

@@ -25,6 +25,7 @@ describe("the API client, against a scripted server", () => {
       requests.push(`${request.method} ${request.url}`);
       const step = script.length > 1 ? script.shift() : script[0];
       if (step === "drop") request.socket.destroy();
+      else if (typeof step === "function") step(response);
       else if (step !== "stall") {
         response.writeHead(step[0], step[2]).end(typeof step[1] === "string" ? step[1] : JSON.stringify(step[1]));
       }
@@ -53,6 +54,37 @@ describe("the API client, against a scripted server", () => {
     script = [page(["a", "b"], "t1"), status(410), page(["a", "b"], "t2"), page(["c"])];
     assert.deepEqual(await names(), ["a", "b", "c"]);
     assert.match(requests[3], /continue=t2/);
+  });
+
+  describe("with a long page whose token precedes its items", () => {
+    const padding = "x".repeat(1 << 20);
+    const start = `{"metadata":{"continue":"early"},"items":[{"metadata":{"name":"a"},"padding":"${padding}"}`;
+    const tokens = () => requests.map((request) => /continue=(\w*)/.exec(request)[1]);
+    /** The first page goes on only when the next one has been asked for. */
+    const heldUntilNext = (goOn, names) => {
+      let first;
+      const begin = (response) => {
+        first = response;
+        response.write(start);
+      };
+      const next = (response) => {
+        response.end(JSON.stringify(page(names)[1]));
+        goOn(first);
+      };
+      return [begin, next];
+    };
+
+    it("asks for the next page before that one has ended, and only once", async () => {
+      script = heldUntilNext((first) => first.end("]}"), ["b"]);
+      assert.deepEqual(await names(), ["a", "b"]);
+      assert.deepEqual(tokens(), ["", "early"]);
+    });
+
+    it("drops that next page if the long one breaks off, and comes again with another token", async () => {
+      script = [...heldUntilNext((first) => first.destroy(), ["stale"]), page(["a"], "other"), page(["b"])];
+      assert.deepEqual(await names(), ["a", "b"]);
+      assert.deepEqual(tokens(), ["", "early", "", "other"]);
+    });
   });
 
   for (const fault of [status(429), status(503), "drop", "stall"]) {
