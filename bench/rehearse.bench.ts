@@ -20,11 +20,12 @@ import { offlineLandscape, toolFlags } from "../sandbox/migration/offline-landsc
 import { takeSnapshot } from "../sandbox/migration/snapshot-store";
 import { runProcess } from "../sandbox/processes";
 import { findTool } from "../sandbox/tools/find-tool";
-import type { Benchmark } from "./benchmark";
-import { describeMeasurement, measureCli } from "./measure";
+import { type Benchmark, median } from "./benchmark";
+import { describeMeasurement, type Measurement, measureCli, summarise } from "./measure";
 
 const snapshotBytes = Number(process.env.SHOOTWRIGHT_BENCH_MB ?? 1000) * 1e6;
 const [deltaCount, eventsPerDelta] = [100, 100];
+const rounds = 3;
 const gardenerRows = "/registry-gardener/core.gardener.cloud";
 
 function encrypted({ name, secret }: EncryptionKey, plain: Uint8Array): Buffer {
@@ -135,25 +136,25 @@ export const benchmark: Benchmark = async ({ figure, goal }) => {
     removeFolder(data);
     return seconds;
   };
-  const before = await restoreAlone();
   const landscape = offlineLandscape(legacyObjects({ keys, port: 1, buckets: "/buckets" }));
   const output = path.join(folder, "output.json");
   const args = ["rehearse", "--landscape", landscape, "--backup", backup, "--output", "json", ...(await toolFlags())];
-  const whole = await measureCli(args, output);
-  const after = await restoreAlone();
-  const report = reportSchema.parse(JSON.parse(readFileSync(output, "utf8")));
-  const decrypted = report.keys.reduce((sum, key) => sum + key.decrypted, 0);
-  if (report.backup.revision !== revision || decrypted !== shoots * 6) throw new Error("the rehearsal missed rows");
-
-  const { snapshotSeconds, deltaSeconds } = report.restore;
-  const alone = (before + after) / 2;
-  figure("etcdctl snapshot restore, before and after", `${before.toFixed(2)} s and ${after.toFixed(2)} s`);
-  figure(
-    "our restore",
-    `${snapshotSeconds.toFixed(2)} s until etcd serves, ${deltaSeconds.toFixed(2)} s for the events`,
-  );
-  figure("the whole command", `${describeMeasurement(whole)}: ${(whole.seconds / alone).toFixed(2)} times etcdctl's`);
-  goal("our restore, times etcdctl's", (snapshotSeconds + deltaSeconds) / alone, 3);
+  const [alone, restores, runs]: [number[], number[], Measurement[]] = [[], [], []];
+  // The programs take turns, so that a change in the machine's load falls on both.
+  for (let round = 0; round < rounds; round++) {
+    alone.push(await restoreAlone());
+    runs.push(await measureCli(args, output));
+    const report = reportSchema.parse(JSON.parse(readFileSync(output, "utf8")));
+    const decrypted = report.keys.reduce((sum, key) => sum + key.decrypted, 0);
+    if (report.backup.revision !== revision || decrypted !== shoots * 6) throw new Error("the rehearsal missed rows");
+    restores.push(report.restore.snapshotSeconds + report.restore.deltaSeconds);
+  }
+  const [theirs, whole] = [median(alone), summarise(runs)];
+  figure(`etcdctl snapshot restore (median of ${rounds})`, `${theirs.toFixed(2)} s`);
+  figure("our restore, with the events", `${median(restores).toFixed(2)} s`);
+  figure("the whole command", describeMeasurement(whole));
+  goal("our restore, times etcdctl's", median(restores) / theirs, 3);
+  goal("the whole command, times etcdctl's", whole.seconds / theirs, 3);
   goal("our process, megabytes", whole.megabytes, 500);
   removeFolder(backup);
 };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { readFailure } from "../cluster/read-failure";
 import { rehearsalLines } from "../features/migration/plan/rehearsal/report";
 import { rehearse } from "../features/migration/rehearsal/rehearse";
@@ -18,6 +19,8 @@ export interface RehearseOptions extends Partial<Tools> {
 
 /** Prints the rehearsal's report, and gives the exit status. */
 export async function runRehearse(options: RehearseOptions, terminal: Terminal): Promise<number> {
+  // Gigabytes of buffers pass through a small heap. With the other commands' tight growth, V8 collects all the time.
+  setFlagsFromString("--heap-growing-percent=300");
   const progress = (message: string): void => terminal.stderr(`${printable(message)} ...\n`);
   const { result, findings } = await withLandscape(options.landscape, terminal, (context) =>
     rehearse(context, { ...options, searchPath: terminal.env.PATH, progress }),

@@ -28,7 +28,7 @@ export async function startApiServer(
 ): Promise<string> {
   const { host, authority } = settings;
   // It signs nothing that is used, so the imported signing key stays off the disk, as the CAs' keys do.
-  const key = newKey();
+  const key = await newKey();
   const keyFile = scratch.write("server.key", key);
   const encryptionFile = scratch.write("encryption.json", JSON.stringify(encryptionConfiguration(settings.encryption)));
   const port = await freePort();

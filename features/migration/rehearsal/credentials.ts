@@ -1,12 +1,12 @@
-import { generateKeyPairSync, randomBytes, sign } from "node:crypto";
+import { generateKeyPair, randomBytes, sign } from "node:crypto";
+import { promisify } from "node:util";
 import forge from "node-forge";
 
 const hourMs = 3_600_000;
 
-export function newKey(): string {
-  return generateKeyPairSync("rsa", { modulusLength: 2048 })
-    .privateKey.export({ type: "pkcs1", format: "pem" })
-    .toString();
+export async function newKey(): Promise<string> {
+  const { privateKey } = await promisify(generateKeyPair)("rsa", { modulusLength: 2048 });
+  return privateKey.export({ type: "pkcs1", format: "pem" }).toString();
 }
 
 /** A certificate for `key` from the imported CA, as the operator would issue it, but for two hours. */
