@@ -57,7 +57,8 @@ export class Scratch {
   start(program: string, args: readonly string[], variables: NodeJS.ProcessEnv = {}): Child {
     const name = path.basename(program);
     if (this.closing) throw scratchFailure(name, "the rehearsal has ended");
-    const env = { PATH: process.env.PATH, ...variables };
+    // These Go programs live for seconds, and save an eighth of the time if they collect less often.
+    const env = { PATH: process.env.PATH, GOGC: "400", ...variables };
     const child = spawn(program, args, { cwd: this.folder, env, stdio: ["ignore", "ignore", "pipe"] });
     let [log, ended] = ["", false];
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
