@@ -87,6 +87,7 @@ describe("a forecast from Gardener's real API server", () => {
     assert.deepEqual(viewer.admission, { dryRun: [], model: edited }, viewer.stderr);
     assert.deepEqual(member.admission, { dryRun: edited, model: [] }, member.stderr);
     assert.deepEqual([(await dryRuns("member")).length, await garden.audit.writes("member")], [10, []]);
+    assert.match(member.findings.find(({ code }) => code === "admission-dry-run").message, /last applier \(git\)$/);
     assert.deepEqual(viewer.pools, member.pools);
     assert.deepEqual(outcomes(member), [
       ...["added/a none", "added/b create", "client/a roll", "label/a live", "partial/a roll", "patch/a live"],

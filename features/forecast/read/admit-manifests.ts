@@ -40,12 +40,14 @@ const WHY_MODEL = {
     "a dry run cannot see the CloudProfile or the other objects that the same change brings",
     "For the garden's own answer, apply those first.",
   ],
-  untold: ["nothing shows which fields Helm's last release set", "Pass the manifests before the change with --base."],
+  untold: ["nothing shows which fields the last apply set", "Pass the manifests before the change with --base."],
 } as const;
 
 interface Judged {
   readonly manifest: Manifest;
   readonly by?: "dryRun" | keyof typeof WHY_MODEL;
+  /** The other tool's field manager that a dry run has played. */
+  readonly applier?: string | undefined;
   readonly findings?: readonly Finding[];
 }
 
@@ -89,7 +91,8 @@ export async function admitManifests(
     ) {
       return { manifest, by: "sameChange", findings: [refusedForNow(name, admitted.message)] };
     }
-    return { manifest: { ...manifest, admitted }, by: "dryRun" };
+    const applier = admitted.outcome === "admitted" ? admitted.applier : undefined;
+    return { manifest: { ...manifest, admitted }, by: "dryRun", applier };
   };
 
   const judged: Judged[] = [];
@@ -116,7 +119,9 @@ function summary(judged: readonly Judged[], failure: readonly Finding[]): Admitt
     if (!by) return [];
     const [subject, manifests] = [someOf(namesOf(some), 3), counted(some.length, "manifest")];
     if (by === "dryRun") {
-      const message = `the garden's own dry run has judged ${manifests}, with all its plugins and webhooks`;
+      const appliers = [...new Set(some.flatMap(({ applier }) => applier ?? []))].sort();
+      const played = appliers.length > 0 ? `, in the name of the last applier (${someOf(appliers, 3)})` : "";
+      const message = `the garden's own dry run has judged ${manifests}, with all its plugins and webhooks${played}`;
       return info("admission-dry-run", subject, message, "There is nothing to do: a dry run stores nothing.");
     }
     const [why, fix] = WHY_MODEL[by];

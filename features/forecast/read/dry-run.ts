@@ -12,7 +12,8 @@ import { type GardenShoot, gardenShootOf } from "../plan/live-garden";
 import { ownershipOf } from "../plan/ownership";
 
 export type DryRun =
-  | { readonly outcome: "admitted"; readonly object: KubeObject; readonly shoot: Shoot }
+  /** `applier` is the field manager of another tool, in whose name it was applied. */
+  | { readonly outcome: "admitted"; readonly object: KubeObject; readonly shoot: Shoot; readonly applier?: string }
   | { readonly outcome: "refused"; readonly status: number; readonly message: string }
   /** The user may not write Shoots there. */
   | { readonly outcome: "forbidden"; readonly message: string }
@@ -80,7 +81,9 @@ export async function dryRunShoot(
       return send(true);
     });
     const object = kubeObjectSchema.parse(answer);
-    return { outcome: "admitted", object, shoot: valueOrThrow(gardenShootOf(object)).shoot };
+    const applier = patch.query.fieldManager;
+    const imitated = applier && applier !== (options.manager ?? fieldManager) && { applier };
+    return { outcome: "admitted", object, shoot: valueOrThrow(gardenShootOf(object)).shoot, ...imitated };
   } catch (error) {
     if (!isRefusal(error)) throw error;
     const { status, serverMessage: message = "" } = error;

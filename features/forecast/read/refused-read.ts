@@ -13,7 +13,7 @@ const GIVE_AS: Readonly<Record<Role, string>> = {
 const WITHOUT_RIGHTS: Readonly<Record<Role, string>> = {
   garden:
     "A forecast from the garden needs list on shoots, namespacedcloudprofiles and cloudprofiles in core.gardener.cloud. " +
-    "A project's viewers have that in its namespace: name it in the manifests or with -n. " +
+    "A project's viewers have that in its namespace: give a manifest of one of its Shoots, or run forecast with -n. " +
     "A seed (--kubeconfig) would do too, and --base alone needs no cluster.",
   seed:
     "A forecast from a seed needs list on clusters.extensions.gardener.cloud and on the pool-hashes secrets. " +
