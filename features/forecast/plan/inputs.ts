@@ -11,8 +11,8 @@ import type { Worker } from "../../../objects/worker";
 export type GardenAnswer =
   /** An apply would store what is stored. */
   | { readonly outcome: "unchanged" }
-  /** The result of a dry run: `object` is all of it. */
-  | { readonly outcome: "admitted"; readonly shoot: Shoot; readonly object?: KubeObject }
+  /** The result of a dry run: `object` is all of it, and `applier` the other tool's field manager that it played. */
+  | { readonly outcome: "admitted"; readonly shoot: Shoot; readonly object?: KubeObject; readonly applier?: string }
   | { readonly outcome: "refused"; readonly status: number; readonly message: string };
 
 /** A Shoot as the user is about to apply it. */

@@ -46,8 +46,6 @@ const WHY_MODEL = {
 interface Judged {
   readonly manifest: Manifest;
   readonly by?: "dryRun" | keyof typeof WHY_MODEL;
-  /** The other tool's field manager that a dry run has played. */
-  readonly applier?: string | undefined;
   readonly findings?: readonly Finding[];
 }
 
@@ -91,8 +89,7 @@ export async function admitManifests(
     ) {
       return { manifest, by: "sameChange", findings: [refusedForNow(name, admitted.message)] };
     }
-    const applier = admitted.outcome === "admitted" ? admitted.applier : undefined;
-    return { manifest: { ...manifest, admitted }, by: "dryRun", applier };
+    return { manifest: { ...manifest, admitted }, by: "dryRun" };
   };
 
   const judged: Judged[] = [];
@@ -119,7 +116,7 @@ function summary(judged: readonly Judged[], failure: readonly Finding[]): Admitt
     if (!by) return [];
     const [subject, manifests] = [someOf(namesOf(some), 3), counted(some.length, "manifest")];
     if (by === "dryRun") {
-      const appliers = [...new Set(some.flatMap(({ applier }) => applier ?? []))].sort();
+      const appliers = [...new Set(some.flatMap(({ manifest }) => applierOf(manifest) ?? []))].sort();
       const played = appliers.length > 0 ? `, in the name of the last applier (${someOf(appliers, 3)})` : "";
       const message = `the garden's own dry run has judged ${manifests}, with all its plugins and webhooks${played}`;
       return info("admission-dry-run", subject, message, "There is nothing to do: a dry run stores nothing.");
@@ -140,6 +137,10 @@ function summary(judged: readonly Judged[], failure: readonly Finding[]): Admitt
     },
     findings: [...failure, ...judged.flatMap(({ findings = [] }) => findings), ...notices],
   };
+}
+
+function applierOf({ admitted }: Manifest): string | undefined {
+  return admitted?.outcome === "admitted" ? admitted.applier : undefined;
 }
 
 function refusedForNow(shoot: string, message: string): Finding {
