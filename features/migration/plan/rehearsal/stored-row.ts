@@ -135,9 +135,9 @@ const unopened: StoredObject = { ...factsOf("", undefined), json: undefined, sec
 
 /** As `objectOf`, but bulky JSON is known by its ends and its encoding: what a wrong key gives is no UTF-8. */
 export function objectIn({ server, resource }: RowPlace, plain: Buffer): StoredObject | undefined {
+  if (server !== "gardener-apiserver" || !bulky.includes(resource)) return objectOf(plain);
   const ends = `${plain.toString("latin1", 0, 2)}${plain.subarray(-2).toString("latin1")}`;
-  const isBulky = server === "gardener-apiserver" && bulky.includes(resource);
-  return isBulky && /^\{"(\}\n|.\})$/.test(ends) && isUtf8(plain) ? unopened : objectOf(plain);
+  return /^\{"(\}\n|.\})$/.test(ends) && isUtf8(plain) ? unopened : objectOf(plain);
 }
 
 function factsOf(
